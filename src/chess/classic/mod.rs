@@ -1,0 +1,95 @@
+//! The hand-written evaluation of chess.
+
+mod king;
+mod material;
+mod pawns;
+mod pieces;
+
+use shakmaty::{Bitboard, Role, Square};
+
+use super::Chess;
+use crate::eval::{Handcrafted, KING_SAFETY_TERM, Phase, Tapered, Term};
+use crate::game::{Key, Side};
+
+impl Handcrafted for Chess {
+    type Pawns = [pawns::Pawns; 2];
+
+    const TEMPO: i32 = 12;
+
+    fn phase(&self) -> Phase {
+        Phase::new(62 - material::officers(self, Side::First) - material::officers(self, Side::Second), 56)
+    }
+
+    fn material(&self, side: Side) -> Tapered {
+        material::material(self, side)
+    }
+
+    fn piece_squares(&self, side: Side) -> Tapered {
+        material::piece_squares(self, side)
+    }
+
+    fn pawn_key(&self) -> Key {
+        self.pawn_key
+    }
+
+    fn pawns(&self) -> Self::Pawns {
+        Side::BOTH.map(|side| pawns::Pawns::study(self, side))
+    }
+
+    fn terms(&self, side: Side, pawns: &Self::Pawns, mut visit: impl FnMut(Term, Tapered)) {
+        visit("pawns", pawns[side].structure);
+        visit("passed pawns", pawns::passed(self, side, pawns[side].passed));
+        visit("rule of the square", pawns::unstoppable(self, side, pawns[side].passed));
+        visit("knights", pieces::knights(self, side, pawns));
+        visit("bishops", pieces::bishops(self, side, pawns));
+        visit("rooks", pieces::rooks(self, side));
+        visit("queens", pieces::queens(self, side));
+        visit("mobility", pieces::mobility(self, side, pawns));
+        visit("threats", pieces::threats(self, side, pawns));
+        visit(KING_SAFETY_TERM, king::safety(self, side));
+        visit("mating", king::mating(self, side));
+    }
+
+    fn winning_chances(&self, leader: Side) -> i32 {
+        material::winning_chances(self, leader)
+    }
+}
+
+/// How many ranks a square lies from a side's first.
+fn advancement(side: Side, square: Square) -> usize {
+    side.pick(square, square.flip_vertical()).rank() as usize
+}
+
+/// How many files a square lies from the nearer edge, and how many ranks.
+fn from_edges(square: Square) -> (usize, usize) {
+    let inward = |line: usize| line.min(7 - line);
+    (inward(square.file() as usize), inward(square.rank() as usize))
+}
+
+fn count(squares: Bitboard) -> i32 {
+    squares.count() as i32
+}
+
+/// Each square one step ahead.
+fn ahead(side: Side, squares: Bitboard) -> Bitboard {
+    squares.shift(side.pick(8, -8))
+}
+
+/// Every square ahead on the same files.
+fn span(side: Side, squares: Bitboard) -> Bitboard {
+    [1, 2, 4].into_iter().fold(ahead(side, squares), |span, ranks| span | span.shift(ranks * side.pick(8, -8)))
+}
+
+/// The squares to the left and right.
+fn beside(squares: Bitboard) -> Bitboard {
+    squares.without(shakmaty::File::A).shift(-1) | squares.without(shakmaty::File::H).shift(1)
+}
+
+/// Each of a side's pieces of one kind, with the squares it attacks.
+fn attacks_of(position: &Chess, side: Side, role: Role) -> impl Iterator<Item = Bitboard> {
+    let piece = role.of(super::board::color(side));
+    position
+        .pieces(side, role)
+        .into_iter()
+        .map(move |from| shakmaty::attacks::attacks(from, piece, position.occupied()))
+}

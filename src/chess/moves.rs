@@ -1,0 +1,75 @@
+//! A chess move.
+
+use shakmaty::{CastlingSide, Role, Square};
+
+/// What a move does besides taking a piece from one square to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Special {
+    /// Nothing.
+    None,
+    /// The king castles with the rook on the target square.
+    Castle,
+    /// A pawn takes the pawn that has just passed the target square.
+    EnPassant,
+    /// A pawn becomes this piece.
+    Promotion(Role),
+}
+
+/// A chess move: origin in bits 0–5, target in 6–11, and what is special about it in 12–14.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move(pub(super) u16);
+
+impl Move {
+    const EN_PASSANT: u16 = 1;
+    const CASTLE: u16 = 6;
+
+    #[inline]
+    pub(super) fn new(from: Square, to: Square, special: Special) -> Self {
+        let flag = match special {
+            Special::None => 0,
+            Special::EnPassant => Self::EN_PASSANT,
+            Special::Promotion(role) => role as u16,
+            Special::Castle => Self::CASTLE,
+        };
+        Self(from as u16 | (to as u16) << 6 | flag << 12)
+    }
+
+    /// Where the piece comes from.
+    #[inline]
+    pub fn from(self) -> Square {
+        Square::new(u32::from(self.0 & 63))
+    }
+
+    /// Where it goes; in castling, where the rook stands.
+    #[inline]
+    pub fn to(self) -> Square {
+        Square::new(u32::from(self.0 >> 6 & 63))
+    }
+
+    /// What else happens.
+    #[inline]
+    pub fn special(self) -> Special {
+        match self.0 >> 12 {
+            Self::EN_PASSANT => Special::EnPassant,
+            Self::CASTLE => Special::Castle,
+            flag @ 2..=5 => Special::Promotion(Role::ALL[usize::from(flag) - 1]),
+            _ => Special::None,
+        }
+    }
+
+    /// The wing of a castling move.
+    pub(super) fn wing(self) -> CastlingSide {
+        CastlingSide::from_king_side(self.to() > self.from())
+    }
+
+    /// Where the king and the rook of a castling move end up.
+    pub(super) fn castled_squares(self) -> (Square, Square) {
+        let on_home_rank = |file| Square::from_coords(file, self.from().rank());
+        (on_home_rank(self.wing().king_to_file()), on_home_rank(self.wing().rook_to_file()))
+    }
+
+    /// Where the pawn taken en passant stands.
+    pub(super) fn passed_pawn(self) -> Square {
+        Square::from_coords(self.to().file(), self.from().rank())
+    }
+}

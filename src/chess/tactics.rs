@@ -1,0 +1,103 @@
+//! What the search needs to know about chess moves.
+
+use shakmaty::Role;
+
+use super::board::piece_square;
+use super::{Chess, Move, Special};
+use crate::game::{Game, Key, Score};
+use crate::search::{Parameters, Tactics, exchange};
+
+#[inline]
+fn value(role: Role) -> i32 {
+    [100, 320, 330, 500, 950, exchange::KING][role as usize - 1]
+}
+
+impl Chess {
+    #[inline]
+    fn captured(&self, mv: Move) -> Option<Role> {
+        match mv.special() {
+            Special::Castle => None,
+            Special::EnPassant => Some(Role::Pawn),
+            _ => self.role_at(mv.to()),
+        }
+    }
+
+    #[inline]
+    fn landed_role(&self, mv: Move) -> Role {
+        if let Special::Promotion(role) = mv.special() { role } else { self.role_at(mv.from()).unwrap_or(Role::Pawn) }
+    }
+}
+
+impl Tactics for Chess {
+    const ROUTES: usize = 2 * 64 * 64;
+    const ARRIVALS: usize = 2 * 6 * 64;
+    const VICTIMS: usize = 6;
+    const PARAMETERS: Parameters = Parameters::DEFAULT;
+
+    #[inline]
+    fn route(&self, mv: Move) -> usize {
+        (self.mover as usize) << 12 | usize::from(mv.0 & 0xfff)
+    }
+
+    #[inline]
+    fn arrival(&self, mv: Move) -> usize {
+        piece_square(self.mover, self.landed_role(mv), mv.to())
+    }
+
+    #[inline]
+    fn victim(&self, mv: Move) -> usize {
+        self.role_at(mv.to()).map_or(0, |role| role as usize)
+    }
+
+    #[inline]
+    fn is_tactical(&self, mv: Move) -> bool {
+        if let Special::Promotion(role) = mv.special() { role == Role::Queen } else { self.captured(mv).is_some() }
+    }
+
+    #[inline]
+    fn gain(&self, mv: Move) -> i32 {
+        let promotion = if let Special::Promotion(role) = mv.special() { value(role) - value(Role::Pawn) } else { 0 };
+        self.captured(mv).map_or(0, value) + promotion
+    }
+
+    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+        let mut occupied = self.occupied().without(mv.from());
+        match mv.special() {
+            Special::Castle => return threshold <= 0,
+            Special::EnPassant => occupied.discard(mv.passed_pawn()),
+            _ => {}
+        }
+        exchange::holds(self.gain(mv) - threshold, value(self.landed_role(mv)), self.mover, |side| {
+            let attackers = Some(self.attackers(mv.to(), side, occupied) & occupied).filter(|found| found.any())?;
+            let role = Role::ALL.into_iter().find(|&role| attackers.intersects(self.all(role)))?;
+            occupied ^= (attackers & self.all(role)).isolate_first();
+            Some(value(role))
+        })
+    }
+
+    /// With only pawns, zugzwang is too common for a pass to prove anything.
+    #[inline]
+    fn pass(&self) -> Option<Self> {
+        let officers = self.army(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King));
+        (officers.any() && !self.in_check()).then(|| {
+            let mut next = *self;
+            next.make_pass();
+            next
+        })
+    }
+
+    #[inline]
+    fn structures(&self) -> [Key; 3] {
+        [self.pawn_key, self.officer_keys[0], self.officer_keys[1]]
+    }
+
+    #[inline]
+    fn fade(&self, score: Score) -> Score {
+        Score(score.0 * (200 - i32::from(self.quiet_plies.min(100))) / 200)
+    }
+
+    #[inline]
+    fn is_near_forced_draw(&self) -> bool {
+        self.quiet_plies >= 90
+    }
+}

@@ -1,0 +1,102 @@
+//! Finding and reading the config file.
+
+use std::env;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use nom::branch::alt;
+use nom::bytes::complete::{take_till, take_till1};
+use nom::character::complete::{char, one_of, space0};
+use nom::combinator::{all_consuming, eof, recognize, rest};
+use nom::sequence::{delimited, separated_pair};
+use nom::{IResult, Parser};
+
+use crate::engine::GameKind;
+use crate::frontend::{Assignment, Origin, Settings};
+use crate::text;
+
+const NAMES: [&str; 4] = [".maridrc", "marid.rc", ".djinnrc", "djinn.rc"];
+/// Each names a directory to look in, or the file itself.
+pub const PATH_VARIABLES: [&str; 2] = ["MARID_RC_PATH", "DJINN_RC_PATH"];
+const MAX_BYTES: u64 = 1 << 20;
+/// A file with more faults than this is not a config file, and the rest of it is not read.
+const MOST_FAULTS: usize = 100;
+
+/// The first config file in the working directory, at the variables' paths, beside the program, or at home.
+pub fn find() -> Option<PathBuf> {
+    let beside_program = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let named = PATH_VARIABLES.map(|variable| env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from));
+    let places = [env::current_dir().ok()].into_iter().chain(named).chain([beside_program, env::home_dir()]).flatten();
+    places.flat_map(|place| NAMES.map(|name| place.join(name)).into_iter().chain([place])).find(|path| path.is_file())
+}
+
+/// Adds a file's values to `settings`, with a notice for each line that is not understood.
+pub fn read(path: &Path, settings: &mut Settings) -> io::Result<()> {
+    let (path, mut bytes) = (std::path::absolute(path)?, Vec::new());
+    if std::fs::File::open(&path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("a config file may have {MAX_BYTES} bytes at most")));
+    }
+    settings.notices.push(format!("read the config file {}", path.display()));
+    // A section's values are for its game; those under an unknown one are for none.
+    let (mut games, mut assignments) = (Ok(None), Vec::new());
+    for (line, number) in text::decode(&bytes).replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+        let origin = Origin::File(path.clone(), number);
+        match (parse(line), games) {
+            (Some(Entry::Section(name)), _) => {
+                games =
+                    if name.eq_ignore_ascii_case("all") { Ok(None) } else { GameKind::named(name).map(Some).ok_or(()) };
+                settings
+                    .notices
+                    .extend(games.is_err().then(|| format!("{origin}: [{name}] is not a game, and is skipped")));
+            }
+            (Some(Entry::Value(name, value)), Ok(game)) => {
+                assignments.push(Assignment { name: name.to_owned(), value: value.to_owned(), game, origin });
+            }
+            (Some(_), _) => {}
+            (None, _) if settings.notices.len() > MOST_FAULTS => {
+                return Err(io::Error::other("this is not a config file"));
+            }
+            (None, _) => settings.notices.push(format!("{origin}: expected `key = value`, found \"{}\"", line.trim())),
+        }
+    }
+    // A game's own value beats the general one, wherever each stands.
+    assignments.sort_by_key(|assignment| assignment.game.is_some());
+    settings.assignments.extend(assignments);
+    Ok(())
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Entry<'a> {
+    Blank,
+    Section(&'a str),
+    Value(&'a str, &'a str),
+}
+
+fn parse(line: &str) -> Option<Entry<'_>> {
+    let section = delimited(char('['), take_till(|c| c == ']'), (char(']'), comment));
+    let assignment = separated_pair(take_till1(|c| c == '='), (char('='), space0), value);
+    let mut entry = all_consuming(alt((
+        comment.map(|()| Entry::Blank),
+        section.map(|name: &str| Entry::Section(name.trim())),
+        assignment.map(|(name, value): (&str, &str)| Entry::Value(name.trim(), value)),
+    )));
+    entry
+        .parse(line.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}'))
+        .ok()
+        .map(|(_, entry)| entry)
+}
+
+/// A comment, or nothing, to the end of the line.
+fn comment(input: &str) -> IResult<&str, ()> {
+    (space0, alt((eof, recognize((one_of("#;"), rest))))).map(drop).parse(input)
+}
+
+/// In quotes a value may hold anything. Otherwise it ends at a `#` or `;` that starts a word.
+fn value(input: &str) -> IResult<&str, &str> {
+    let quoted = |quote| delimited(char(quote), take_till(move |c| c == quote), (char(quote), comment));
+    let plain = rest.map(|text: &str| {
+        let starts_word = |&(at, _): &(usize, &str)| at == 0 || text[..at].ends_with(char::is_whitespace);
+        text[..text.match_indices(['#', ';']).find(starts_word).map_or(text.len(), |(at, _)| at)].trim()
+    });
+    alt((quoted('"'), quoted('\''), plain)).parse(input)
+}

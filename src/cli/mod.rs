@@ -1,0 +1,106 @@
+//! The command line.
+
+mod config;
+mod context;
+mod djinn;
+mod logging;
+mod manual;
+mod measure;
+mod training;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::engine::GameKind;
+use crate::frontend::{self, Link};
+use crate::protocol::Protocol;
+use crate::search::STACK_BYTES;
+use context::{Context, WrongCall};
+
+/// An engine for chess and shogi. With no command, it speaks UCI, XBoard or USI on its standard input.
+#[derive(Debug, Parser)]
+#[command(name = "marid", version, after_help = djinn::HELP, args_override_self = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The game, where a file or position does not show it [default: chess]
+    #[arg(long, global = true)]
+    game: Option<GameKind>,
+    /// Set an option; `marid options` lists them
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    set: Vec<(String, String)>,
+    /// Read this config file, and look for no other
+    #[arg(long, global = true, value_name = "FILE", conflicts_with = "no_config")]
+    config: Option<PathBuf>,
+    /// Read no config file
+    #[arg(long, global = true)]
+    no_config: bool,
+    /// Speak XBoard without waiting to be greeted
+    #[arg(long)]
+    xboard: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Measure(measure::Command),
+    #[command(flatten)]
+    Training(training::Command),
+    /// List every option, as a Markdown table
+    Options,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.to_owned())).ok_or("it has no `=`")
+}
+
+/// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let Err(error) = run(Arguments::parse_from(djinn::modernise(arguments))) else { return ExitCode::SUCCESS };
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+        && error.chain().count() == 1
+    {
+        return ExitCode::SUCCESS;
+    }
+    warn(&format!("{error:#}"));
+    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let context = Context::new(&arguments)?;
+    match arguments.command {
+        None => Ok(frontend::serve(
+            &mut Link::standard()?,
+            &context.settings,
+            arguments.xboard.then_some(Protocol::Xboard),
+        )?),
+        Some(Command::Measure(command)) => command.run(&context),
+        Some(Command::Training(command)) => command.run(&context),
+        Some(Command::Options) => say(&manual::options_table()),
+    }
+}
+
+/// Runs `work` with rayon's threads numbering `jobs`, or one a core.
+fn with_jobs<T: Send>(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.map_or(0, NonZeroUsize::get))
+        .stack_size(STACK_BYTES)
+        .build()?
+        .install(work)
+}
+
+/// Prints a result.
+fn say(line: &str) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Prints a warning or an error, if anyone is there to read it.
+fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "marid: {message}");
+}

@@ -1,0 +1,192 @@
+//! `datagen` and `train`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::{Args, Subcommand};
+
+use super::{Context, WrongCall, name_and_value, say, with_jobs};
+use crate::engine::{GameKind, with_game};
+use crate::eval::Evaluation;
+use crate::game::{Line, Ply, Score};
+use crate::network::LANES;
+use crate::options::{FromOptions, Options, Size};
+use crate::search::{Limits, Searchable, Searcher, Table};
+use crate::tools::corpus::Corpus;
+use crate::tools::datagen::{Datagen, Outsider, Recipe, SelfPlay, Teacher};
+use crate::tools::train::{Epoch, Training};
+use crate::{files, text};
+
+const DEFAULT_DEPTH: i32 = 5;
+/// Small enough to stay in the CPU's cache, and ample for a shallow search.
+const SELF_PLAY_TABLE: Size = Size::megabytes(2);
+const MAX_WIDTH: usize = 8192;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Play games for training, and add them to a file. It may be killed at any time, and resumes
+    Datagen(DatagenArguments),
+    /// Train a network on the files of `datagen`
+    Train(TrainArguments),
+}
+
+#[derive(Debug, Args)]
+pub struct DatagenArguments {
+    /// The file to add to
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Stop when the file holds this many scored positions
+    #[arg(long, default_value_t = 10_000_000)]
+    positions: u64,
+    /// A UCI or USI engine to choose and score the moves, in place of Marid
+    #[arg(long, value_name = "COMMAND")]
+    teacher: Option<String>,
+    /// Set one of that engine's options
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, requires = "teacher")]
+    teacher_option: Vec<(String, String)>,
+    /// The depth of each search [default: 5, unless --nodes is given]
+    #[arg(long, value_parser = clap::value_parser!(i32).range(1..))]
+    depth: Option<i32>,
+    /// The most nodes of each search
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Start from these positions, one FEN or SFEN a line
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Each game opens with up to this many random moves, and at least a quarter as many
+    #[arg(long, default_value_t = 10, value_name = "PLIES")]
+    random_plies: Ply,
+    /// The chance that a later move is random
+    #[arg(long, default_value_t = 0.015, value_name = "CHANCE", value_parser = fraction)]
+    random_moves: f32,
+    /// Call a game won at this lead, in centipawns [default: where the network gives 97%]
+    #[arg(long, value_name = "LEAD", value_parser = clap::value_parser!(i32).range(1..=30_000))]
+    adjudicate: Option<i32>,
+    /// How many games are played at once [default: one a core]
+    #[arg(long)]
+    jobs: Option<NonZeroUsize>,
+    /// Seeds the random moves [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+#[derive(Debug, Args)]
+pub struct TrainArguments {
+    /// Files that `datagen` wrote, all of one game
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
+    /// The network to write, after each epoch
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Go on from this network
+    #[arg(long, value_name = "FILE", conflicts_with = "width")]
+    resume: Option<PathBuf>,
+    /// The hidden width of a new network, a multiple of 64
+    #[arg(long, default_value_t = 256, value_parser = width)]
+    width: usize,
+    /// How many times the data is gone through
+    #[arg(long, default_value = "12")]
+    epochs: NonZeroUsize,
+    /// The first learning rate
+    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
+    rate: f32,
+    /// How strongly weights are drawn to zero
+    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    decay: f32,
+    /// How much a game's result counts beside the teacher's score
+    #[arg(long, default_value_t = 0.1, value_name = "SHARE", value_parser = fraction)]
+    result_weight: f32,
+    /// How many threads work [default: one a core]
+    #[arg(long)]
+    jobs: Option<NonZeroUsize>,
+    /// Seeds the first weights and the shuffling
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("it must be a number from 0 to 1")
+}
+
+fn width(text: &str) -> Result<usize, String> {
+    let width =
+        text.parse().ok().filter(|width: &usize| (1..=MAX_WIDTH).contains(width) && width.is_multiple_of(LANES));
+    width.ok_or_else(|| format!("it must be a multiple of {LANES}, up to {MAX_WIDTH}"))
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Datagen(arguments) => {
+                let game = context.game.unwrap_or_default();
+                let options = context.options(game)?;
+                let positions =
+                    with_jobs(arguments.jobs, || with_game!(game, G => arguments.run::<G>(game, &options)))?;
+                say(&format!("{positions} positions in {}", arguments.out.display()))
+            }
+            Self::Train(arguments) => with_jobs(arguments.jobs, || arguments.run()),
+        }
+    }
+}
+
+impl DatagenArguments {
+    fn run<G: Searchable>(&self, game: GameKind, options: &Options) -> Result<u64> {
+        let rules = G::Rules::from_options(options);
+        let openings = self.openings.as_deref().map_or(Ok(vec![G::start()]), |path| read_openings(path, &rules))?;
+        let recipe = Recipe {
+            opening_plies: self.random_plies / 4..=self.random_plies,
+            random_moves: self.random_moves,
+            winning_lead: Score(self.adjudicate.unwrap_or(G::SCALE * 18 / 5)),
+        };
+        let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        let teachers = (0..rayon::current_num_threads()).map(|_| self.teacher(game, options)).collect::<Result<_>>()?;
+        Datagen { openings, rules, recipe, positions: self.positions, seed }.run(&self.out, teachers)
+    }
+
+    fn teacher<G: Searchable>(&self, game: GameKind, options: &Options) -> Result<Box<dyn Teacher<G>>> {
+        let depth = self.depth.or(self.nodes.is_none().then_some(DEFAULT_DEPTH));
+        let limits = Limits { depth, nodes: self.nodes, ..Limits::default() };
+        Ok(match &self.teacher {
+            Some(command) => Box::new(Outsider::start(command, game.dialect(), &self.teacher_option, limits)?),
+            None => {
+                let searcher = Searcher::new(Evaluation::new::<G>(options)?.evaluator());
+                Box::new(SelfPlay { searcher, table: Table::new(SELF_PLAY_TABLE)?, limits })
+            }
+        })
+    }
+}
+
+fn read_openings<G: Searchable>(path: &Path, rules: &G::Rules) -> Result<Vec<G>> {
+    let text = text::decode(&std::fs::read(path).with_context(|| path.display().to_string())?);
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let read = |(line, number): (&str, usize)| {
+        G::read(line.trim_start_matches("sfen "), rules).with_context(|| format!("{}, line {number}", path.display()))
+    };
+    let mut openings = lines.map(read).collect::<Result<Vec<G>>>()?;
+    openings.retain(|&position| Line::new(position, *rules).ending().is_none());
+    ensure!(!openings.is_empty(), "{} has no position to play on from", path.display());
+    Ok(openings)
+}
+
+impl TrainArguments {
+    fn run(&self) -> Result<()> {
+        if self.data.iter().any(|data| files::are_same(data, &self.out)) {
+            return Err(WrongCall(format!("{} is one of the data files", self.out.display())).into());
+        }
+        let corpora = self.data.iter().map(|path| Corpus::read(path)).collect::<Result<Vec<_>>>()?;
+        let name = corpora[0].game();
+        ensure!(corpora.iter().all(|corpus| corpus.game() == name), "the files are not all of one game");
+        let game =
+            GameKind::named(name).with_context(|| format!("the files hold games of {name}, which is unknown"))?;
+        let &Self { width, rate, decay, result_weight, seed, .. } = self;
+        let (resume, out, epochs) = (self.resume.clone(), self.out.clone(), self.epochs.get());
+        let report = |Epoch { number, positions, loss, held_out_loss }| {
+            // The network matters more than the report, so training goes on if nobody reads it.
+            let _ = say(&format!(
+                "epoch {number}: {positions} positions, loss {loss:.6}, held-out loss {held_out_loss:.6}"
+            ));
+        };
+        with_game!(game, G => Training { resume, width, epochs, rate, decay, result_weight, seed, out }.run::<G>(&corpora, report))
+    }
+}

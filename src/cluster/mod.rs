@@ -1,0 +1,5 @@
+//! Other engines, run as child processes.
+
+mod process;
+
+pub use process::Process;

@@ -1,0 +1,209 @@
+//! The engine that runs in this process: its options, its table and its threads.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::pool::Pool;
+use super::run::Run;
+use super::{Engine, Event, Listener, Mode, Request, Solution};
+use crate::eval::Evaluation;
+use crate::game::{Arbiter, Line, Notation, Setup, SetupError};
+use crate::memory;
+use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Spec};
+use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Searchable, Searcher, Table, Task, mate};
+
+/// The size of the thread pool.
+pub const THREADS: Setting<i32> =
+    Setting::number("Threads", 1, [1, 1024], "How many threads search.").alias(&["cores"]);
+const CLEAR_HASH: Setting<()> = Setting::new("Clear Hash", Kind::Button, "Forget what earlier searches have found.");
+const MULTI_PV: Setting<i32> =
+    Setting::number("MultiPV", 1, [1, 600], "How many of the best lines are searched and shown.")
+        .alias(&["USI_MultiPV"]);
+const CONTEMPT: Setting<i32> = Setting::number(
+    "Contempt",
+    0,
+    [-1000, 1000],
+    "How many centipawns worse than an even game the engine thinks a draw.",
+);
+const ANALYSE_MODE: Setting<bool> =
+    Setting::switch("UCI_AnalyseMode", false, "Search for study rather than for play: without contempt.")
+        .alias(&["USI_AnalyseMode"]);
+
+/// More than a searching thread's tables and stack take in any game.
+const THREAD_BYTES: u64 = 12 << 20;
+
+/// Marid's search for the game `G`, on a pool of threads that share one table (lazy SMP).
+#[derive(Debug)]
+pub struct Local<G: Searchable> {
+    options: Options,
+    evaluation: Evaluation,
+    table: Arc<Table>,
+    /// Whether anything has been searched since the engine last forgot.
+    has_searched: bool,
+    control: Arc<Control>,
+    pool: Pool<Searcher<G>>,
+}
+
+fn refused(spec: Spec, cause: impl std::fmt::Display) -> OptionError {
+    OptionError::Refused { name: spec.name, cause: cause.to_string() }
+}
+
+impl<G: Searchable> Local<G> {
+    /// The options it has.
+    pub fn specs() -> Vec<Spec> {
+        let own = [
+            THREADS.spec,
+            HASH.spec,
+            CLEAR_HASH.spec,
+            MULTI_PV.spec,
+            MOVE_OVERHEAD.spec,
+            CONTEMPT.spec,
+            ANALYSE_MODE.spec,
+        ];
+        let rules = G::Rules::OPTIONS.iter().copied();
+        own.into_iter().chain(rules).chain(Evaluation::options()).chain(G::PARAMETERS.options()).collect()
+    }
+
+    /// An engine with every option at its default.
+    pub fn new() -> Result<Self, OptionError> {
+        let options = Options::new(Self::specs());
+        let mut engine = Self {
+            evaluation: Evaluation::new::<G>(&options)?,
+            table: Self::new_table(&options)?,
+            has_searched: false,
+            control: Arc::new(Control::new(None)),
+            pool: Pool::new(),
+            options,
+        };
+        engine.resize_pool(1)?;
+        Ok(engine)
+    }
+
+    fn new_table(options: &Options) -> Result<Arc<Table>, OptionError> {
+        Table::new(options.get(&HASH)).map(Arc::new).map_err(|error| refused(HASH.spec, error))
+    }
+
+    fn resize_pool(&mut self, threads: usize) -> Result<(), OptionError> {
+        let more = threads.saturating_sub(self.pool.len()) as u64;
+        memory::ensure_available(more * THREAD_BYTES).map_err(|error| refused(THREADS.spec, error))?;
+        self.pool
+            .resize(threads, || Searcher::new(self.evaluation.evaluator()))
+            .map_err(|error| refused(THREADS.spec, error))
+    }
+
+    /// Puts the new value of one of `options` into effect. Most are simply read when a search starts.
+    fn apply(&mut self, changed: Spec, options: &Options) -> Result<(), OptionError> {
+        if changed == THREADS.spec {
+            self.resize_pool(options.get(&THREADS) as usize)?;
+        } else if changed == HASH.spec && options.get(&HASH) != self.options.get(&HASH) {
+            self.table = Self::new_table(options)?;
+        } else if Evaluation::options().any(|spec| spec == changed) {
+            self.evaluation = Evaluation::new::<G>(options)?;
+            let evaluation = self.evaluation.clone();
+            self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
+            self.new_game();
+        } else if changed == CLEAR_HASH.spec || G::Rules::OPTIONS.contains(&changed) {
+            self.new_game();
+        }
+        Ok(())
+    }
+
+    fn line(&self, setup: &Setup) -> Result<Line<G>, SetupError> {
+        Line::from_setup(setup, G::Rules::from_options(&self.options))
+    }
+
+    fn budget(&self, limits: &Limits) -> Option<Budget> {
+        let overhead = Duration::from_millis(self.options.get(&MOVE_OVERHEAD) as u64);
+        Budget::new(limits, overhead, &G::PARAMETERS.tuned(&self.options))
+    }
+
+    fn task(&self, request: &Request, listener: &mut Listener) -> Result<Task<G>, SetupError> {
+        let mut task = Task::new(self.line(&request.setup)?, request.limits);
+        let mut read = |texts: &[String]| -> Vec<G::Move> {
+            let (moves, illegal): (Vec<_>, Vec<_>) =
+                texts.iter().map(|text| (text, task.line.position().read_move(text))).partition(|(_, mv)| mv.is_some());
+            illegal
+                .iter()
+                .take(10)
+                .for_each(|(text, _)| listener(Event::Message(format!("{text} is not a legal move here"))));
+            moves.into_iter().filter_map(|(_, mv)| mv).collect()
+        };
+        let (only, excluded) = (read(&request.only), read(&request.excluded));
+        task.moves.retain(|mv| (request.only.is_empty() || only.contains(mv)) && !excluded.contains(mv));
+        let is_study = request.mode == Mode::Analyse || self.options.get(&ANALYSE_MODE);
+        task.contempt = if is_study { 0 } else { self.options.get(&CONTEMPT) };
+        task.variations = self.options.get(&MULTI_PV) as usize;
+        task.parameters = task.parameters.tuned(&self.options);
+        Ok(task)
+    }
+}
+
+impl<G: Searchable> Engine for Local<G> {
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let mut options = self.options.clone();
+        let changed = options.set(name, value)?;
+        self.stop();
+        self.apply(changed, &options)?;
+        self.options = options;
+        Ok(())
+    }
+
+    fn new_game(&mut self) {
+        self.stop();
+        if std::mem::take(&mut self.has_searched) {
+            self.table.clear();
+            self.pool.broadcast(Searcher::forget);
+        }
+    }
+
+    fn arbiter(&self, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError> {
+        Ok(Box::new(self.line(setup)?))
+    }
+
+    fn search(&mut self, request: Request, mut listener: Listener) -> Result<(), SetupError> {
+        self.stop();
+        self.control = Arc::new(if request.mode == Mode::Play {
+            Control::new(self.budget(&request.limits))
+        } else {
+            Control::held()
+        });
+        let task = self.task(&request, &mut listener)?;
+        self.has_searched = true;
+        self.table.grow_older();
+        Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) }.start(&self.pool, listener);
+        Ok(())
+    }
+
+    fn solve(&mut self, setup: &Setup, time: Option<Duration>, mut listener: Listener) -> Result<(), SetupError> {
+        self.stop();
+        self.control = Arc::new(Control::new(self.budget(&Limits { move_time: time, ..Limits::default() })));
+        let (line, control) = (self.line(setup)?, Arc::clone(&self.control));
+        self.pool.assign(0, move |_| {
+            listener(Event::Solved(match mate::solve(line.position(), &control) {
+                Solution::Mate(moves) => Solution::Mate(line.write_moves(&moves, Notation::Native)),
+                Solution::NoMate => Solution::NoMate,
+                Solution::Unknown => Solution::Unknown,
+            }));
+        });
+        Ok(())
+    }
+
+    fn ponder_hit(&mut self, limits: &Limits) {
+        self.control.release(self.budget(limits));
+    }
+
+    fn stop(&mut self) {
+        self.control.stop();
+        self.pool.busy.wait_for(0);
+    }
+}
+
+impl<G: Searchable> Drop for Local<G> {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,139 @@
+//! The engine as front ends and other programs see it: commands in, events out, and the same for every game.
+//!
+//! ```
+//! use marid::engine::{Choice, GameKind, Limits, Request};
+//! use marid::game::Setup;
+//!
+//! let mut engine = GameKind::Chess.engine()?;
+//! let setup = Setup { start: None, moves: ["f2f3", "e7e5", "g2g4"].map(String::from).to_vec() };
+//! let limits = Limits { depth: Some(4), ..Limits::default() };
+//! let answer = engine.think(Request { setup, limits, ..Request::default() })?;
+//! assert_eq!(answer.choice, Choice::Move("d8h4".to_owned()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod games;
+mod local;
+mod pool;
+mod reporter;
+mod run;
+
+use std::time::Duration;
+
+pub use games::GameKind;
+pub(crate) use games::with_game;
+pub use local::{Local, THREADS};
+
+use crate::game::{Arbiter, Setup, SetupError};
+use crate::options::{OptionError, Options};
+pub use crate::protocol::uci::Info;
+pub use crate::search::mate::Solution;
+pub use crate::search::{Clock, Limits};
+
+/// Receives a search's events, on one of the engine's threads.
+pub type Listener = Box<dyn FnMut(Event) + Send>;
+
+/// Something that plays a game. It runs one search at a time: whatever changes its state first stops a running one.
+pub trait Engine: Send {
+    /// Its options, with their values.
+    fn options(&self) -> &Options;
+    /// Sets an option. After an error nothing has changed.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError>;
+    /// Forgets what earlier searches have found.
+    fn new_game(&mut self);
+    /// The rules, as the options have them, applied to a game.
+    fn arbiter(&self, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError>;
+    /// Starts a search and returns at once. Its last event is [`Event::Done`].
+    fn search(&mut self, request: Request, listener: Listener) -> Result<(), SetupError>;
+    /// Starts on a mate problem, in which every attacking move must check. Its last event is [`Event::Solved`].
+    fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError>;
+    /// Tells a pondering search that the move was played, and what its time limits now are.
+    fn ponder_hit(&mut self, limits: &Limits);
+    /// Ends the running search, if there is one, and returns after its last event.
+    fn stop(&mut self);
+
+    /// Searches, and waits for the answer.
+    fn think(&mut self, request: Request) -> Result<Answer, SetupError> {
+        let (sender, events) = crossbeam_channel::unbounded();
+        self.search(request, Box::new(move |event| drop(sender.send(event))))?;
+        let answer = events.iter().find_map(|event| if let Event::Done(answer) = event { Some(answer) } else { None });
+        Ok(answer.unwrap_or_default())
+    }
+}
+
+/// Why a search is run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// To answer when a limit is reached.
+    #[default]
+    Play,
+    /// On the opponent's time: the answer waits for [`Engine::ponder_hit`] or [`Engine::stop`].
+    Ponder,
+    /// For study, without contempt: the answer waits for [`Engine::stop`].
+    Analyse,
+}
+
+/// What to search.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The game so far.
+    pub setup: Setup,
+    /// When to end.
+    pub limits: Limits,
+    /// Why.
+    pub mode: Mode,
+    /// The only moves to choose from; if empty, all.
+    pub only: Vec<String>,
+    /// Moves not to choose.
+    pub excluded: Vec<String>,
+}
+
+/// What the engine does with its turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Choice {
+    /// It plays this move.
+    Move(String),
+    /// It claims the win by declaration.
+    Declare,
+    /// There is no move that it may play.
+    #[default]
+    Nothing,
+}
+
+/// The result of a search.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Answer {
+    /// What to do.
+    pub choice: Choice,
+    /// The best line as the search last saw it, with its totals.
+    pub info: Option<Info>,
+}
+
+impl Answer {
+    /// The reply that the engine expects.
+    pub fn expected_reply(&self) -> Option<&String> {
+        self.info.as_ref()?.moves.get(1)
+    }
+}
+
+/// News from the engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// One of the best lines so far.
+    Info(Info),
+    /// The search has turned to another root move.
+    CurrentMove {
+        /// The iteration.
+        depth: i32,
+        /// The move.
+        mv: String,
+        /// Its place in the order, from 1.
+        number: usize,
+    },
+    /// Something that the user should read.
+    Message(String),
+    /// The search is over.
+    Done(Answer),
+    /// The mate search is over.
+    Solved(Solution<String>),
+}

@@ -1,0 +1,88 @@
+//! Turning a search's progress into events, few enough for a GUI to keep up with.
+
+use std::time::Duration;
+
+use super::run::Run;
+use super::{Answer, Event, Info, Listener};
+use crate::game::{Bound, Notation, Score};
+use crate::search::{Parameters, Progress, Searchable, Variation};
+
+/// Bounds and current moves are not shown before this, when nobody could read them.
+const DETAILS_FROM: Duration = Duration::from_secs(1);
+/// Nor closer together than this.
+const DETAILS_APART: Duration = Duration::from_millis(50);
+
+pub(super) struct Reporter<'a, G: Searchable> {
+    run: &'a Run<G>,
+    listener: Listener,
+    next_bound: Duration,
+    next_move: Duration,
+    /// The node count when lines were last shown.
+    shown_at: Option<u64>,
+}
+
+impl<'a, G: Searchable> Reporter<'a, G> {
+    pub fn new(run: &'a Run<G>, listener: Listener) -> Self {
+        Self { run, listener, next_bound: DETAILS_FROM, next_move: DETAILS_FROM, shown_at: None }
+    }
+
+    pub fn progress(&mut self, progress: Progress<'_, G>) {
+        let now = self.run.control.elapsed();
+        match progress {
+            Progress::Iteration(variations) => drop(self.variations(variations)),
+            Progress::Surprise(variations) if now >= self.next_bound => {
+                self.next_bound = now + DETAILS_APART;
+                self.variations(variations);
+            }
+            Progress::Move { depth, mv, number } if now >= self.next_move => {
+                self.next_move = now + DETAILS_APART;
+                let mv = self.write(&[mv]).concat();
+                (self.listener)(Event::CurrentMove { depth, mv, number });
+            }
+            _ => {}
+        }
+    }
+
+    /// Shows the lines unless nothing has been searched since they last were, and returns the first.
+    pub fn variations(&mut self, variations: &[Variation<G>]) -> Option<Info> {
+        let (nodes, time, fullness) = (self.run.control.nodes(), self.run.control.elapsed(), self.run.table.fullness());
+        let info = |(rank, variation): (usize, &Variation<G>)| Info {
+            depth: variation.depth,
+            selective_depth: variation.selective_depth,
+            rank,
+            score: variation.score,
+            bound: variation.bound,
+            chances: Some(chances(variation.score, &self.run.task.parameters)),
+            nodes,
+            time,
+            fullness,
+            table_hits: 0,
+            moves: self.write(&variation.moves),
+        };
+        let infos: Vec<Info> =
+            (1..).zip(variations).filter(|(_, variation)| variation.bound != Bound::None).map(info).collect();
+        if self.shown_at.replace(nodes) != Some(nodes) {
+            infos.iter().for_each(|info| (self.listener)(Event::Info(info.clone())));
+        }
+        infos.into_iter().next()
+    }
+
+    pub fn write(&self, moves: &[G::Move]) -> Vec<String> {
+        self.run.task.line.write_moves(moves, Notation::Native)
+    }
+
+    pub fn finish(mut self, answer: Answer) {
+        (self.listener)(Event::Done(answer));
+    }
+}
+
+/// The chances in a thousand of a win, a draw and a loss.
+fn chances(score: Score, parameters: &Parameters) -> [u32; 3] {
+    let of_winning = |score: Score| {
+        let odds_against = (f64::from(parameters.even_odds_lead - score.0) / f64::from(parameters.odds_spread)).exp();
+        (1000.0 / (1.0 + odds_against)).round() as u32
+    };
+    let win = of_winning(score);
+    let loss = of_winning(-score).min(1000 - win);
+    [win, 1000 - win - loss, loss]
+}

@@ -1,0 +1,124 @@
+//! The hand-written evaluations: a game supplies named terms, and this adds them up.
+
+use std::fmt::Debug;
+
+use super::{Cache, Phase, Tapered};
+use crate::game::{Game, Key, Score, Side};
+use crate::options::{FromOptions, Options, Setting, Size, Spec};
+
+/// The name of a term.
+pub type Term = &'static str;
+
+/// The term that the `KingSafety` option scales.
+pub const KING_SAFETY_TERM: Term = "king safety";
+
+const KING_SAFETY: Setting<i32> =
+    Setting::number("KingSafety", 100, [0, 400], "How much the classic evaluation cares for both kings, in percent.");
+const PAWN_HASH: Setting<Size> =
+    Setting::size("PawnHash", 1, 256, "Each thread's pawn table, in the classic evaluation.").alias(&["phash"]);
+const EVAL_HASH: Setting<Size> = Setting::size("EvalHash", 1, 256, "Each thread's table of classic evaluations.");
+
+/// A game's hand-written knowledge. Every value is for the given side, whoever is to move.
+pub trait Handcrafted: Game {
+    /// What is known from the pawns alone.
+    type Pawns: Copy + Debug + Send;
+
+    /// What having the move is worth.
+    const TEMPO: i32;
+
+    /// How far the game has come.
+    fn phase(&self) -> Phase;
+    /// The worth of a side's pieces.
+    fn material(&self, side: Side) -> Tapered;
+    /// The worth of the squares they stand on.
+    fn piece_squares(&self, side: Side) -> Tapered;
+    /// A key of all that [`Handcrafted::pawns`] looks at.
+    fn pawn_key(&self) -> Key;
+    /// Studies both sides' pawns.
+    fn pawns(&self) -> Self::Pawns;
+    /// Visits the terms that the classic evaluation has beyond the simple one.
+    fn terms(&self, side: Side, pawns: &Self::Pawns, visit: impl FnMut(Term, Tapered));
+
+    /// How much of its lead a side can hope to turn into a win, in percent.
+    fn winning_chances(&self, _leader: Side) -> i32 {
+        100
+    }
+}
+
+pub(super) fn simple<G: Handcrafted>(position: &G) -> Score {
+    let worth = |side| position.material(side) + position.piece_squares(side);
+    Score::estimate((worth(position.mover()) + -worth(!position.mover())).at(position.phase()))
+}
+
+/// The options of the classic evaluation.
+#[derive(Clone, Copy, Debug)]
+pub struct ClassicSettings {
+    king_safety: i32,
+    pawn_hash: Size,
+    eval_hash: Size,
+}
+
+impl FromOptions for ClassicSettings {
+    const OPTIONS: &'static [Spec] = &[KING_SAFETY.spec, PAWN_HASH.spec, EVAL_HASH.spec];
+
+    fn from_options(options: &Options) -> Self {
+        Self {
+            king_safety: options.get(&KING_SAFETY),
+            pawn_hash: options.get(&PAWN_HASH),
+            eval_hash: options.get(&EVAL_HASH),
+        }
+    }
+}
+
+/// One thread's classic evaluation.
+#[derive(Debug)]
+pub struct Classic<G: Handcrafted> {
+    king_safety: i32,
+    pawns: Cache<G::Pawns>,
+    scores: Cache<Score>,
+}
+
+impl<G: Handcrafted> Classic<G> {
+    /// An evaluation with empty tables.
+    pub fn new(settings: ClassicSettings) -> Self {
+        Self {
+            king_safety: settings.king_safety,
+            pawns: Cache::new(settings.pawn_hash),
+            scores: Cache::new(settings.eval_hash),
+        }
+    }
+
+    /// The position's worth to the mover.
+    pub fn evaluate(&mut self, position: &G) -> Score {
+        self.scores.get_or(position.key(), || {
+            let (us, mut lead) = (position.mover(), Tapered::default());
+            let pawns = self.pawns.get_or(position.pawn_key(), || position.pawns());
+            visit_terms(position, us, &pawns, self.king_safety, |_, value| lead += value);
+            visit_terms(position, !us, &pawns, self.king_safety, |_, value| lead += -value);
+            let lead = lead.at(position.phase());
+            Score::estimate(lead * position.winning_chances(if lead > 0 { us } else { !us }) / 100 + G::TEMPO)
+        })
+    }
+
+    /// Each term with its value for `side`.
+    pub fn terms(&self, position: &G, side: Side) -> Vec<(Term, Tapered)> {
+        let mut terms = Vec::new();
+        visit_terms(position, side, &position.pawns(), self.king_safety, |term, value| terms.push((term, value)));
+        terms
+    }
+}
+
+#[inline]
+fn visit_terms<G: Handcrafted>(
+    position: &G,
+    side: Side,
+    pawns: &G::Pawns,
+    king_safety: i32,
+    mut visit: impl FnMut(Term, Tapered),
+) {
+    visit("material", position.material(side));
+    visit("piece squares", position.piece_squares(side));
+    position.terms(side, pawns, |term, value| {
+        visit(term, if term == KING_SAFETY_TERM { value.percent(king_safety) } else { value });
+    });
+}

@@ -1,0 +1,100 @@
+//! The three evaluations, and choosing among them.
+
+mod cache;
+mod classic;
+mod tapered;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use cache::Cache;
+pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Term};
+pub use tapered::{Phase, Tapered};
+
+use crate::game::Score;
+use crate::network::{Accumulators, Features, Network};
+use crate::options::{FromOptions, OptionError, Options, Setting, Spec, choices};
+
+choices! {
+    /// An evaluation.
+    pub enum EvaluationKind {
+        /// The trained network.
+        Network = "network",
+        /// Named, hand-written terms.
+        Classic = "classic",
+        /// Material and piece squares.
+        Simple = "simple",
+    }
+}
+
+/// Which evaluation is used.
+pub const EVALUATION: Setting<EvaluationKind> = Setting::new(
+    "Evaluation",
+    EvaluationKind::KIND,
+    "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material and piece squares.",
+);
+/// Another network.
+pub const EVAL_FILE: Setting<Option<PathBuf>> =
+    Setting::path("EvalFile", "A network to use in place of the built-in one.");
+
+/// A game that has all three evaluations.
+pub trait Evaluate: Handcrafted + Features {}
+
+impl<G: Handcrafted + Features> Evaluate for G {}
+
+/// An evaluation as the options describe it, from which each thread makes its [`Evaluator`].
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    kind: EvaluationKind,
+    classic: ClassicSettings,
+    network: Arc<Network>,
+}
+
+impl Evaluation {
+    /// The options that [`Evaluation::new`] reads.
+    pub fn options() -> impl Iterator<Item = Spec> {
+        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain(ClassicSettings::OPTIONS.iter().copied())
+    }
+
+    /// Reads the options and loads the network.
+    pub fn new<G: Evaluate>(options: &Options) -> Result<Self, OptionError> {
+        let network = match options.get(&EVAL_FILE) {
+            Some(path) => Network::load::<G>(&path).map_err(|error| format!("{}: {error}", path.display())),
+            None => Network::from_bytes::<G>(G::NETWORK).map_err(|error| error.to_string()),
+        };
+        let network = Arc::new(network.map_err(|cause| OptionError::Refused { name: EVAL_FILE.spec.name, cause })?);
+        Ok(Self { kind: options.get(&EVALUATION), classic: ClassicSettings::from_options(options), network })
+    }
+
+    /// An evaluator for one thread.
+    pub fn evaluator<G: Evaluate>(&self) -> Evaluator<G> {
+        match self.kind {
+            EvaluationKind::Network => Evaluator::Network(Accumulators::new(Arc::clone(&self.network))),
+            EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic)),
+            EvaluationKind::Simple => Evaluator::Simple,
+        }
+    }
+}
+
+/// One thread's evaluation, with its caches. The score depends on the position alone, not on what came before.
+#[derive(Debug)]
+pub enum Evaluator<G: Evaluate> {
+    /// See [`EvaluationKind::Network`].
+    Network(Accumulators<G>),
+    /// See [`EvaluationKind::Classic`].
+    Classic(Classic<G>),
+    /// See [`EvaluationKind::Simple`].
+    Simple,
+}
+
+impl<G: Evaluate> Evaluator<G> {
+    /// The position's worth to the mover.
+    #[inline]
+    pub fn evaluate(&mut self, position: &G) -> Score {
+        match self {
+            Self::Network(accumulators) => accumulators.evaluate(position),
+            Self::Classic(classic) => classic.evaluate(position),
+            Self::Simple => classic::simple(position),
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Writing files so that a kill or a full disk leaves the earlier one whole.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+/// Replaces the file at `path` with what `write` produces, all at once or not at all.
+pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    // Writing through a link keeps it a link.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let existing = target.metadata().ok();
+    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+        return write(&mut std::fs::File::options().write(true).open(path)?);
+    }
+    let directory = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let draft =
+        tempfile::Builder::new().prefix(".marid-").make_in(directory, |draft| std::fs::File::create_new(draft))?;
+    if let Some(metadata) = existing {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    let mut writer = BufWriter::new(draft);
+    write(&mut writer)?;
+    let draft = writer.into_inner()?;
+    draft.as_file().sync_all()?;
+    draft.persist(target)?;
+    Ok(())
+}
+
+/// Whether two paths lead to one existing file.
+pub fn are_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

@@ -1,0 +1,100 @@
+//! The two streams that join the engine to a GUI.
+
+use std::collections::VecDeque;
+use std::io::{self, BufReader, IsTerminal, Read, Write};
+
+use crossbeam_channel::{Receiver, TryRecvError, never, select_biased};
+
+use crate::engine::Event;
+use crate::text::{self, LineReader};
+
+/// No more lines than this are held unread.
+const MOST_WAITING: usize = 256;
+
+/// Something for a front end to deal with.
+#[derive(Debug)]
+pub(super) enum Input {
+    Line(String),
+    /// A line that could not be read, and why.
+    Lost(String),
+    Event(Event),
+    /// The GUI has gone.
+    Closed,
+}
+
+/// Lines in and lines out. A thread of its own reads, so that input arrives during a search.
+pub struct Link {
+    lines: Receiver<Input>,
+    waiting: VecDeque<Input>,
+    output: Box<dyn Write>,
+    is_terminal: bool,
+    is_broken: bool,
+}
+
+impl Link {
+    /// The process's standard input and output.
+    pub fn standard() -> io::Result<Self> {
+        Ok(Self { is_terminal: io::stdin().is_terminal(), ..Self::new(io::stdin(), io::stdout())? })
+    }
+
+    /// Any pair of streams.
+    pub fn new(input: impl Read + Send + 'static, output: impl Write + 'static) -> io::Result<Self> {
+        let (sender, lines) = crossbeam_channel::bounded(MOST_WAITING);
+        let read = move || {
+            let inputs = LineReader::new(BufReader::new(input)).map_while(|line| match line {
+                Ok(line) => Some(Input::Line(line)),
+                Err(error) => (error.kind() == io::ErrorKind::InvalidData).then(|| Input::Lost(error.to_string())),
+            });
+            inputs.inspect(|input| tracing::info!("< {}", input.text())).try_for_each(|input| sender.send(input).ok())
+        };
+        std::thread::Builder::new().name("input".to_owned()).spawn(read)?;
+        Ok(Self { lines, waiting: VecDeque::new(), output: Box::new(output), is_terminal: false, is_broken: false })
+    }
+
+    pub(super) fn is_terminal(&self) -> bool {
+        self.is_terminal
+    }
+
+    /// Writes one line. If that fails, the next thing received is [`Input::Closed`].
+    pub(super) fn send(&mut self, line: &str) {
+        let line = text::single_line(line);
+        tracing::info!("> {line}");
+        self.is_broken |= self.output.write_all((line + "\n").as_bytes()).and_then(|()| self.output.flush()).is_err();
+    }
+
+    /// Waits for a line, or for one of a search's `events`.
+    pub(super) fn receive(&mut self, events: Option<&Receiver<Event>>) -> Input {
+        if self.is_broken {
+            return Input::Closed;
+        }
+        self.waiting.pop_front().unwrap_or_else(|| {
+            select_biased! {
+                recv(events.unwrap_or(&never())) -> event => event.map_or(Input::Closed, Input::Event),
+                recv(self.lines) -> input => input.unwrap_or(Input::Closed),
+            }
+        })
+    }
+
+    /// Has `lines` received again, before anything else.
+    pub(super) fn put_back(&mut self, lines: impl IntoIterator<Item = String, IntoIter: DoubleEndedIterator>) {
+        lines.into_iter().rev().for_each(|line| self.waiting.push_front(Input::Line(line)));
+    }
+
+    /// Whether the next lines, which stay to be received, include `line`. The end of input counts as `quit`.
+    pub(super) fn has_coming(&mut self, line: &str) -> bool {
+        while self.waiting.len() < MOST_WAITING {
+            match self.lines.try_recv() {
+                Ok(input) => self.waiting.push_back(input),
+                Err(TryRecvError::Disconnected) if line == "quit" => return true,
+                Err(_) => break,
+            }
+        }
+        self.waiting.len() >= MOST_WAITING || self.waiting.iter().any(|input| input.text() == line)
+    }
+}
+
+impl Input {
+    fn text(&self) -> &str {
+        if let Self::Line(text) | Self::Lost(text) = self { text } else { "" }
+    }
+}

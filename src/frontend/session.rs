@@ -1,0 +1,105 @@
+//! What every front end keeps: an engine, the search it has running, and the options of playing a game.
+
+use std::time::Duration;
+
+use crossbeam_channel::Receiver;
+
+use super::Settings;
+use crate::engine::{Answer, Engine, Event, GameKind, Listener, Request};
+use crate::game::{Score, Setup, SetupError};
+use crate::options::{OptionError, Options, Setting, Spec, Value};
+
+pub const PONDER: Setting<bool> =
+    Setting::switch("Ponder", false, "Think on the opponent's time. In UCI and USI the GUI decides.")
+        .alias(&["USI_Ponder"]);
+const RESIGN: Setting<i32> = Setting::number(
+    "Resign",
+    0,
+    [0, 1000],
+    "Resign when this many pawns behind; 0 is never. UCI cannot resign, so there the engine says so and plays on.",
+);
+const RESIGN_MOVES: Setting<i32> =
+    Setting::number("ResignMoves", 3, [1, 100], "For how many moves in a row it must be that far behind.");
+pub const OPTIONS: &[Spec] = &[PONDER.spec, RESIGN.spec, RESIGN_MOVES.spec];
+
+const PAWN: i32 = 100;
+
+pub struct Session {
+    pub game: GameKind,
+    pub engine: Box<dyn Engine>,
+    /// The options that are the front end's own.
+    pub options: Options,
+    /// The running search's events.
+    pub events: Option<Receiver<Event>>,
+    hopeless_moves: i32,
+}
+
+impl Session {
+    /// Starts an engine for a front end that has `specs` of its own.
+    pub fn open(game: GameKind, specs: &[Spec]) -> Result<Self, OptionError> {
+        let options = Options::new(OPTIONS.iter().chain(specs).copied());
+        Ok(Self { game, engine: game.engine()?, options, events: None, hopeless_moves: 0 })
+    }
+
+    /// Takes on the configured values, and returns a message for each that is refused.
+    pub fn configure(&mut self, settings: &Settings) -> Vec<String> {
+        let specs: Vec<Spec> = self.all_options().map(|(spec, _)| *spec).collect();
+        let refusals = settings.apply(self.game, &specs, |name, value| self.set(name, value));
+        refusals.into_iter().map(|(origin, error)| format!("{origin}: {error}")).collect()
+    }
+
+    pub fn all_options(&self) -> impl Iterator<Item = &(Spec, Value)> {
+        self.engine.options().iter().chain(self.options.iter())
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        match self.options.set(name, value) {
+            Err(OptionError::Unknown(_)) => self.engine.set_option(name, value),
+            result => result.map(drop),
+        }
+    }
+
+    pub fn new_game(&mut self) {
+        self.abandon();
+        self.engine.new_game();
+        self.hopeless_moves = 0;
+    }
+
+    pub fn search(&mut self, request: Request) -> Result<(), SetupError> {
+        self.listen(|engine, listener| engine.search(request, listener))
+    }
+
+    pub fn solve(&mut self, setup: &Setup, time: Option<Duration>) -> Result<(), SetupError> {
+        self.listen(|engine, listener| engine.solve(setup, time, listener))
+    }
+
+    fn listen(
+        &mut self,
+        start: impl FnOnce(&mut dyn Engine, Listener) -> Result<(), SetupError>,
+    ) -> Result<(), SetupError> {
+        let (sender, events) = crossbeam_channel::unbounded();
+        // Sending fails only when the search has been abandoned.
+        start(self.engine.as_mut(), Box::new(move |event| drop(sender.send(event))))?;
+        self.events = Some(events);
+        Ok(())
+    }
+
+    /// Ends the running search, and returns the events that have not been received yet.
+    pub fn finish(&mut self) -> Vec<Event> {
+        self.engine.stop();
+        self.events.take().map(|events| events.try_iter().collect()).unwrap_or_default()
+    }
+
+    /// Ends the running search, whose answer is not wanted.
+    pub fn abandon(&mut self) {
+        self.finish();
+    }
+
+    /// Counts an answer toward resigning, and tells whether it is time.
+    pub fn should_resign(&mut self, answer: &Answer) -> bool {
+        let threshold = Score(-PAWN * self.options.get(&RESIGN)).max(-Score::MAX_ESTIMATE - 1);
+        let is_hopeless = threshold < Score::DRAW && answer.info.as_ref().is_some_and(|info| info.score <= threshold);
+        self.hopeless_moves = if is_hopeless { self.hopeless_moves + 1 } else { 0 };
+        self.hopeless_moves >= self.options.get(&RESIGN_MOVES)
+    }
+}

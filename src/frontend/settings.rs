@@ -1,0 +1,101 @@
+//! Option values from the config file, the environment and flags, kept as text until there is an engine to take them.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::engine::GameKind;
+use crate::options::{Kind, OptionError, Options, Spec, Value};
+
+/// In a config file a bare size of this or more is in bytes, as in Djinn's.
+const LEAST_BYTE_COUNT: u64 = 524_288;
+
+/// Where a value was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// On a line of a config file.
+    File(PathBuf, usize),
+    /// In an environment variable.
+    Environment(String),
+    /// On the command line.
+    Flag,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path, line) => write!(f, "{}, line {line}", path.display()),
+            Self::Environment(variable) => f.write_str(variable),
+            Self::Flag => f.write_str("the command line"),
+        }
+    }
+}
+
+/// A value for an option.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    /// The option, under any of its names.
+    pub name: String,
+    /// The value as it was written.
+    pub value: String,
+    /// The only game it is for, if there is one.
+    pub game: Option<GameKind>,
+    /// Where it was written.
+    pub origin: Origin,
+}
+
+impl Assignment {
+    /// The value as it would be given in a protocol.
+    fn resolved(&self, spec: Spec) -> String {
+        let Origin::File(file, _) = &self.origin else { return self.value.clone() };
+        match spec.kind.parse(&self.value) {
+            Some(Value::Path(Some(path))) => resolve(&path, file).display().to_string(),
+            _ if matches!(spec.kind, Kind::Size { .. })
+                && self.value.parse().is_ok_and(|n: u64| n >= LEAST_BYTE_COUNT) =>
+            {
+                format!("{}b", self.value)
+            }
+            _ => self.value.clone(),
+        }
+    }
+}
+
+/// A path in a config file is relative to that file, and `~` is the home directory.
+fn resolve(path: &Path, file: &Path) -> PathBuf {
+    match path.strip_prefix("~").ok().zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => file.parent().unwrap_or(file).join(path),
+    }
+}
+
+/// All that was configured before any protocol began.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// A later value beats an earlier one.
+    pub assignments: Vec<Assignment>,
+    /// What the user should be told: which file was read, and what was wrong in it.
+    pub notices: Vec<String>,
+}
+
+impl Settings {
+    /// Calls `set` with each value for one of `specs` in `game`, and returns a message for each that it refuses.
+    pub fn apply(
+        &self,
+        game: GameKind,
+        specs: &[Spec],
+        mut set: impl FnMut(&str, &str) -> Result<(), OptionError>,
+    ) -> Vec<(Origin, OptionError)> {
+        let relevant = self.assignments.iter().filter(|assignment| assignment.game.is_none_or(|only| only == game));
+        let refusal = |assignment: &Assignment| {
+            let spec = *specs.iter().find(|spec| spec.answers_to(&assignment.name))?;
+            Some((assignment.origin.clone(), set(spec.name, &assignment.resolved(spec)).err()?))
+        };
+        relevant.filter_map(refusal).collect()
+    }
+
+    /// The values of `specs` in `game`, and what was refused.
+    pub fn options(&self, game: GameKind, specs: &[Spec]) -> (Options, Vec<(Origin, OptionError)>) {
+        let mut options = Options::new(specs.iter().copied());
+        let refusals = self.apply(game, specs, |name, value| options.set(name, value).map(drop));
+        (options, refusals)
+    }
+}

@@ -1,0 +1,252 @@
+//! The XBoard front end. Unlike a UCI engine, it keeps the game and the clock, and decides by itself when to think.
+//!
+//! This file obeys the GUI's commands; `play` runs the searches, and `setup` the handshake, variants and options.
+
+mod editor;
+mod play;
+mod setup;
+mod timer;
+
+use std::time::Instant;
+
+use super::Settings;
+use super::link::{Input, Link};
+use super::session::Session;
+use crate::engine::Info;
+use crate::game::{Arbiter, Notation, Setup, Side};
+use crate::options::OptionError;
+use crate::protocol::Protocol;
+use crate::protocol::xboard::Command;
+use editor::Editor;
+pub use setup::OPTIONS;
+use timer::Timer;
+
+/// With this many commands waiting for a move, it is made at once.
+const MOST_DEFERRED: usize = 256;
+
+/// What the GUI has asked the engine to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Duty {
+    /// Force mode: it only checks the moves.
+    Referee,
+    Player(Side),
+    Analyst,
+}
+
+/// What its search is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Activity {
+    Idle,
+    /// For its own move, on the clock since then.
+    Thinking(Instant),
+    /// As if the opponent had played the hint.
+    Pondering,
+    Analysing,
+}
+
+struct Xboard<'a> {
+    link: &'a mut Link,
+    settings: &'a Settings,
+    session: Session,
+    /// The options that the GUI has set, for the engine of another variant.
+    chosen: Vec<(String, String)>,
+    /// What to say after the handshake.
+    notices: Vec<String>,
+    game: Box<dyn Arbiter>,
+    /// After an impossible position there is nothing to play on until another is set.
+    is_playable: bool,
+    editor: Option<Editor>,
+    duty: Duty,
+    activity: Activity,
+    timer: Timer,
+    posts: bool,
+    /// The move that the engine expects in the present position.
+    hint: Option<String>,
+    /// The moves that analysis leaves out in the present position.
+    excluded: Vec<String>,
+    /// The latest best line, and the root move being searched with its number.
+    latest: Option<Info>,
+    current_move: Option<(String, usize)>,
+    /// Commands that must wait for the engine's move.
+    deferred: Vec<String>,
+}
+
+/// Serves until the GUI leaves, or greets in the protocol that is returned.
+pub fn serve(link: &mut Link, settings: &Settings) -> Result<Option<Protocol>, OptionError> {
+    let mut xboard = Xboard::new(link, settings)?;
+    loop {
+        match xboard.link.receive(xboard.session.events.as_ref()) {
+            Input::Event(event) => xboard.report(event),
+            Input::Lost(cause) => xboard.lose_position(&cause),
+            Input::Closed => return Ok(None),
+            Input::Line(line) if line == "quit" => return Ok(None),
+            Input::Line(line) => match Protocol::detect(&line) {
+                Some(other) if other != Protocol::Xboard => {
+                    xboard.link.put_back([line]);
+                    return Ok(Some(other));
+                }
+                _ => xboard.read(line),
+            },
+        }
+        xboard.carry_on();
+    }
+}
+
+impl Xboard<'_> {
+    fn read(&mut self, line: String) {
+        if self.editor.is_some() {
+            return self.edit(&line);
+        }
+        let Some(command) = Command::parse(&line) else { return self.complain("bad arguments", &line) };
+        if matches!(self.activity, Activity::Thinking(_)) {
+            if command.waits_for_move() {
+                self.deferred.push(line);
+                return self.move_now_if(self.deferred.len() >= MOST_DEFERRED);
+            }
+            if command.cancels_move() && !self.deferred.is_empty() {
+                // What was waiting comes first, and must not set the engine thinking again.
+                self.deferred.push(line);
+                self.duty = Duty::Referee;
+                return self.rest();
+            }
+        }
+        self.obey(command, &line);
+    }
+
+    fn obey(&mut self, command: Command<'_>, line: &str) {
+        if command.cancels_move() {
+            self.rest();
+        }
+        match command {
+            Command::Protover => self.introduce(),
+            Command::New => self.new_game(),
+            Command::Variant(name) => self.choose_variant(name, line),
+            Command::Option(name, value) => self.set_option(name, value),
+            Command::Force | Command::Result | Command::Exit => self.duty = Duty::Referee,
+            Command::Go => self.go(line),
+            Command::PlayOther => self.duty = Duty::Player(!self.game.mover()),
+            Command::Analyze => self.duty = Duty::Analyst,
+            Command::Color(side) => self.give_move_to(side),
+            Command::Level(level) => self.timer.set_level(level, self.game.plies()),
+            Command::SetTime(time) => self.timer.set_time_per_move(time),
+            Command::SetDepth(depth) => self.timer.depth = Some(depth).filter(|&depth| depth > 0),
+            Command::Time(time) => self.timer.set_remaining(time),
+            Command::UserMove(text) => self.user_move(text),
+            Command::Unknown if looks_like_move(line) => self.user_move(line),
+            Command::Unknown => self.complain("unknown command", line),
+            Command::MoveNow => self.move_now_if(true),
+            Command::Ping(number) => self.link.send(&format!("pong {number}")),
+            Command::Draw => self.consider_draw(),
+            Command::SetBoard(fen) => self.set_board(Some(fen)),
+            Command::Edit => self.editor = Some(Editor::new(&self.game.write_position(Notation::Xboard))),
+            Command::Undo(plies) => self.take_back(plies, line),
+            Command::Hint => self.give_hint(),
+            Command::Book => [" No book is in use.", ""].into_iter().for_each(|line| self.link.send(line)),
+            Command::Post(posts) => self.posts = posts,
+            Command::Status => self.send_status(),
+            Command::Exclude(text) => self.restrict(text, true),
+            Command::Include(text) => self.restrict(text, false),
+            Command::Ignored => {}
+        }
+    }
+
+    fn complain(&mut self, kind: &str, line: &str) {
+        self.link.send(&format!("Error ({kind}): {line}"));
+    }
+
+    fn go(&mut self, line: &str) {
+        if !self.is_playable {
+            return self.complain("no legal position", line);
+        }
+        if !matches!(self.activity, Activity::Thinking(_)) {
+            self.rest();
+            self.duty = Duty::Player(self.game.mover());
+        }
+    }
+
+    fn new_game(&mut self) {
+        self.choose_variant("normal", "new");
+        self.session.new_game();
+        self.timer.depth = None;
+        if self.duty != Duty::Analyst {
+            self.duty = Duty::Player(Side::Second);
+        }
+    }
+
+    fn set_board(&mut self, fen: Option<&str>) {
+        match self.session.engine.arbiter(&Setup { start: fen.map(str::to_owned), moves: Vec::new() }) {
+            Ok(game) => (self.game, self.is_playable) = (game, true),
+            Err(error) => self.lose_position(&error.to_string()),
+        }
+        self.timer.restart();
+        self.latest = None;
+        self.position_changed();
+        // A new position is not a `go`.
+        if self.duty == Duty::Player(self.game.mover()) {
+            self.duty = Duty::Player(!self.game.mover());
+        }
+    }
+
+    fn lose_position(&mut self, cause: &str) {
+        self.rest();
+        self.is_playable = false;
+        self.link.send(&format!("tellusererror Illegal position: {cause}"));
+    }
+
+    fn position_changed(&mut self) {
+        self.hint = None;
+        self.excluded.clear();
+    }
+
+    fn edit(&mut self, line: &str) {
+        if line == "." {
+            let fen = self.editor.take().map(|editor| editor.fen());
+            self.set_board(fen.as_deref());
+        } else if !line.is_empty() && self.editor.as_mut().and_then(|editor| editor.obey(line)).is_none() {
+            self.complain("not a piece and a square", line);
+        }
+    }
+
+    fn give_move_to(&mut self, side: Side) {
+        if self.is_playable && side != self.game.mover() {
+            self.set_board(Some(&editor::with_mover(&self.game.write_position(Notation::Xboard), side)));
+        }
+        // Old GUIs send these in force mode while they set up a position.
+        if matches!(self.duty, Duty::Player(_)) {
+            self.duty = Duty::Player(!side);
+        }
+    }
+
+    fn take_back(&mut self, plies: usize, line: &str) {
+        if !self.is_playable || self.game.plies() < plies {
+            return self.complain("no move to take back", line);
+        }
+        (0..plies).for_each(|_| _ = self.game.undo());
+        self.position_changed();
+        if self.duty == Duty::Player(self.game.mover()) {
+            self.duty = Duty::Referee;
+        }
+    }
+
+    /// The move that `text` names in the present position, as the engine writes it.
+    fn legal_move(&mut self, text: &str) -> Option<String> {
+        let mv = self.game.translate(&[text.to_owned()], Notation::Native).pop().filter(|_| self.is_playable);
+        if mv.is_none() {
+            self.link.send(&format!("Illegal move: {text}"));
+        }
+        mv
+    }
+
+    fn restrict(&mut self, text: &str, excludes: bool) {
+        let moves = if text == "all" { self.game.legal_moves() } else { self.legal_move(text).into_iter().collect() };
+        self.excluded.retain(|mv| !moves.contains(mv));
+        if excludes {
+            self.excluded.extend(moves);
+        }
+    }
+}
+
+/// Whether an unknown line is better called an illegal move than an unknown command.
+fn looks_like_move(line: &str) -> bool {
+    !line.contains(' ') && (line.contains(|c: char| c.is_ascii_digit()) || line.starts_with("O-O"))
+}

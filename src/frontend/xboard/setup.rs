@@ -1,0 +1,132 @@
+//! The handshake, variants and options.
+
+use super::{Activity, Duty, Timer, Xboard};
+use crate::chess::CHESS960;
+use crate::engine::{GameKind, THREADS};
+use crate::frontend::link::Link;
+use crate::frontend::session::{PONDER, Session};
+use crate::frontend::{NAME, Settings};
+use crate::game::{Setup, Side};
+use crate::options::{OptionError, Setting, Spec, choices, same_name};
+use crate::protocol::xboard;
+use crate::search::HASH;
+use crate::shogi::ENTERING_KING_RULE;
+
+choices! {
+    /// Whose score is shown.
+    pub enum ScoreView {
+        /// The engine's, or in analysis the mover's, as the protocol asks.
+        Mover = "mover",
+        /// White's, or sente's.
+        White = "white",
+    }
+}
+
+pub const SCORE_VIEW: Setting<ScoreView> =
+    Setting::new("ScoreView", ScoreView::KIND, "Whose point of view scores are shown from in XBoard.")
+        .alias(&["score-pov"]);
+pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec];
+
+/// Each variant's name, its game, and whether it is Chess960.
+const VARIANTS: [(&str, GameKind, bool); 3] =
+    [("normal", GameKind::Chess, false), ("fischerandom", GameKind::Chess, true), ("shogi", GameKind::Shogi, false)];
+const FEATURES: &str = "ping=1 setboard=1 playother=1 usermove=1 time=1 draw=1 sigint=0 sigterm=0 reuse=1 analyze=1 \
+    colors=0 name=0 nps=0 debug=1 memory=1 smp=1 exclude=1";
+
+/// Starts an engine with the configured values, and returns a message for each that it refuses.
+fn open(game: GameKind, settings: &Settings) -> Result<(Session, Vec<String>), OptionError> {
+    let mut session = Session::open(game, OPTIONS)?;
+    // XBoard takes a declaration for a false claim, so it has to be asked for. Chess has no such option.
+    let _ = session.set(ENTERING_KING_RULE.spec.name, "none");
+    let refusals = session.configure(settings);
+    Ok((session, refusals))
+}
+
+/// Whether the protocol has its own command for an option.
+fn is_built_in(spec: &Spec) -> bool {
+    [HASH.spec, THREADS.spec, PONDER.spec].contains(spec) || spec.name.starts_with("UCI_")
+}
+
+impl<'a> Xboard<'a> {
+    pub(super) fn new(link: &'a mut Link, settings: &'a Settings) -> Result<Self, OptionError> {
+        let (session, refusals) = open(GameKind::Chess, settings)?;
+        let refused =
+            |error: crate::game::SetupError| OptionError::Refused { name: "variant", cause: error.to_string() };
+        Ok(Self {
+            game: session.engine.arbiter(&Setup::default()).map_err(refused)?,
+            notices: [settings.notices.clone(), refusals].concat(),
+            link,
+            settings,
+            session,
+            chosen: Vec::new(),
+            is_playable: true,
+            editor: None,
+            duty: Duty::Player(Side::Second),
+            activity: Activity::Idle,
+            timer: Timer::default(),
+            posts: false,
+            hint: None,
+            excluded: Vec::new(),
+            latest: None,
+            current_move: None,
+            deferred: Vec::new(),
+        })
+    }
+
+    pub(super) fn introduce(&mut self) {
+        let variants = VARIANTS.map(|(name, ..)| name).join(",");
+        self.link.send(&format!("feature done=0 myname=\"{NAME}\" variants=\"{variants}\" {FEATURES}"));
+        let others = GameKind::ALL.into_iter().filter(|&game| game != self.session.game);
+        let others: Vec<Session> = others.filter_map(|game| Some(open(game, self.settings).ok()?.0)).collect();
+        let mut declared = Vec::new();
+        for (spec, value) in std::iter::once(&self.session).chain(&others).flat_map(Session::all_options) {
+            if !is_built_in(spec) && !declared.contains(&spec.name) {
+                declared.push(spec.name);
+                self.link.send(&xboard::declare(spec, value));
+            }
+        }
+        self.link.send("feature done=1");
+        std::mem::take(&mut self.notices).iter().for_each(|notice| self.link.send(&format!("# {notice}")));
+    }
+
+    pub(super) fn choose_variant(&mut self, name: &str, line: &str) {
+        let Some(&(_, game, is_chess960)) = VARIANTS.iter().find(|variant| variant.0 == name) else {
+            self.is_playable = false;
+            return self.complain("unsupported variant", line);
+        };
+        if game != self.session.game
+            && let Err(error) = self.switch_to(game)
+        {
+            return self.lose_position(&error.to_string());
+        }
+        // Only chess has the option.
+        let _ = self.session.set(CHESS960.spec.name, &is_chess960.to_string());
+        self.set_board(None);
+    }
+
+    fn switch_to(&mut self, game: GameKind) -> Result<(), OptionError> {
+        let mut refusals;
+        (self.session, refusals) = open(game, self.settings)?;
+        let errors = self.chosen.iter().filter_map(|(name, value)| self.session.set(name, value).err());
+        refusals
+            .extend(errors.filter(|error| !matches!(error, OptionError::Unknown(_))).map(|error| error.to_string()));
+        refusals.iter().for_each(|refusal| self.link.send(&format!("# {refusal}")));
+        Ok(())
+    }
+
+    pub(super) fn set_option(&mut self, name: &str, value: &str) {
+        self.rest();
+        let elsewhere = || GameKind::ALL.into_iter().flat_map(GameKind::options).find(|spec| spec.answers_to(name));
+        let result = match self.session.set(name, value) {
+            Err(OptionError::Unknown(_)) if let Some(spec) = elsewhere() => spec.parse(value).map(drop),
+            result => result,
+        };
+        match result {
+            Ok(()) => {
+                self.chosen.retain(|(earlier, _)| !same_name(earlier, name));
+                self.chosen.push((name.to_owned(), value.to_owned()));
+            }
+            Err(error) => self.link.send(&format!("tellusererror {error}")),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Marid, an engine for chess and shogi.
+//!
+//! [`engine`] is the way in for other programs. `docs/architecture.md` is the map of the rest.
+
+pub mod chess;
+pub mod cli;
+pub mod cluster;
+pub mod engine;
+pub mod eval;
+pub mod files;
+pub mod frontend;
+pub mod game;
+pub mod memory;
+pub mod network;
+pub mod options;
+pub mod protocol;
+pub mod search;
+pub mod shogi;
+pub mod text;
+pub mod tools;

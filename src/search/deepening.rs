@@ -1,0 +1,172 @@
+//! The root: iterative deepening, aspiration windows, several variations, and deciding when to stop.
+
+use std::cmp::Reverse;
+
+use super::node::{Expect, Node, Window};
+use super::state::{Scored, Search, Stopped};
+use super::{Depth, MAX_DEPTH, Progress, Report, Searchable, Variation};
+use crate::game::{Bound, Game, Score};
+
+/// Pruning can hide a mate, so a mate in `n` plies is looked for, or checked, to twice that depth and this much more.
+const MATE_SLACK: Depth = 12;
+/// On a clock, an only move gets just enough search to have a score and a move to ponder on.
+const ONLY_MOVE_DEPTH: Depth = 6;
+
+struct RootMove<G: Game> {
+    variation: Variation<G>,
+    nodes: u64,
+}
+
+struct Root<'a, 'r, G: Searchable> {
+    search: Search<'a, G>,
+    /// Best first.
+    moves: Vec<RootMove<G>>,
+    report: Option<Report<'r, G>>,
+    /// For how many iterations the best move has stayed the same.
+    stability: i32,
+}
+
+pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<Variation<G>> {
+    let unsearched =
+        |&mv| Variation { moves: vec![mv], score: Score::DRAW, bound: Bound::None, depth: 0, selective_depth: 0 };
+    let mut moves: Vec<_> =
+        search.task.moves.iter().map(|mv| RootMove { variation: unsearched(mv), nodes: 0 }).collect();
+    let position = search.task.line.position();
+    let remembered = search.table.probe(position.key(), 0).and_then(|entry| position.decode(entry.best));
+    moves.sort_by_key(|root| (Some(root.mv()) != remembered, Reverse(position.gain(root.mv()))));
+    let mut root = Root { search, moves, report, stability: 0 };
+    if !root.moves.is_empty() {
+        // Being stopped is one of the ways a search ends: the lines found so far stand.
+        let _ = root.deepen();
+        root.search.report_nodes();
+    }
+    root.variations()
+}
+
+impl<G: Game> RootMove<G> {
+    fn mv(&self) -> G::Move {
+        self.variation.moves[0]
+    }
+}
+
+impl<G: Searchable> Root<'_, '_, G> {
+    fn deepen(&mut self) -> Result<(), Stopped> {
+        let wanted = self.search.task.variations.clamp(1, self.moves.len());
+        for depth in 1..=self.search.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let (last_move, last_score) = (self.moves[0].mv(), self.moves[0].variation.score);
+            (self.search.iteration, self.search.selective_depth) = (depth, 0);
+            for rank in 0..wanted {
+                self.aspire(rank)?;
+                self.moves[..=rank].sort_by_key(|root| Reverse(root.variation.score));
+            }
+            self.moves[wanted..].sort_by_key(|root| Reverse(root.nodes));
+            self.stability = if self.moves[0].mv() == last_move { self.stability + 1 } else { 0 };
+            if self.report.is_some() {
+                self.tell(|lines| Progress::Iteration(lines));
+                if self.has_answered_mate_question() || self.has_thought_enough(last_score) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the best of the moves from `rank` on, in a window round its last score that widens until it holds.
+    fn aspire(&mut self, rank: usize) -> Result<(), Stopped> {
+        let (expected, iteration) = (self.moves[rank].variation.score, self.search.iteration);
+        let (mut reach, mut window, mut depth) = (self.search.parameters.aspiration_window, Window::OPEN, iteration);
+        if iteration >= self.search.parameters.aspiration_depth {
+            window = Window { alpha: (expected - reach).max(window.alpha), beta: (expected + reach).min(window.beta) };
+        }
+        loop {
+            let score = self.search_moves(rank, depth, window)?;
+            reach += reach / 2 + score.0.abs() / 32;
+            if score <= window.alpha {
+                window = Window {
+                    alpha: (score - reach).max(Window::OPEN.alpha),
+                    beta: window.alpha + (window.beta - window.alpha + 1) / 2,
+                };
+                depth = iteration;
+            } else if score >= window.beta {
+                window.beta = (score + reach).min(Window::OPEN.beta);
+                // A move that is better than expected need not be proved so at full depth.
+                depth = if score.is_decisive() { iteration } else { (depth - 1).max(iteration - 3).max(1) };
+            } else {
+                return Ok(());
+            }
+            self.tell(|lines| Progress::Surprise(lines));
+        }
+    }
+
+    /// Searches the moves from `rank` on, and brings the best to that place.
+    fn search_moves(&mut self, rank: usize, depth: Depth, window: Window) -> Scored {
+        let mut node = Node::new(self.search.task.line.position(), 0, depth, window, Expect::Pv);
+        self.search.assess(&mut node);
+        let mut best = -Score::INFINITE;
+        for place in rank..self.moves.len() {
+            let (mv, nodes_before) = (self.moves[place].mv(), self.search.nodes);
+            if let Some(report) = &mut self.report {
+                report(Progress::Move { depth: self.search.iteration, mv, number: place + 1 });
+            }
+            let score = self.search.search_move(&node, &self.search.candidate(&node, mv, place - rank + 1), 0)?;
+            self.moves[place].nodes += self.search.nodes - nodes_before;
+            if place == rank || score > node.window.alpha {
+                self.record(place, score, node.window);
+                self.moves[rank..=place].rotate_right(1);
+            }
+            (best, node.window.alpha) = (best.max(score), node.window.alpha.max(score));
+            if score >= window.beta {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn record(&mut self, place: usize, score: Score, window: Window) {
+        let (search, variation) = (&self.search, &mut self.moves[place].variation);
+        let bound = Bound::of(score, window.alpha, window.beta);
+        // A move that failed low has no new line, and its old one is the best there is to show.
+        if bound != Bound::Upper {
+            variation.moves.splice(1.., search.frames[1].pv.iter().rev().copied());
+        }
+        (variation.score, variation.bound) = (score, bound);
+        (variation.depth, variation.selective_depth) = (search.iteration, search.selective_depth);
+    }
+
+    fn variations(&self) -> Vec<Variation<G>> {
+        self.moves.iter().take(self.search.task.variations.max(1)).map(|root| root.variation.clone()).collect()
+    }
+
+    fn tell(&mut self, progress: for<'v> fn(&'v [Variation<G>]) -> Progress<'v, G>) {
+        let variations = self.variations();
+        if let Some(report) = &mut self.report {
+            self.search.report_nodes();
+            report(progress(&variations));
+        }
+    }
+
+    fn has_answered_mate_question(&self) -> bool {
+        self.search.task.limits.mate.is_some_and(|moves| {
+            let is_found = self.moves[0].variation.score.mate_moves().is_some_and(|found| (1..=moves).contains(&found));
+            is_found || self.search.iteration >= moves.saturating_mul(4).saturating_add(MATE_SLACK)
+        })
+    }
+
+    fn has_thought_enough(&self, last_score: Score) -> bool {
+        let Some(budget) = self.search.control.budget().filter(|budget| budget.on_clock) else { return false };
+        let (iteration, score) = (self.search.iteration, self.moves[0].variation.score);
+        let is_mate_sure = score.mate_plies().is_some_and(|plies| iteration >= 2 * plies.abs() + MATE_SLACK);
+        let spent = self.search.control.elapsed().saturating_sub(budget.free);
+        is_mate_sure
+            || (self.moves.len() == 1 && iteration >= ONLY_MOVE_DEPTH)
+            || spent.as_secs_f32() > budget.target.as_secs_f32() * self.doubt(last_score - score)
+    }
+
+    /// How much longer than usual to think: more when the best move is new, has had few of the nodes, or is sinking.
+    fn doubt(&self, fall: i32) -> f32 {
+        let share = self.moves[0].nodes as f32 / self.search.nodes.max(1) as f32;
+        let novelty = 1.35 - 0.07 * self.stability.min(7) as f32;
+        let sinking = 1.0 + (0.1 * fall as f32 / self.search.parameters.aspiration_window as f32).clamp(-0.1, 0.5);
+        (2.1 - 1.5 * share) * novelty * sinking
+    }
+}

@@ -1,0 +1,85 @@
+//! What one thread learns as it searches: which moves tend to cut off, and where the evaluation tends to err.
+
+use std::marker::PhantomData;
+
+use super::Tactics;
+
+const MOVE_LIMIT: i32 = 16_384;
+const CORRECTION_LIMIT: i32 = 1024;
+const CORRECTION_SLOTS: usize = 16_384;
+
+/// The [`Tactics::arrival`] of the last move and of the one before. A pass, or no move, is `G::ARRIVALS`.
+pub(super) type Preceding = [usize; 2];
+
+#[derive(Debug)]
+pub(super) struct History<G> {
+    by_route: Vec<i16>,
+    /// By an earlier move's arrival, then this one's.
+    continuations: Vec<i16>,
+    captures: Vec<i16>,
+    corrections: Vec<[[i16; 3]; 2]>,
+    game: PhantomData<G>,
+}
+
+/// Moves a value toward `±limit`, the more slowly the nearer it is.
+#[inline]
+fn nudge(value: &mut i16, bonus: i32, limit: i32) {
+    let (old, bonus) = (i32::from(*value), bonus.clamp(-limit / 4, limit / 4));
+    *value = (old + bonus - old * bonus.abs() / limit) as i16;
+}
+
+impl<G: Tactics> History<G> {
+    pub fn new() -> Self {
+        Self {
+            by_route: vec![0; G::ROUTES],
+            continuations: vec![0; (G::ARRIVALS + 1) * G::ARRIVALS],
+            captures: vec![0; G::ARRIVALS * G::VICTIMS],
+            corrections: vec![[[0; 3]; 2]; CORRECTION_SLOTS],
+            game: PhantomData,
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new();
+    }
+
+    #[inline]
+    pub fn of_quiet(&self, position: &G, mv: G::Move, preceding: Preceding) -> i32 {
+        let arrival = position.arrival(mv);
+        let [counter, follow_up] =
+            preceding.map(|earlier| i32::from(self.continuations[earlier * G::ARRIVALS + arrival]));
+        i32::from(self.by_route[position.route(mv)]) + counter + follow_up
+    }
+
+    #[inline]
+    pub fn of_tactical(&self, position: &G, mv: G::Move) -> i32 {
+        self.captures[position.arrival(mv) * G::VICTIMS + position.victim(mv)].into()
+    }
+
+    /// Rewards a move, or with a negative `bonus` marks it down.
+    #[inline]
+    pub fn reward(&mut self, position: &G, mv: G::Move, preceding: Preceding, bonus: i32) {
+        let arrival = position.arrival(mv);
+        if position.is_tactical(mv) {
+            return nudge(&mut self.captures[arrival * G::VICTIMS + position.victim(mv)], bonus, MOVE_LIMIT);
+        }
+        nudge(&mut self.by_route[position.route(mv)], bonus, MOVE_LIMIT);
+        for earlier in preceding.into_iter().filter(|&earlier| earlier < G::ARRIVALS) {
+            nudge(&mut self.continuations[earlier * G::ARRIVALS + arrival], bonus, MOVE_LIMIT);
+        }
+    }
+
+    /// How much searches of similar positions have come out above the evaluation, within `±3 * CORRECTION_LIMIT`.
+    #[inline]
+    pub fn correction(&self, position: &G) -> i32 {
+        let slots = position.structures().map(|key| key.slot(CORRECTION_SLOTS)).into_iter().enumerate();
+        slots.map(|(part, slot)| i32::from(self.corrections[slot][position.mover()][part])).sum()
+    }
+
+    #[inline]
+    pub fn correct(&mut self, position: &G, bonus: i32) {
+        for (part, key) in position.structures().into_iter().enumerate() {
+            nudge(&mut self.corrections[key.slot(CORRECTION_SLOTS)][position.mover()][part], bonus, CORRECTION_LIMIT);
+        }
+    }
+}

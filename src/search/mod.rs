@@ -1,0 +1,83 @@
+//! The search, generic over the game.
+//!
+//! [`Searcher::search`] deepens (`deepening`) a principal variation search (`pvs`) that ends in `quiescence`. What it
+//! skips is in `pruning`, and how deep it follows a move in `depth`. Threads share only a [`Table`] and a [`Control`].
+
+mod clock;
+mod control;
+mod deepening;
+mod depth;
+pub mod exchange;
+mod history;
+pub mod mate;
+mod node;
+mod parameters;
+mod picker;
+mod pruning;
+mod pvs;
+mod quiescence;
+mod state;
+mod table;
+mod tactics;
+mod task;
+
+pub use clock::{Budget, Clock, MOVE_OVERHEAD};
+pub use control::Control;
+pub use parameters::Parameters;
+pub use table::{HASH, Table};
+pub use tactics::Tactics;
+pub use task::{Limits, Progress, Report, Task, Variation};
+
+use crate::eval::{Evaluate, Evaluator};
+use crate::game::Ply;
+use history::History;
+use state::Search;
+
+/// The plies that remain to be searched in full width.
+pub type Depth = i32;
+
+/// The last iteration.
+pub const MAX_DEPTH: Depth = 120;
+/// No line is followed further than this.
+pub const MAX_PLY: Ply = 128;
+/// The stack that a searching thread needs, with room to spare.
+pub const STACK_BYTES: usize = 16 << 20;
+
+/// A game that can be searched.
+pub trait Searchable: Tactics + Evaluate {}
+
+impl<G: Tactics + Evaluate> Searchable for G {}
+
+/// What one thread keeps from search to search.
+#[derive(Debug)]
+pub struct Searcher<G: Searchable> {
+    /// Scores the leaves.
+    pub evaluator: Evaluator<G>,
+    history: History<G>,
+}
+
+impl<G: Searchable> Searcher<G> {
+    /// A searcher that has seen nothing yet.
+    pub fn new(evaluator: Evaluator<G>) -> Self {
+        Self { evaluator, history: History::new() }
+    }
+
+    /// Forgets what earlier searches taught it.
+    pub fn forget(&mut self) {
+        self.history.clear();
+    }
+
+    /// Searches until a limit is reached or `control` says stop, and returns the best lines, best first.
+    ///
+    /// One thread leads: it has a `report` to call, and decides when the search has gone on long enough. The others
+    /// help by filling the table.
+    pub fn search(
+        &mut self,
+        task: &Task<G>,
+        table: &Table,
+        control: &Control,
+        report: Option<Report<'_, G>>,
+    ) -> Vec<Variation<G>> {
+        deepening::run(Search::new(self, task, table, control), report)
+    }
+}

@@ -1,0 +1,135 @@
+//! The search's constants. The `tune` feature makes each an option.
+
+use crate::options::{Options, Setting, Spec};
+
+macro_rules! parameters {
+    ($(#[doc = $help:literal] $name:ident = $default:literal in $min:literal..=$max:literal,)+) => {
+        /// The margins and rates of the search. Margins are in centipawns, and fractions of a ply in 1024ths.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Parameters {
+            $(#[doc = $help] pub $name: i32,)+
+        }
+
+        impl Parameters {
+            /// The values for chess, which other games start from.
+            pub const DEFAULT: Self = Self { $($name: $default,)+ };
+
+            /// An option for each parameter, with these values as defaults; none without the `tune` feature.
+            pub fn options(&self) -> Vec<Spec> {
+                let all = [$(Setting::number(stringify!($name), self.$name, [$min, $max], $help).spec,)+];
+                if cfg!(feature = "tune") { all.to_vec() } else { Vec::new() }
+            }
+
+            /// These values, with any that `options` sets in their place.
+            pub fn tuned(&self, options: &Options) -> Self {
+                Self { $($name: options.get(&Setting::number(stringify!($name), self.$name, [$min, $max], $help)),)+ }
+            }
+        }
+    };
+}
+
+parameters! {
+    /// The first iteration that starts with a narrow window.
+    aspiration_depth = 4 in 1..=8,
+    /// How far that window reaches to each side.
+    aspiration_window = 14 in 4..=100,
+
+    /// The greatest depth at which a large lead ends the search of a node.
+    reverse_futility_depth = 8 in 1..=12,
+    /// That lead, for each ply.
+    reverse_futility_margin = 65 in 20..=300,
+    /// The greatest depth at which a hopeless node goes straight to quiescence.
+    razoring_depth = 3 in 0..=6,
+    /// The deficit that is hopeless, for each ply.
+    razoring_margin = 260 in 100..=1000,
+    /// The least depth for a null move.
+    null_move_depth = 3 in 1..=6,
+    /// Its reduction, at least.
+    null_move_reduction = 4 in 2..=6,
+    /// It is reduced by another ply for this many plies of depth.
+    null_move_plies = 3 in 2..=8,
+    /// And by another, up to three, for this much lead.
+    null_move_lead = 180 in 50..=800,
+    /// The least depth for ProbCut.
+    probcut_depth = 5 in 5..=10,
+    /// How much shallower its search is.
+    probcut_reduction = 4 in 2..=5,
+    /// How far above beta that search must come.
+    probcut_margin = 180 in 50..=600,
+    /// The least depth at which a node without a hash move is searched less deeply.
+    internal_reduction_depth = 4 in 2..=8,
+    /// The least depth at which a PV node without a hash move is first searched at half depth.
+    internal_deepening_depth = 10 in 4..=20,
+
+    /// Quiet moves are dropped after this many moves plus the square of the depth, or half that if not improving.
+    late_move_count = 3 in 1..=10,
+    /// The greatest reduced depth at which quiet moves are futile: 1 is plain futility, more is extended.
+    futility_depth = 8 in 1..=12,
+    /// What a quiet move is thought to gain at most.
+    futility_margin = 110 in 20..=500,
+    /// The same, for each further ply.
+    futility_per_depth = 90 in 20..=400,
+    /// The greatest depth at which a quiet move is dropped for its history.
+    history_pruning_depth = 4 in 0..=8,
+    /// How bad that history must be, for each ply.
+    history_pruning_margin = 3000 in 500..=10000,
+    /// What a quiet move may lose in an exchange, times the square of the reduced depth.
+    quiet_exchange_margin = 22 in 5..=100,
+    /// What a capture may lose in an exchange, for each ply.
+    capture_exchange_margin = 95 in 20..=400,
+    /// What a capture in quiescence may gain beyond its victim.
+    quiescence_margin = 150 in 20..=600,
+    /// How many captures quiescence tries.
+    quiescence_moves = 3 in 1..=10,
+
+    /// The least depth at which the hash move is tested for being the only good one.
+    singular_depth = 6 in 4..=12,
+    /// How far short the others must fall, for each 16 plies.
+    singular_margin = 16 in 4..=100,
+    /// How much further for two plies of extension.
+    double_extension_margin = 16 in 0..=200,
+    /// How many double extensions a line may have.
+    double_extensions = 6 in 0..=16,
+
+    /// The reduction of every late move.
+    reduction_base = 900 in 0..=2048,
+    /// What it grows by, times the logarithms of the depth and of the move's number.
+    reduction_growth = 420 in 200..=800,
+    /// Less for a tactical move.
+    reduction_tactical = 1024 in 0..=2048,
+    /// Less for a check.
+    reduction_check = 900 in 0..=2048,
+    /// Less for a position that is or was on the principal variation.
+    reduction_pv = 1024 in 0..=2048,
+    /// More where a cut-off is expected.
+    reduction_cut = 1500 in 0..=3072,
+    /// More when the evaluation is not improving.
+    reduction_worsening = 700 in 0..=2048,
+    /// More when the hash move is tactical.
+    reduction_tactical_hash = 700 in 0..=2048,
+    /// This much history takes a ply off the reduction.
+    reduction_history = 9000 in 2000..=30000,
+    /// A reduced move that beats the best by this much is searched again a ply deeper.
+    deeper_margin = 50 in 10..=300,
+
+    /// The history that a cut-off earns, for each ply.
+    history_bonus = 200 in 50..=500,
+    /// The most that it earns.
+    history_bonus_limit = 1800 in 500..=4000,
+    /// How much the victim counts beside history in ordering captures.
+    victim_weight = 16 in 1..=64,
+    /// How strongly learnt errors correct the evaluation, in 1024ths.
+    correction_weight = 64 in 0..=256,
+
+    /// How many more moves a game is expected to last.
+    moves_ahead = 22 in 10..=60,
+    /// The share of a move's time after which no new iteration starts, in percent.
+    time_target = 70 in 30..=150,
+    /// The most that one move may take, in percent of its share.
+    time_limit = 400 in 100..=800,
+
+    /// The lead at which half of all games are won, for reporting chances.
+    even_odds_lead = 130 in 0..=1000,
+    /// The further lead that multiplies the odds of winning by e.
+    odds_spread = 70 in 1..=2000,
+}

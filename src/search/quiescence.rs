@@ -1,0 +1,76 @@
+//! Quiescence search: playing out captures and checks until the evaluation can be trusted.
+
+use super::Searchable;
+use super::node::Node;
+use super::picker::Picker;
+use super::state::{Scored, Search, Stopped};
+use crate::game::{Bound, MoveCode, Score};
+
+impl<G: Searchable> Search<'_, G> {
+    /// The score of a node whose mover may stand pat, unless the position is forced.
+    pub fn quiesce(&mut self, node: Node<G>) -> Scored {
+        let mut node = Node { depth: 0, ..node };
+        if let Some(score) = self.verdict(&node).or_else(|| self.recall(&mut node)) {
+            return Ok(score);
+        }
+        self.assess(&mut node);
+        let standing = node.best_guess().unwrap_or(-Score::INFINITE);
+        if standing >= node.window.beta {
+            if node.entry.is_none() {
+                self.table.store(node.position.key(), node.ply, node.result(None, standing, Bound::Lower));
+            }
+            return Ok(standing);
+        }
+        node.window.alpha = node.window.alpha.max(standing);
+        let (best_move, best) = self.quiesce_moves(node, standing)?;
+        if best == -Score::INFINITE {
+            return Ok(self.score_of(node.position.ending_without_moves(), node.ply));
+        }
+        let bound = if best >= node.window.beta { Bound::Lower } else { Bound::Upper };
+        self.table.store(node.position.key(), node.ply, node.result(best_move, best, bound));
+        Ok(best)
+    }
+
+    #[inline]
+    fn quiesce_moves(&mut self, mut node: Node<G>, mut best: Score) -> Result<(Option<G::Move>, Score), Stopped> {
+        let position = node.position;
+        let mut picker = Picker::new(position, node.hash_move, MoveCode::NONE, self.frames[node.ply].preceding);
+        let (mut best_move, mut searched) = (None, 0);
+        loop {
+            // Once a move is known not to lose, only promising captures remain of interest.
+            let is_safe = !best.is_loss();
+            if is_safe {
+                picker.skip_quiets();
+            }
+            let Some(mv) = picker.next(self.history, &self.parameters) else { break };
+            if is_safe && (picker.is_past_good_tactics() || searched >= self.parameters.quiescence_moves) {
+                break;
+            }
+            if is_safe && self.is_futile(&node, mv) {
+                continue;
+            }
+            let child = position.play(mv);
+            let reply = Node::new(&child, node.ply + 1, 0, node.window.flipped(), node.expect.of_child());
+            let score = -self.descend(&node, Some(mv), &child, |this| this.quiesce(reply))?;
+            (best, searched) = (best.max(score), searched + 1);
+            if score > node.window.alpha {
+                (best_move, node.window.alpha) = (Some(mv), score);
+                if node.is_pv() {
+                    self.extend_pv(node.ply, mv);
+                }
+            }
+            if score >= node.window.beta {
+                break;
+            }
+        }
+        Ok((best_move, best))
+    }
+
+    /// Whether a capture cannot win enough to matter.
+    #[inline]
+    fn is_futile(&self, node: &Node<G>, mv: G::Move) -> bool {
+        let shortfall =
+            node.estimate.map_or(0, |estimate| node.window.alpha - estimate - self.parameters.quiescence_margin);
+        shortfall > 0 && !node.position.exchange_at_least(mv, 1)
+    }
+}

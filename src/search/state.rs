@@ -1,0 +1,180 @@
+//! One thread's state during one search, and the steps that every kind of node shares.
+
+use super::history::{History, Preceding};
+use super::node::{Candidate, Node};
+use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, Table, Task};
+use crate::eval::Evaluator;
+use crate::game::{Ending, Game, MoveCode, Outcome, Ply, Reason, Score, Trail};
+
+/// The clock is read once in this many nodes.
+const POLL_NODES: u64 = 512;
+
+/// The search must end now. It unwinds without storing anything.
+#[derive(Debug)]
+pub(super) struct Stopped;
+
+pub(super) type Scored = Result<Score, Stopped>;
+
+/// What is kept for each ply of the line being searched.
+#[derive(Clone, Debug)]
+pub(super) struct Frame<G: Game> {
+    /// The two moves that led here.
+    pub preceding: Preceding,
+    pub estimate: Option<Score>,
+    pub killer: MoveCode,
+    pub double_extensions: i32,
+    /// The best line from here, last move first.
+    pub pv: Vec<G::Move>,
+}
+
+pub(super) struct Search<'a, G: Searchable> {
+    pub task: &'a Task<G>,
+    pub table: &'a Table,
+    pub control: &'a Control,
+    pub parameters: Parameters,
+    pub history: &'a mut History<G>,
+    evaluator: &'a mut Evaluator<G>,
+    trail: Trail,
+    pub frames: Vec<Frame<G>>,
+    pub iteration: Depth,
+    pub selective_depth: Ply,
+    pub nodes: u64,
+    reported_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a, G: Searchable> Search<'a, G> {
+    pub fn new(searcher: &'a mut Searcher<G>, task: &'a Task<G>, table: &'a Table, control: &'a Control) -> Self {
+        let mut played = task.line.past().iter().rev().map(|(position, mv)| position.arrival(*mv));
+        let preceding = std::array::from_fn(|_| played.next().unwrap_or(G::ARRIVALS));
+        let frame = Frame { preceding, estimate: None, killer: MoveCode::NONE, double_extensions: 0, pv: Vec::new() };
+        Self {
+            task,
+            table,
+            control,
+            parameters: task.parameters,
+            history: &mut searcher.history,
+            evaluator: &mut searcher.evaluator,
+            trail: task.line.trail().clone(),
+            frames: vec![frame; MAX_PLY + 2],
+            iteration: 0,
+            selective_depth: 0,
+            nodes: 0,
+            reported_nodes: 0,
+            next_poll: 1,
+        }
+    }
+
+    /// Steps from `node` to `child` by `mv` (none for a pass), runs `search` there, and steps back.
+    #[inline(always)]
+    pub fn descend(
+        &mut self,
+        node: &Node<G>,
+        mv: Option<G::Move>,
+        child: &G,
+        search: impl FnOnce(&mut Self) -> Scored,
+    ) -> Scored {
+        self.table.prefetch(child.key());
+        let arrival = mv.map_or(G::ARRIVALS, |mv| node.position.arrival(mv));
+        self.frames[node.ply + 1].preceding = [arrival, self.frames[node.ply].preceding[0]];
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.trail.push(child);
+        let score = search(self);
+        self.trail.pop();
+        score
+    }
+
+    /// Adds this thread's new nodes to the shared count, and returns that.
+    pub fn report_nodes(&mut self) -> u64 {
+        self.control.add_nodes(self.nodes - std::mem::replace(&mut self.reported_nodes, self.nodes))
+    }
+
+    /// Ends the search if a limit has been reached.
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        let total = self.report_nodes();
+        let left = self.task.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
+        self.next_poll = self.nodes + left.clamp(1, POLL_NODES);
+        // The first iteration finds a sensible move, and is over in a moment.
+        let has_move = self.iteration > 1 || self.nodes > 4 * POLL_NODES;
+        if has_move && (self.control.must_stop() || (left == 0 && self.iteration > 1)) { Err(Stopped) } else { Ok(()) }
+    }
+
+    /// The score of a node that needs no search: the game is over, or the line can go no further.
+    #[inline]
+    pub fn verdict(&mut self, node: &Node<G>) -> Option<Score> {
+        if node.is_pv() {
+            self.frames[node.ply].pv.clear();
+            self.selective_depth = self.selective_depth.max(node.ply);
+        }
+        let ending =
+            self.trail.repetition(node.position, node.ply).or_else(|| node.position.ending(self.task.line.rules()));
+        match ending {
+            Some(ending) => Some(self.score_of(ending, node.ply)),
+            None => (node.ply >= MAX_PLY).then(|| self.evaluator.evaluate(node.position)),
+        }
+    }
+
+    pub fn score_of(&self, ending: Ending, ply: Ply) -> Score {
+        let win = match ending.reason {
+            Reason::Checkmate | Reason::Stalemate => Score::mate_in(ply),
+            _ => Score::win_in(ply),
+        };
+        match ending.outcome {
+            Outcome::Win => win,
+            Outcome::Loss => -win,
+            Outcome::Draw if ply.is_multiple_of(2) => Score::DRAW - self.task.contempt,
+            Outcome::Draw => Score::DRAW + self.task.contempt,
+        }
+    }
+
+    /// Looks the node up in the table, and returns its score if that settles it.
+    #[inline]
+    pub fn recall(&self, node: &mut Node<G>) -> Option<Score> {
+        node.entry = self.table.probe(node.position.key(), node.ply);
+        let entry = node.entry?;
+        let is_enough = entry.depth >= node.depth && entry.bound.settles(entry.score, node.window.beta);
+        if is_enough && !node.is_pv() && !node.position.is_near_forced_draw() {
+            return Some(entry.score);
+        }
+        node.hash_move = node.position.decode(entry.best);
+        None
+    }
+
+    /// Gives the node its evaluation, unless the position is forced.
+    #[inline]
+    pub fn assess(&mut self, node: &mut Node<G>) {
+        if !node.position.is_forced() {
+            node.raw_estimate =
+                node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.estimate);
+            let correction = self.history.correction(node.position) * self.parameters.correction_weight / 1024;
+            node.estimate = Some(Score::estimate(node.position.fade(node.raw_estimate).0 + correction));
+        }
+        self.frames[node.ply].estimate = node.estimate;
+        let earlier = |back| self.frames[node.ply.checked_sub(back)?].estimate;
+        node.improving = node.estimate.is_some() && node.estimate > earlier(2).or_else(|| earlier(4));
+    }
+
+    #[inline]
+    pub fn candidate(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G> {
+        let is_tactical = node.position.is_tactical(mv);
+        let history = if is_tactical {
+            self.history.of_tactical(node.position, mv)
+        } else {
+            self.history.of_quiet(node.position, mv, self.frames[node.ply].preceding)
+        };
+        Candidate { mv, number, is_tactical, history }
+    }
+
+    /// Makes `mv`, followed by its child's best line, the best line at `ply`.
+    #[inline]
+    pub fn extend_pv(&mut self, ply: Ply, mv: G::Move) {
+        if let [here, child, ..] = &mut self.frames[ply..] {
+            here.pv.clone_from(&child.pv);
+            here.pv.push(mv);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The transposition table, which all threads share without locks.
+
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+
+use super::Depth;
+use crate::game::{Bound, Key, MoveCode, Ply, Score};
+use crate::memory::{self, OutOfMemory};
+use crate::options::{Setting, Size};
+
+/// The size of the table.
+pub const HASH: Setting<Size> =
+    Setting::size("Hash", 64, 1 << 20, "The size of the transposition table.").alias(&["USI_Hash"]);
+
+const WAYS: usize = 3;
+const AGES: u8 = 32;
+
+/// What is remembered of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub best: MoveCode,
+    pub score: Score,
+    /// The evaluation, before any correction.
+    pub estimate: Score,
+    pub depth: Depth,
+    pub bound: Bound,
+    pub was_pv: bool,
+}
+
+impl Entry {
+    /// The depth is stored plus one, so that no entry is all zeros, as an empty slot is.
+    #[inline]
+    fn pack(self, age: u8) -> u64 {
+        u64::from(self.best.0)
+            | u64::from(self.score.0 as u16) << 16
+            | u64::from(self.estimate.0 as u16) << 32
+            | (self.depth.clamp(0, 254) as u64 + 1) << 48
+            | (self.bound as u64) << 56
+            | u64::from(self.was_pv) << 58
+            | u64::from(age) << 59
+    }
+
+    #[inline]
+    fn unpack(bits: u64) -> Self {
+        Self {
+            best: MoveCode(bits as u16),
+            score: Score(((bits >> 16) as i16).into()),
+            estimate: Score(((bits >> 32) as i16).into()),
+            depth: Depth::from((bits >> 48) as u8) - 1,
+            bound: [Bound::None, Bound::Lower, Bound::Upper, Bound::Exact][(bits >> 56 & 3) as usize],
+            was_pv: bits >> 58 & 1 != 0,
+        }
+    }
+}
+
+#[inline]
+fn age_of(bits: u64) -> u8 {
+    (bits >> 59) as u8
+}
+
+/// Ties an entry to its key. Another thread's half-finished write fails this test as another position would.
+#[inline]
+fn seal(key: Key, bits: u64) -> u16 {
+    (key.0 ^ bits ^ bits >> 16 ^ bits >> 32 ^ bits >> 48) as u16
+}
+
+#[derive(Debug, Zeroable)]
+#[repr(C)]
+struct Cluster {
+    entries: [AtomicU64; WAYS],
+    seals: [AtomicU16; WAYS],
+}
+
+impl Cluster {
+    #[inline]
+    fn find(&self, key: Key) -> Option<(usize, u64)> {
+        let ways = (0..WAYS).map(|way| (way, self.entries[way].load(Relaxed)));
+        ways.into_iter().find(|&(way, bits)| self.seals[way].load(Relaxed) == seal(key, bits) && bits != 0)
+    }
+}
+
+/// Search results by position.
+#[derive(Debug)]
+pub struct Table {
+    clusters: memory::Zeroed<Cluster>,
+    age: AtomicU8,
+}
+
+impl Table {
+    /// An empty table, if that much memory can be had.
+    pub fn new(size: Size) -> Result<Self, OutOfMemory> {
+        Ok(Self { clusters: memory::Zeroed::new(size.max(Size::LEAST).0)?, age: AtomicU8::new(0) })
+    }
+
+    /// Empties the table.
+    pub fn clear(&self) {
+        // An untouched page stays untouched, which keeps a large, fresh table from costing time and memory.
+        let entries = self.clusters.iter().flat_map(|cluster| &cluster.entries);
+        entries.filter(|entry| entry.load(Relaxed) != 0).for_each(|entry| entry.store(0, Relaxed));
+        self.age.store(0, Relaxed);
+    }
+
+    /// Marks what is in the table as older than what the coming search will store.
+    pub fn grow_older(&self) {
+        self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
+    }
+
+    /// How many entries in a thousand the present search has written.
+    pub fn fullness(&self) -> usize {
+        let sample =
+            self.clusters.iter().flat_map(|cluster| &cluster.entries).take(1000).map(|entry| entry.load(Relaxed));
+        sample.filter(|&bits| bits != 0 && age_of(bits) == self.age.load(Relaxed)).count()
+    }
+
+    #[inline]
+    fn cluster(&self, key: Key) -> &Cluster {
+        &self.clusters[key.slot(self.clusters.len())]
+    }
+
+    #[inline]
+    pub(super) fn prefetch(&self, key: Key) {
+        memory::prefetch(self.cluster(key));
+    }
+
+    /// The entry for a position `ply` from the root. Rarely it is another position's, so its move must be decoded.
+    #[inline]
+    pub(super) fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
+        let entry = Entry::unpack(self.cluster(key).find(key)?.1);
+        Some(Entry { score: entry.score.hastened(-(ply as i32)), ..entry })
+    }
+
+    /// Stores over the same position's entry unless that is much deeper, or else over the shallowest and oldest.
+    #[inline]
+    pub(super) fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
+        const DEPTH_SLACK: Depth = 4;
+        const PLIES_AN_AGE: Depth = 4;
+        let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
+        let way = if let Some((way, bits)) = cluster.find(key) {
+            let old = Entry::unpack(bits);
+            if entry.bound != Bound::Exact && age_of(bits) == age && entry.depth + DEPTH_SLACK <= old.depth {
+                return;
+            }
+            entry.best = if entry.best == MoveCode::NONE { old.best } else { entry.best };
+            way
+        } else {
+            let worth =
+                |bits| Entry::unpack(bits).depth - PLIES_AN_AGE * Depth::from(age.wrapping_sub(age_of(bits)) % AGES);
+            (0..WAYS).min_by_key(|&way| worth(cluster.entries[way].load(Relaxed))).unwrap_or(0)
+        };
+        let bits = Entry { score: entry.score.hastened(ply as i32), ..entry }.pack(age);
+        cluster.entries[way].store(bits, Relaxed);
+        cluster.seals[way].store(seal(key, bits), Relaxed);
+    }
+}

@@ -1,0 +1,48 @@
+//! What the search needs to know beyond the rules.
+
+use super::Parameters;
+use crate::game::{Game, Key, Score};
+
+/// A game's advice on which moves to try first and which to skip. Every move passed in is legal.
+pub trait Tactics: Game {
+    /// How many values [`Tactics::route`] takes.
+    const ROUTES: usize;
+    /// How many values [`Tactics::arrival`] takes.
+    const ARRIVALS: usize;
+    /// How many values [`Tactics::victim`] takes.
+    const VICTIMS: usize;
+    /// The margins and rates that suit the game.
+    const PARAMETERS: Parameters;
+
+    /// Numbers a move by its side, origin and target.
+    fn route(&self, mv: Self::Move) -> usize;
+    /// Numbers a move by its side, piece and target.
+    fn arrival(&self, mv: Self::Move) -> usize;
+    /// Numbers what a move captures.
+    fn victim(&self, mv: Self::Move) -> usize;
+    /// Whether the move belongs to [`MoveClass::Tactical`](crate::game::MoveClass::Tactical).
+    fn is_tactical(&self, mv: Self::Move) -> bool;
+    /// The material a move wins at once, in centipawns.
+    fn gain(&self, mv: Self::Move) -> i32;
+    /// Whether the move wins at least `threshold` once both sides have recaptured as far as they wish.
+    fn exchange_at_least(&self, mv: Self::Move, threshold: i32) -> bool;
+    /// The position with the other side to move, if doing nothing is a fair guess at the mover's worst.
+    fn pass(&self) -> Option<Self>;
+    /// Keys of slow-changing parts of the position, by which the search learns the evaluation's errors.
+    fn structures(&self) -> [Key; 3];
+
+    /// Whether the mover must deal with something first, so that the evaluation means nothing yet.
+    fn is_forced(&self) -> bool {
+        self.in_check()
+    }
+
+    /// Shrinks an evaluation as a draw by a counting rule comes nearer.
+    fn fade(&self, score: Score) -> Score {
+        score
+    }
+
+    /// Whether such a draw is so near that scores from other paths to this position cannot be trusted.
+    fn is_near_forced_draw(&self) -> bool {
+        false
+    }
+}

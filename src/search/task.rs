@@ -1,0 +1,82 @@
+//! What a search is asked, and what it answers.
+
+use std::time::Duration;
+
+use super::{Clock, Depth, Parameters, Tactics};
+use crate::game::{Bound, Game, Line, Ply, Score};
+
+/// When a search ends. Any of these may be combined; the first to be reached counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// After this iteration.
+    pub depth: Option<Depth>,
+    /// After this many nodes, though not before the first iteration is done.
+    pub nodes: Option<u64>,
+    /// On finding a mate in this many moves or fewer.
+    pub mate: Option<i32>,
+    /// After this long.
+    pub move_time: Option<Duration>,
+    /// When this clock suggests.
+    pub clock: Option<Clock>,
+}
+
+/// A position to search, and how.
+#[derive(Clone, Debug)]
+pub struct Task<G: Game> {
+    /// The game so far.
+    pub line: Line<G>,
+    /// The legal moves to choose from.
+    pub moves: Vec<G::Move>,
+    /// When to end. Its times reach the search as the [`Budget`](super::Budget) of its [`Control`](super::Control).
+    pub limits: Limits,
+    /// How many of the best lines are wanted.
+    pub variations: usize,
+    /// How much worse than even the side to move thinks a draw, in centipawns.
+    pub contempt: i32,
+    /// The search's constants.
+    pub parameters: Parameters,
+}
+
+impl<G: Tactics> Task<G> {
+    /// A search for the best of all moves.
+    pub fn new(line: Line<G>, limits: Limits) -> Self {
+        let moves = line.position().legal_moves().to_vec();
+        Self { line, moves, limits, variations: 1, contempt: 0, parameters: G::PARAMETERS }
+    }
+}
+
+/// A line of play, and what the search thinks of it.
+#[derive(Clone, Debug)]
+pub struct Variation<G: Game> {
+    /// The moves: at least one.
+    pub moves: Vec<G::Move>,
+    /// Its worth to the side to move.
+    pub score: Score,
+    /// How exact that is.
+    pub bound: Bound,
+    /// The iteration that found it; 0 if the search was stopped before it had a score.
+    pub depth: Depth,
+    /// The furthest ply that iteration reached.
+    pub selective_depth: Ply,
+}
+
+/// News from a running search.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress<'a, G: Game> {
+    /// An iteration is complete, with these best lines.
+    Iteration(&'a [Variation<G>]),
+    /// The score has left the aspiration window, and these are the lines for now.
+    Surprise(&'a [Variation<G>]),
+    /// The search turns to another root move.
+    Move {
+        /// The iteration.
+        depth: Depth,
+        /// The move.
+        mv: G::Move,
+        /// Its place in the order, from 1.
+        number: usize,
+    },
+}
+
+/// Where the leading thread sends its news.
+pub type Report<'a, G> = &'a mut dyn FnMut(Progress<'_, G>);

@@ -1,0 +1,246 @@
+//! The board: small enough to copy for each move, with its keys, checkers and pins always at hand.
+
+use super::{Bitboard, Diagram, Move, Origin, Role, Square, attacks};
+use crate::game::{Key, Side};
+
+const MOST_IN_HAND: usize = 18;
+static PIECE_KEYS: [Key; 2 * Role::COUNT * Square::COUNT] = Key::table(0);
+static HAND_KEYS: [Key; 2 * Role::IN_HAND.len() * MOST_IN_HAND] = Key::table(1);
+const TURN_KEY: Key = Key::table::<1>(2)[0];
+
+/// A shogi position. It has no more pieces than a set, and the side that has just moved is not in check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shogi {
+    by_gait: [Bitboard; Role::GAITS],
+    by_side: [Bitboard; 2],
+    pub(super) checkers: Bitboard,
+    /// The mover's pieces that shield its king.
+    pub(super) pinned: Bitboard,
+    roles: [Option<Role>; Square::COUNT],
+    pub(super) hands: [[u8; Role::IN_HAND.len()]; 2],
+    kings: [Option<Square>; 2],
+    pub(super) mover: Side,
+    /// A key of each side's pieces on the board.
+    pub(super) army_keys: [Key; 2],
+    /// A key of both hands.
+    pub(super) hand_key: Key,
+    pub(super) move_number: u32,
+    /// Plies since the first position or a pass: in shogi any move can be undone.
+    pub(super) reversible_plies: u16,
+}
+
+impl Shogi {
+    /// Builds the board from a diagram that has no more pieces than a set.
+    pub(super) fn from_diagram(diagram: &Diagram) -> Self {
+        let mut board = Self {
+            by_gait: [Bitboard::EMPTY; Role::GAITS],
+            by_side: [Bitboard::EMPTY; 2],
+            checkers: Bitboard::EMPTY,
+            pinned: Bitboard::EMPTY,
+            roles: [None; Square::COUNT],
+            hands: [[0; Role::IN_HAND.len()]; 2],
+            kings: [None; 2],
+            mover: diagram.mover,
+            army_keys: [Key::default(); 2],
+            hand_key: Key::default(),
+            move_number: diagram.move_number,
+            reversible_plies: 0,
+        };
+        diagram.pieces().for_each(|(square, side, role)| board.put(side, role, square));
+        for side in Side::BOTH {
+            for role in Role::IN_HAND {
+                (0..diagram.hands[side][role as usize]).for_each(|_| board.add_to_hand(side, role));
+            }
+        }
+        board.find_checks_and_pins();
+        board
+    }
+
+    /// The squares that hold a piece.
+    #[inline]
+    pub fn occupied(&self) -> Bitboard {
+        self.by_side[0] | self.by_side[1]
+    }
+
+    /// One side's pieces on the board.
+    #[inline]
+    pub fn army(&self, side: Side) -> Bitboard {
+        self.by_side[side]
+    }
+
+    /// Both sides' pieces that move as `role` does.
+    #[inline]
+    pub fn all(&self, role: Role) -> Bitboard {
+        self.by_gait[role.gait() as usize]
+    }
+
+    /// One side's pieces that move as `role` does.
+    #[inline]
+    pub fn pieces(&self, side: Side, role: Role) -> Bitboard {
+        self.army(side) & self.all(role)
+    }
+
+    /// The kind of piece on a square.
+    #[inline]
+    pub fn role_at(&self, square: Square) -> Option<Role> {
+        self.roles[square.index()]
+    }
+
+    /// The piece on a square, with its owner.
+    #[inline]
+    pub fn piece_at(&self, square: Square) -> Option<(Side, Role)> {
+        let owner = if self.army(Side::First).contains(square) { Side::First } else { Side::Second };
+        Some((owner, self.role_at(square)?))
+    }
+
+    /// How many of a piece a side holds.
+    #[inline]
+    pub fn in_hand(&self, side: Side, role: Role) -> u8 {
+        self.hands[side].get(role as usize).copied().unwrap_or(0)
+    }
+
+    /// Where a side's king stands. In a mate problem the attacker may have none.
+    #[inline]
+    pub fn king(&self, side: Side) -> Option<Square> {
+        self.kings[side]
+    }
+
+    /// The piece that a legal move takes up, before any promotion.
+    #[inline]
+    pub fn moved_role(&self, mv: Move) -> Role {
+        match mv.origin() {
+            Origin::Board(from) => self.role_at(from).unwrap_or(Role::Pawn),
+            Origin::Hand(role) => role,
+        }
+    }
+
+    /// The piece that a legal move puts down.
+    #[inline]
+    pub fn landed_role(&self, mv: Move) -> Role {
+        let role = self.moved_role(mv);
+        role.promoted().filter(|_| mv.promotes()).unwrap_or(role)
+    }
+
+    #[inline]
+    pub(super) fn full_key(&self) -> Key {
+        self.army_keys[0] ^ self.army_keys[1] ^ self.hand_key ^ self.mover.pick(Key::default(), TURN_KEY)
+    }
+
+    /// The pieces of `side` that attack `square` without sliding.
+    #[inline]
+    fn steppers(&self, square: Square, side: Side) -> Bitboard {
+        let from = |role| attacks::steps(!side, role, square) & self.all(role);
+        let crowned = self.all(Role::King) | self.all(Role::Horse) | self.all(Role::Dragon);
+        let adjacent = attacks::steps(side, Role::King, square) & crowned;
+        self.army(side) & (from(Role::Pawn) | from(Role::Knight) | from(Role::Silver) | from(Role::Gold) | adjacent)
+    }
+
+    /// The pieces of `side` that would slide to `square` on an empty board.
+    #[inline]
+    fn snipers(&self, square: Square, side: Side) -> Bitboard {
+        let [ahead, diagonal, straight] = attacks::unblocked(!side, square);
+        self.army(side)
+            & (ahead & self.all(Role::Lance)
+                | diagonal & (self.all(Role::Bishop) | self.all(Role::Horse))
+                | straight & (self.all(Role::Rook) | self.all(Role::Dragon)))
+    }
+
+    /// The pieces of `side` that would attack `square` if only `occupied` were in their way.
+    #[inline]
+    pub(super) fn attackers(&self, square: Square, side: Side, occupied: Bitboard) -> Bitboard {
+        let unblocked = |&sniper: &Square| (attacks::between(square, sniper) & occupied).is_empty();
+        let sliders = self.snipers(square, side).into_iter().filter(unblocked);
+        sliders.fold(self.steppers(square, side), |found, slider| found | Bitboard::of(slider))
+    }
+
+    /// The squares where the owner or the gait of the piece differs from that in `other`.
+    #[inline]
+    pub(super) fn differences(&self, other: &Self) -> Bitboard {
+        let sides = self.by_side[0] ^ other.by_side[0];
+        self.by_gait.iter().zip(&other.by_gait).fold(sides, |changed, (&mine, &theirs)| changed | (mine ^ theirs))
+    }
+
+    #[inline]
+    pub(super) fn make(&mut self, mv: Move) {
+        let (us, landed) = (self.mover, self.landed_role(mv));
+        match mv.origin() {
+            Origin::Board(from) => drop(self.lift(us, from)),
+            Origin::Hand(role) => self.take_from_hand(us, role),
+        }
+        if let Some(captured) = self.lift(!us, mv.to()) {
+            self.add_to_hand(us, captured.unpromoted());
+        }
+        self.put(us, landed, mv.to());
+        self.reversible_plies = self.reversible_plies.saturating_add(1);
+        self.change_turn();
+    }
+
+    /// Hands the turn over without moving. The mover must not be in check.
+    pub(super) fn make_pass(&mut self) {
+        self.reversible_plies = 0;
+        self.change_turn();
+    }
+
+    /// Every change to the board passes through here, which keeps the keys true.
+    #[inline]
+    fn toggle(&mut self, side: Side, role: Role, square: Square) {
+        self.by_side[side] ^= Bitboard::of(square);
+        self.by_gait[role.gait() as usize] ^= Bitboard::of(square);
+        self.army_keys[side] ^=
+            PIECE_KEYS[(side as usize * Role::COUNT + role as usize) * Square::COUNT + square.index()];
+    }
+
+    #[inline]
+    fn put(&mut self, side: Side, role: Role, square: Square) {
+        self.toggle(side, role, square);
+        self.roles[square.index()] = Some(role);
+        if role == Role::King {
+            self.kings[side] = Some(square);
+        }
+    }
+
+    #[inline]
+    fn lift(&mut self, side: Side, square: Square) -> Option<Role> {
+        self.roles[square.index()].take().inspect(|&role| self.toggle(side, role, square))
+    }
+
+    #[inline]
+    fn add_to_hand(&mut self, side: Side, role: Role) {
+        self.toggle_next_in_hand(side, role);
+        self.hands[side][role as usize] += 1;
+    }
+
+    #[inline]
+    fn take_from_hand(&mut self, side: Side, role: Role) {
+        self.hands[side][role as usize] -= 1;
+        self.toggle_next_in_hand(side, role);
+    }
+
+    #[inline]
+    fn toggle_next_in_hand(&mut self, side: Side, role: Role) {
+        let pile = side as usize * Role::IN_HAND.len() + role as usize;
+        self.hand_key ^= HAND_KEYS[pile * MOST_IN_HAND + usize::from(self.in_hand(side, role))];
+    }
+
+    #[inline]
+    fn change_turn(&mut self) {
+        self.mover = !self.mover;
+        self.move_number = self.move_number.saturating_add(1);
+        self.find_checks_and_pins();
+    }
+
+    #[inline]
+    fn find_checks_and_pins(&mut self) {
+        (self.checkers, self.pinned) = (Bitboard::EMPTY, Bitboard::EMPTY);
+        let Some(king) = self.king(self.mover) else { return };
+        self.checkers = self.steppers(king, !self.mover);
+        for sniper in self.snipers(king, !self.mover) {
+            let shields = attacks::between(king, sniper) & self.occupied();
+            if shields.is_empty() {
+                self.checkers |= Bitboard::of(sniper);
+            } else if !shields.more_than_one() {
+                self.pinned |= shields & self.army(self.mover);
+            }
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Shogi.
+
+mod attacks;
+mod board;
+mod classic;
+mod declaration;
+mod diagram;
+mod features;
+mod material;
+mod movegen;
+mod moves;
+mod notation;
+mod piece;
+mod rules;
+mod square;
+mod tactics;
+
+pub use board::Shogi;
+pub use declaration::{Declaration, ENTERING_KING_RULE};
+pub use diagram::Diagram;
+pub use moves::{Move, Origin};
+pub use piece::Role;
+pub use rules::{MAX_MOVES_TO_DRAW, Rules};
+pub use square::{Bitboard, Square, Squares};

@@ -1,0 +1,93 @@
+//! What the search needs to know about shogi moves.
+
+use super::material::{capture_value, value};
+use super::{Bitboard, Move, Origin, Role, Shogi, Square};
+use crate::game::{Game, Key};
+use crate::search::{Parameters, Tactics, exchange};
+
+const CHEAPEST_FIRST: [Role; Role::GAITS] = {
+    use Role::{Bishop, Dragon, Gold, Horse, King, Knight, Lance, Pawn, Rook, Silver};
+    [Pawn, Lance, Knight, Silver, Gold, Bishop, Rook, Horse, Dragon, King]
+};
+
+impl Tactics for Shogi {
+    const ROUTES: usize = 2 * Move::ORIGINS * Square::COUNT;
+    const ARRIVALS: usize = 2 * Role::GAITS * Square::COUNT;
+    const VICTIMS: usize = Role::GAITS + 1;
+    // A capture moves the score twice as far as in chess, and games last longer.
+    const PARAMETERS: Parameters = Parameters {
+        aspiration_window: 40,
+        reverse_futility_margin: 150,
+        razoring_margin: 600,
+        null_move_lead: 400,
+        probcut_margin: 350,
+        futility_margin: 220,
+        futility_per_depth: 190,
+        quiet_exchange_margin: 40,
+        capture_exchange_margin: 190,
+        quiescence_margin: 280,
+        singular_margin: 32,
+        double_extension_margin: 40,
+        deeper_margin: 90,
+        victim_weight: 8,
+        correction_weight: 120,
+        moves_ahead: 32,
+        even_odds_lead: 0,
+        odds_spread: 600,
+        ..Parameters::DEFAULT
+    };
+
+    #[inline]
+    fn route(&self, mv: Move) -> usize {
+        (self.mover as usize * Move::ORIGINS + mv.origin_index()) * Square::COUNT + mv.to().index()
+    }
+
+    #[inline]
+    fn arrival(&self, mv: Move) -> usize {
+        (self.mover as usize * Role::GAITS + self.landed_role(mv).gait() as usize) * Square::COUNT + mv.to().index()
+    }
+
+    #[inline]
+    fn victim(&self, mv: Move) -> usize {
+        self.role_at(mv.to()).map_or(Role::GAITS, |role| role.gait() as usize)
+    }
+
+    #[inline]
+    fn is_tactical(&self, mv: Move) -> bool {
+        self.role_at(mv.to()).is_some() || (mv.promotes() && self.moved_role(mv) == Role::Pawn)
+    }
+
+    #[inline]
+    fn gain(&self, mv: Move) -> i32 {
+        let promotion = if mv.promotes() { value(self.landed_role(mv)) - value(self.moved_role(mv)) } else { 0 };
+        self.role_at(mv.to()).map_or(0, capture_value) + promotion
+    }
+
+    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+        let stake = |role| if role == Role::King { exchange::KING } else { capture_value(role) };
+        let mut occupied = match mv.origin() {
+            Origin::Board(from) => self.occupied() ^ Bitboard::of(from),
+            Origin::Hand(_) => self.occupied(),
+        };
+        exchange::holds(self.gain(mv) - threshold, stake(self.landed_role(mv)), self.mover, |side| {
+            let attackers = Some(self.attackers(mv.to(), side, occupied) & occupied).filter(|found| found.any())?;
+            let cheapest = CHEAPEST_FIRST.into_iter().find_map(|role| (attackers & self.all(role)).first())?;
+            occupied ^= Bitboard::of(cheapest);
+            self.role_at(cheapest).map(stake)
+        })
+    }
+
+    #[inline]
+    fn pass(&self) -> Option<Self> {
+        (!self.in_check()).then(|| {
+            let mut next = *self;
+            next.make_pass();
+            next
+        })
+    }
+
+    #[inline]
+    fn structures(&self) -> [Key; 3] {
+        [self.hand_key, self.army_keys[0], self.army_keys[1]]
+    }
+}

@@ -1,0 +1,58 @@
+//! Making training data: games in which a teacher chooses and scores the moves.
+
+mod play;
+mod teacher;
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result};
+use fastrand::Rng;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+pub use play::Recipe;
+pub use teacher::{Lesson, Outsider, SelfPlay, Teacher};
+
+use super::corpus::CorpusWriter;
+use super::progress;
+use crate::game::{Game, Key, Line};
+
+/// A run of `datagen`.
+#[derive(Debug)]
+pub struct Datagen<G: Game> {
+    /// Games start from one of these, picked at random. There is at least one.
+    pub openings: Vec<G>,
+    /// The rules they are played under.
+    pub rules: G::Rules,
+    /// How the games are played.
+    pub recipe: Recipe,
+    /// The run ends when the file holds this many scored positions.
+    pub positions: u64,
+    /// Seeds the random moves, together with the size of the file, so that a resumed run plays new games.
+    pub seed: u64,
+}
+
+impl<G: Game> Datagen<G> {
+    /// Adds games to the file at `path`, one teacher to a thread, and tells how many positions it then holds.
+    pub fn run(&self, path: &Path, teachers: Vec<Box<dyn Teacher<G>>>) -> Result<u64> {
+        let writer = CorpusWriter::open::<G>(path).with_context(|| path.display().to_string())?;
+        let seed = Key::nth(self.seed) ^ Key::nth(!writer.positions);
+        let bar = progress::bar(self.positions, "positions").with_position(writer.positions);
+        let (writer, failed) = (Mutex::new(writer), AtomicBool::new(false));
+        let work = |teacher: &mut dyn Teacher<G>, mut rng: Rng| -> Result<()> {
+            while writer.lock().positions < self.positions && !failed.load(Ordering::Relaxed) {
+                let opening = Line::new(self.openings[rng.usize(..self.openings.len())], self.rules);
+                let game = play::play_game(opening, teacher, &self.recipe, &mut rng)?;
+                writer.lock().append(&game).with_context(|| path.display().to_string())?;
+                bar.inc(game.scored_positions());
+            }
+            Ok(())
+        };
+        teachers.into_par_iter().enumerate().try_for_each(|(number, mut teacher)| {
+            let rng = Rng::with_seed((seed ^ Key::nth(1 << 48 | number as u64)).0);
+            work(teacher.as_mut(), rng).inspect_err(|_| failed.store(true, Ordering::Relaxed))
+        })?;
+        Ok(writer.into_inner().positions)
+    }
+}

@@ -1,0 +1,46 @@
+//! From stored games to the positions and targets that a network learns.
+
+use crate::game::{Outcome, Score};
+use crate::search::Searchable;
+use crate::tools::corpus::ScoredGame;
+
+/// A position, and the winning chances that the network should give its mover.
+#[derive(Clone, Copy, Debug)]
+pub struct Sample<G> {
+    pub position: G,
+    pub target: f32,
+}
+
+#[inline]
+pub fn logistic(x: f32) -> f32 {
+    1.0 / (1.0 + (-x).exp())
+}
+
+/// The quiet positions of a stored game. Their target is the teacher's score, blended with `result_weight` of the
+/// result unless a later random move has made that meaningless.
+pub fn of_game<G: Searchable>(body: &[u8], result_weight: f32) -> Vec<Sample<G>> {
+    let Some(game) = ScoredGame::<G>::from_body(body) else { return Vec::new() };
+    let last_random = game.turns.iter().rposition(|turn| turn.score.is_none());
+    let (mut position, mut samples) = (game.start, Vec::with_capacity(game.turns.len()));
+    for (ply, turn) in game.turns.iter().enumerate() {
+        let Some(mv) = position.decode(turn.code) else { break };
+        if let Some(score) = turn.score.filter(|_| is_quiet(&position, mv)) {
+            let weight = if Some(ply) > last_random { result_weight } else { 0.0 };
+            samples.push(Sample {
+                position,
+                target: target::<G>(score, game.outcome.relative_to(position.mover()), weight),
+            });
+        }
+        position = position.play(mv);
+    }
+    samples
+}
+
+/// Quiescence search resolves checks and winning captures before it believes an evaluation.
+fn is_quiet<G: Searchable>(position: &G, best: G::Move) -> bool {
+    !(position.is_forced() || (position.is_tactical(best) && position.exchange_at_least(best, 1)))
+}
+
+fn target<G: Searchable>(score: Score, outcome: Outcome, result_weight: f32) -> f32 {
+    logistic(score.0 as f32 / G::SCALE as f32) * (1.0 - result_weight) + outcome.points() * result_weight
+}

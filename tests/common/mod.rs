@@ -1,0 +1,115 @@
+//! Runs the real binary as a GUI or a user would.
+#![allow(dead_code, reason = "each test program uses some of these")]
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_mins(2);
+
+/// The program, cut off from the variables of whoever runs the tests.
+pub fn program() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_marid"));
+    for (name, _) in std::env::vars_os() {
+        if ["MARID_", "DJINN_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
+    command
+}
+
+/// The program with these arguments and no config file.
+pub fn marid(arguments: &[&str]) -> Command {
+    let mut command = program();
+    command.arg("--no-config").args(arguments);
+    command
+}
+
+/// What a finished command left.
+#[derive(Debug)]
+pub struct Finished {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn run(arguments: &[&str]) -> Finished {
+    let output = marid(arguments).output().expect("marid starts");
+    let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
+    Finished { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+/// A path under `../shared/data`, for the ignored tests that `.ci/run` runs.
+pub fn shared(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path)
+}
+
+/// The GUI's end of a running engine.
+pub struct Gui {
+    pub child: Child,
+    lines: Receiver<String>,
+}
+
+impl Gui {
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("marid starts");
+        let output = BufReader::new(child.stdout.take().expect("stdout is piped"));
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    /// An engine that has been through the handshake of `uci`, `usi` or `xboard`.
+    pub fn speaking(protocol: &str) -> Self {
+        let mut gui = Self::start(&mut marid(&[]));
+        match protocol {
+            "xboard" => gui.ask("xboard\nprotover 2\nnew\nforce\nping 0", "pong 0"),
+            _ => gui.ask(protocol, &format!("{protocol}ok")),
+        };
+        gui
+    }
+
+    pub fn send(&mut self, lines: impl AsRef<[u8]>) {
+        let input = self.child.stdin.as_mut().expect("stdin is open");
+        input.write_all(&[lines.as_ref(), b"\n"].concat()).expect("the engine reads");
+    }
+
+    /// Every line up to and including the first that starts with `prefix`.
+    pub fn until(&mut self, prefix: &str) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.starts_with(prefix)) {
+            lines.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {prefix:?} after {lines:#?}")));
+        }
+        lines
+    }
+
+    /// Sends `lines`, and returns all that comes up to `prefix` as one text.
+    pub fn ask(&mut self, lines: impl AsRef<[u8]>, prefix: &str) -> String {
+        self.send(lines);
+        self.until(prefix).join("\n")
+    }
+
+    /// The word after `bestmove`.
+    pub fn best_move(&mut self, position: &str, go: &str) -> String {
+        self.send(format!("position {position}\ngo {go}"));
+        self.until("bestmove").last().and_then(|line| line.split(' ').nth(1)).expect("bestmove has a move").to_owned()
+    }
+
+    /// Ends the input, and returns the rest of the output once the engine has exited cleanly.
+    pub fn close(mut self) -> Vec<String> {
+        drop(self.child.stdin.take());
+        let rest = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok()).collect();
+        assert!(self.child.wait().expect("the engine ran").success());
+        rest
+    }
+}
+
+impl Drop for Gui {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

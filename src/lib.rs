@@ -1,6 +1,7 @@
 //! Marid, an engine for chess and shogi.
 //!
 //! [`engine`] is the way in for other programs. `docs/architecture.md` is the map of the rest.
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 pub mod chess;
 pub mod cli;

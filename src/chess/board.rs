@@ -125,6 +125,21 @@ impl Chess {
         self.kings[side]
     }
 
+    /// The piece that a legal move takes up.
+    #[inline]
+    pub fn moved_role(&self, mv: Move) -> Role {
+        self.role_at(mv.from()).unwrap_or(Role::Pawn)
+    }
+
+    /// The key after a move that is not special and changes no rights.
+    #[inline]
+    pub(super) fn key_after_plain_move(&self, mv: Move) -> Key {
+        let key = |side, role, square| PIECE_KEYS[piece_square(side, role, square)];
+        let (us, role) = (self.mover, self.moved_role(mv));
+        let victim = self.role_at(mv.to()).map_or(Key::default(), |victim| key(!us, victim, mv.to()));
+        self.key ^ TURN_KEY ^ key(us, role, mv.from()) ^ key(us, role, mv.to()) ^ victim
+    }
+
     /// Bishops and queens.
     #[inline]
     pub(super) fn diagonal_sliders(&self) -> Bitboard {

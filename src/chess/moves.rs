@@ -49,12 +49,21 @@ impl Move {
     /// What else happens.
     #[inline]
     pub fn special(self) -> Special {
+        if self.is_plain() {
+            return Special::None;
+        }
         match self.0 >> 12 {
             Self::EN_PASSANT => Special::EnPassant,
             Self::CASTLE => Special::Castle,
             flag @ 2..=5 => Special::Promotion(Role::ALL[usize::from(flag) - 1]),
             _ => Special::None,
         }
+    }
+
+    /// Whether nothing else happens, as for nearly all moves.
+    #[inline]
+    pub(super) fn is_plain(self) -> bool {
+        self.0 >> 12 == 0
     }
 
     /// The wing of a castling move.

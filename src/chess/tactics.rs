@@ -7,9 +7,12 @@ use super::{Chess, Move, Special};
 use crate::game::{Game, Key, Score};
 use crate::search::{Parameters, Tactics, exchange};
 
+/// Of an empty square, and of each piece.
+const VALUES: [i32; 7] = [0, 100, 320, 330, 500, 950, exchange::KING];
+
 #[inline]
 fn value(role: Role) -> i32 {
-    [100, 320, 330, 500, 950, exchange::KING][role as usize - 1]
+    VALUES[role as usize]
 }
 
 impl Chess {
@@ -24,7 +27,7 @@ impl Chess {
 
     #[inline]
     fn landed_role(&self, mv: Move) -> Role {
-        if let Special::Promotion(role) = mv.special() { role } else { self.role_at(mv.from()).unwrap_or(Role::Pawn) }
+        if let Special::Promotion(role) = mv.special() { role } else { self.moved_role(mv) }
     }
 }
 
@@ -41,7 +44,7 @@ impl Tactics for Chess {
 
     #[inline]
     fn arrival(&self, mv: Move) -> usize {
-        piece_square(self.mover, self.landed_role(mv), mv.to())
+        piece_square(self.mover, self.moved_role(mv), mv.to())
     }
 
     #[inline]
@@ -50,12 +53,23 @@ impl Tactics for Chess {
     }
 
     #[inline]
+    fn key_after(&self, mv: Move) -> Key {
+        self.key_after_plain_move(mv)
+    }
+
+    #[inline]
     fn is_tactical(&self, mv: Move) -> bool {
+        if mv.is_plain() {
+            return self.role_at(mv.to()).is_some();
+        }
         if let Special::Promotion(role) = mv.special() { role == Role::Queen } else { self.captured(mv).is_some() }
     }
 
     #[inline]
     fn gain(&self, mv: Move) -> i32 {
+        if mv.is_plain() {
+            return VALUES[self.victim(mv)];
+        }
         let promotion = if let Special::Promotion(role) = mv.special() { value(role) - value(Role::Pawn) } else { 0 };
         self.captured(mv).map_or(0, value) + promotion
     }

@@ -32,14 +32,22 @@ const ANALYSE_MODE: Setting<bool> =
 /// More than a searching thread's tables and stack take in any game.
 const THREAD_BYTES: u64 = 12 << 20;
 
+/// The state of the table and the threads' histories.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Memory {
+    /// Some is newly allocated, and will be slow the first time it is written.
+    Untouched,
+    Clear,
+    Used,
+}
+
 /// Marid's search for the game `G`, on a pool of threads that share one table (lazy SMP).
 #[derive(Debug)]
 pub struct Local<G: Searchable> {
     options: Options,
     evaluation: Evaluation,
     table: Arc<Table>,
-    /// Whether anything has been searched since the engine last forgot.
-    has_searched: bool,
+    memory: Memory,
     control: Arc<Control>,
     pool: Pool<Searcher<G>>,
 }
@@ -70,7 +78,7 @@ impl<G: Searchable> Local<G> {
         let mut engine = Self {
             evaluation: Evaluation::new::<G>(&options)?,
             table: Self::new_table(&options)?,
-            has_searched: false,
+            memory: Memory::Untouched,
             control: Arc::new(Control::new(None)),
             pool: Pool::new(),
             options,
@@ -95,8 +103,9 @@ impl<G: Searchable> Local<G> {
     fn apply(&mut self, changed: Spec, options: &Options) -> Result<(), OptionError> {
         if changed == THREADS.spec {
             self.resize_pool(options.get(&THREADS) as usize)?;
+            self.memory = Memory::Untouched;
         } else if changed == HASH.spec && options.get(&HASH) != self.options.get(&HASH) {
-            self.table = Self::new_table(options)?;
+            (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
         } else if Evaluation::options().any(|spec| spec == changed) {
             self.evaluation = Evaluation::new::<G>(options)?;
             let evaluation = self.evaluation.clone();
@@ -152,9 +161,15 @@ impl<G: Searchable> Engine for Local<G> {
         Ok(())
     }
 
+    fn prepare(&mut self) {
+        if self.memory == Memory::Untouched {
+            self.new_game();
+        }
+    }
+
     fn new_game(&mut self) {
         self.stop();
-        if std::mem::take(&mut self.has_searched) {
+        if std::mem::replace(&mut self.memory, Memory::Clear) != Memory::Clear {
             self.table.clear();
             self.pool.broadcast(Searcher::forget);
         }
@@ -172,7 +187,7 @@ impl<G: Searchable> Engine for Local<G> {
             Control::held()
         });
         let task = self.task(&request, &mut listener)?;
-        self.has_searched = true;
+        self.memory = Memory::Used;
         self.table.grow_older();
         Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) }.start(&self.pool, listener);
         Ok(())

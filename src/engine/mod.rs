@@ -39,6 +39,8 @@ pub trait Engine: Send {
     fn options(&self) -> &Options;
     /// Sets an option. After an error nothing has changed.
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError>;
+    /// Does the slow work that options have left, so that it is not done on the clock.
+    fn prepare(&mut self) {}
     /// Forgets what earlier searches have found.
     fn new_game(&mut self);
     /// The rules, as the options have them, applied to a game.

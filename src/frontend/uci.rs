@@ -94,7 +94,7 @@ impl Uci<'_> {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Greeting => self.introduce(),
-            Command::IsReady => self.link.send("readyok"),
+            Command::IsReady => self.get_ready(),
             Command::SetOption { name, value } => {
                 if let Err(error) = self.session.set(&name, &value) {
                     self.say(&error.to_string());
@@ -122,6 +122,13 @@ impl Uci<'_> {
         }
         std::mem::take(&mut self.notices).iter().for_each(|notice| self.say(notice));
         self.link.send(&format!("{}ok", self.dialect.greeting()));
+    }
+
+    fn get_ready(&mut self) {
+        if self.running.is_none() {
+            self.session.engine.prepare();
+        }
+        self.link.send("readyok");
     }
 
     fn say(&mut self, message: &str) {

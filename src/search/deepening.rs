@@ -74,8 +74,8 @@ impl<G: Searchable> Root<'_, '_, G> {
     /// Finds the best of the moves from `rank` on, in a window round its last score that widens until it holds.
     fn aspire(&mut self, rank: usize) -> Result<(), Stopped> {
         let (expected, iteration) = (self.moves[rank].variation.score, self.search.iteration);
-        let (mut reach, mut window, mut depth) = (self.search.parameters.aspiration_window, Window::OPEN, iteration);
-        if iteration >= self.search.parameters.aspiration_depth {
+        let (mut reach, mut window, mut depth) = (self.search.parameters().aspiration_window, Window::OPEN, iteration);
+        if iteration >= self.search.parameters().aspiration_depth {
             window = Window { alpha: (expected - reach).max(window.alpha), beta: (expected + reach).min(window.beta) };
         }
         loop {
@@ -166,7 +166,7 @@ impl<G: Searchable> Root<'_, '_, G> {
     fn doubt(&self, fall: i32) -> f32 {
         let share = self.moves[0].nodes as f32 / self.search.nodes.max(1) as f32;
         let novelty = 1.35 - 0.07 * self.stability.min(7) as f32;
-        let sinking = 1.0 + (0.1 * fall as f32 / self.search.parameters.aspiration_window as f32).clamp(-0.1, 0.5);
+        let sinking = 1.0 + (0.1 * fall as f32 / self.search.parameters().aspiration_window as f32).clamp(-0.1, 0.5);
         (2.1 - 1.5 * share) * novelty * sinking
     }
 }

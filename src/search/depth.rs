@@ -22,11 +22,11 @@ impl<G: Searchable> Search<'_, G> {
         if node.hash_move.is_some() {
             return Ok(());
         }
-        if node.is_pv() && node.depth >= self.parameters.internal_deepening_depth {
+        if node.is_pv() && node.depth >= self.parameters().internal_deepening_depth {
             self.search(Node { depth: node.depth / 2, ..*node })?;
             self.frames[node.ply].pv.clear();
             self.recall(node);
-        } else if node.depth >= self.parameters.internal_reduction_depth {
+        } else if node.depth >= self.parameters().internal_reduction_depth {
             node.depth -= 1;
         }
         Ok(())
@@ -36,7 +36,7 @@ impl<G: Searchable> Search<'_, G> {
     /// beats beta too, the node is sure to cut off, and its score is returned as the inner error.
     #[inline]
     pub fn extension(&mut self, node: &Node<G>, mv: G::Move) -> Result<Result<Depth, Score>, Stopped> {
-        let (beta, p) = (node.window.beta, &self.parameters);
+        let (beta, p) = (node.window.beta, self.parameters());
         let is_tested =
             node.depth >= p.singular_depth && Some(mv) == node.hash_move && (node.ply as Depth) < 2 * self.iteration;
         let Some(entry) = node.entry.filter(|entry| {
@@ -64,7 +64,7 @@ impl<G: Searchable> Search<'_, G> {
     /// The part of a late move's reduction that is known before it is played, in 1024ths of a ply.
     #[inline]
     pub fn base_reduction(&self, node: &Node<G>, candidate: &Candidate<G>) -> i32 {
-        let (p, logarithms) = (&self.parameters, &*LOGARITHMS);
+        let (p, logarithms) = (self.parameters(), &*LOGARITHMS);
         let lateness = logarithms[(node.depth as usize).min(63)] * logarithms[candidate.number.min(63)];
         p.reduction_base + p.reduction_growth * lateness / 1024 - candidate.history * 1024 / p.reduction_history
     }
@@ -75,7 +75,7 @@ impl<G: Searchable> Search<'_, G> {
         if depth < 2 || (node.ply == 0 && candidate.number == 2) {
             return depth;
         }
-        let p = &self.parameters;
+        let p = self.parameters();
         let adjustments = [
             (candidate.is_tactical, -p.reduction_tactical),
             (child.in_check(), -p.reduction_check),

@@ -6,7 +6,7 @@ use super::Tactics;
 
 const MOVE_LIMIT: i32 = 16_384;
 const CORRECTION_LIMIT: i32 = 1024;
-const CORRECTION_SLOTS: usize = 16_384;
+const CORRECTION_SLOTS: usize = 4096;
 
 /// The [`Tactics::arrival`] of the last move and of the one before. A pass, or no move, is `G::ARRIVALS`.
 pub(super) type Preceding = [usize; 2];
@@ -40,15 +40,21 @@ impl<G: Tactics> History<G> {
     }
 
     pub fn clear(&mut self) {
-        *self = Self::new();
+        for table in [&mut self.by_route, &mut self.continuations, &mut self.captures] {
+            table.fill(0);
+        }
+        self.corrections.fill([[0; 3]; 2]);
     }
 
+    /// Gives the history of each quiet move in a position.
     #[inline]
-    pub fn of_quiet(&self, position: &G, mv: G::Move, preceding: Preceding) -> i32 {
-        let arrival = position.arrival(mv);
-        let [counter, follow_up] =
-            preceding.map(|earlier| i32::from(self.continuations[earlier * G::ARRIVALS + arrival]));
-        i32::from(self.by_route[position.route(mv)]) + counter + follow_up
+    pub fn of_quiets(&self, position: &G, preceding: Preceding) -> impl Fn(G::Move) -> i32 {
+        let row = |earlier: usize| &self.continuations[earlier * G::ARRIVALS..][..G::ARRIVALS];
+        let (routes, counters, follow_ups) = (&self.by_route[..G::ROUTES], row(preceding[0]), row(preceding[1]));
+        move |mv| {
+            let arrival = position.arrival(mv);
+            i32::from(routes[position.route(mv)]) + i32::from(counters[arrival]) + i32::from(follow_ups[arrival])
+        }
     }
 
     #[inline]

@@ -16,6 +16,7 @@ mod picker;
 mod pruning;
 mod pvs;
 mod quiescence;
+mod ranking;
 mod state;
 mod table;
 mod tactics;

@@ -1,24 +1,30 @@
 //! Hands out a node's moves, likeliest first, generating each class only when it is needed.
 
-use arrayvec::ArrayVec;
+use std::collections::VecDeque;
 
 use super::history::{History, Preceding};
+use super::ranking::Ranking;
 use super::{Parameters, Tactics};
-use crate::game::{MAX_MOVES, MoveClass, MoveCode, MoveList};
+use crate::game::{Game, MoveClass, MoveCode};
 
 /// A capture may lose a centipawn for this much of its rank, and still count as good.
 const RANK_A_CENTIPAWN: i32 = 64;
-const PLACE_BITS: u32 = MAX_MOVES.ilog2() + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     Hash,
     GenerateTactical,
     GoodTactical,
-    Killer,
     GenerateQuiet,
     Quiet,
     BadTactical,
+}
+
+/// Room for one node's moves. The search keeps these and lends them out, so that no node allocates or clears any.
+#[derive(Debug)]
+pub(super) struct Shelf<G: Game> {
+    waiting: Ranking<G::Move>,
+    losing: VecDeque<G::Move>,
 }
 
 pub(super) struct Picker<'a, G: Tactics> {
@@ -28,17 +34,31 @@ pub(super) struct Picker<'a, G: Tactics> {
     killer: MoveCode,
     preceding: Preceding,
     wants_quiets: bool,
-    /// The moves of the present stage that are still to come, and their ranks.
-    moves: MoveList<G>,
-    ranks: ArrayVec<i32, MAX_MOVES>,
-    losing: ArrayVec<G::Move, 32>,
+    shelf: Box<Shelf<G>>,
 }
+
+/// The shelves that no picker is using.
+pub(super) type Shelves<G> = Vec<Box<Shelf<G>>>;
 
 impl<'a, G: Tactics> Picker<'a, G> {
     #[inline]
-    pub fn new(position: &'a G, hash_move: Option<G::Move>, killer: MoveCode, preceding: Preceding) -> Self {
-        let (moves, ranks, losing) = (ArrayVec::new(), ArrayVec::new(), ArrayVec::new());
-        Self { position, stage: Stage::Hash, hash_move, killer, preceding, wants_quiets: true, moves, ranks, losing }
+    pub fn new(
+        position: &'a G,
+        hash_move: Option<G::Move>,
+        killer: MoveCode,
+        preceding: Preceding,
+        shelves: &mut Shelves<G>,
+    ) -> Self {
+        let mut shelf =
+            shelves.pop().unwrap_or_else(|| Box::new(Shelf { waiting: Ranking::new(), losing: VecDeque::new() }));
+        shelf.losing.clear();
+        Self { position, stage: Stage::Hash, hash_move, killer, preceding, wants_quiets: true, shelf }
+    }
+
+    /// Gives the shelf back.
+    #[inline]
+    pub fn finish(self, shelves: &mut Shelves<G>) {
+        shelves.push(self.shelf);
     }
 
     /// From now on only tactical moves come.
@@ -53,78 +73,74 @@ impl<'a, G: Tactics> Picker<'a, G> {
         self.stage > Stage::GoodTactical
     }
 
+    /// Each stage falls through to the next when it has nothing more.
+    #[inline]
     pub fn next(&mut self, history: &History<G>, parameters: &Parameters) -> Option<G::Move> {
-        let position = self.position;
-        loop {
-            let (found, stage) = match self.stage {
-                Stage::Hash => (
-                    self.hash_move.filter(|&mv| self.wants_quiets || position.is_tactical(mv)),
-                    Stage::GenerateTactical,
-                ),
-                Stage::GenerateTactical => {
-                    let rank = |mv| parameters.victim_weight * position.gain(mv) + history.of_tactical(position, mv);
-                    self.generate(MoveClass::Tactical, rank);
-                    (None, Stage::GoodTactical)
-                }
-                Stage::GoodTactical => Self::stay_or(self.take_good_tactical(), self.stage, Stage::Killer),
-                Stage::Killer if self.wants_quiets => (self.legal_killer(), Stage::GenerateQuiet),
-                Stage::GenerateQuiet if self.wants_quiets => {
-                    let preceding = self.preceding;
-                    self.generate(MoveClass::Quiet, |mv| history.of_quiet(position, mv, preceding));
-                    (None, Stage::Quiet)
-                }
-                Stage::Quiet if self.wants_quiets => Self::stay_or(self.take_quiet(), self.stage, Stage::BadTactical),
-                Stage::Killer | Stage::GenerateQuiet | Stage::Quiet => (None, Stage::BadTactical),
-                Stage::BadTactical => return self.losing.pop_at(0),
-            };
-            self.stage = stage;
-            if found.is_some() {
-                return found;
+        if self.stage == Stage::Hash {
+            self.stage = Stage::GenerateTactical;
+            if let Some(mv) = self.hash_move.filter(|&mv| self.wants_quiets || self.position.is_tactical(mv)) {
+                return Some(mv);
             }
         }
+        if self.stage == Stage::GenerateTactical {
+            self.generate_tactical(history, parameters.victim_weight);
+        }
+        if self.stage == Stage::GoodTactical
+            && let Some(mv) = self.take_good_tactical().or_else(|| self.take_killer())
+        {
+            return Some(mv);
+        }
+        if self.stage == Stage::GenerateQuiet && self.wants_quiets {
+            self.generate_quiet(history);
+        }
+        if self.stage == Stage::Quiet
+            && self.wants_quiets
+            && let Some(mv) = self.take_quiet()
+        {
+            return Some(mv);
+        }
+        self.stage = Stage::BadTactical;
+        self.shelf.losing.pop_front()
     }
 
-    #[inline]
-    fn stay_or(found: Option<G::Move>, stage: Stage, next: Stage) -> (Option<G::Move>, Stage) {
-        (found, if found.is_some() { stage } else { next })
+    fn generate_tactical(&mut self, history: &History<G>, victim_weight: i32) {
+        let position = self.position;
+        let rank = |mv| victim_weight * position.gain(mv) + history.of_tactical(position, mv);
+        self.shelf.waiting.refill(|moves| position.generate(MoveClass::Tactical, |mv| moves.push(mv)), rank);
+        self.stage = Stage::GoodTactical;
     }
 
-    #[inline]
-    fn generate(&mut self, class: MoveClass, rank: impl Fn(G::Move) -> i32) {
-        self.position.generate(class, |mv| self.moves.push(mv));
-        self.ranks.extend(self.moves.iter().map(|&mv| rank(mv)));
-    }
-
-    /// Most nodes need only a few moves, so finding the best each time beats sorting. With its place packed below
-    /// each rank, that is a plain maximum, which the compiler vectorises.
-    #[inline]
-    fn take_best(&mut self) -> Option<(G::Move, i32)> {
-        let best = self.ranks.iter().zip(0..).map(|(rank, place)| rank << PLACE_BITS | place).reduce(i32::max)?;
-        let place = (best & ((1 << PLACE_BITS) - 1)) as usize;
-        Some((self.moves.swap_remove(place), self.ranks.swap_remove(place)))
+    fn generate_quiet(&mut self, history: &History<G>) {
+        let (position, rank) = (self.position, history.of_quiets(self.position, self.preceding));
+        self.shelf.waiting.refill(|moves| position.generate(MoveClass::Quiet, |mv| moves.push(mv)), rank);
+        self.stage = Stage::Quiet;
     }
 
     #[inline]
     fn take_good_tactical(&mut self) -> Option<G::Move> {
         loop {
-            let (mv, rank) = self.take_best()?;
-            if Some(mv) != self.hash_move
-                && (self.position.exchange_at_least(mv, -rank / RANK_A_CENTIPAWN) || self.losing.try_push(mv).is_err())
-            {
+            let (mv, rank) = self.shelf.waiting.take_best()?;
+            if Some(mv) == self.hash_move {
+                continue;
+            }
+            if self.position.exchange_at_least(mv, -rank / RANK_A_CENTIPAWN) {
                 return Some(mv);
             }
+            self.shelf.losing.push_back(mv);
         }
     }
 
     #[inline]
-    fn legal_killer(&self) -> Option<G::Move> {
-        self.position.decode(self.killer).filter(|&mv| Some(mv) != self.hash_move && !self.position.is_tactical(mv))
+    fn take_killer(&mut self) -> Option<G::Move> {
+        self.stage = Stage::GenerateQuiet;
+        let killer = self.wants_quiets.then(|| self.position.decode(self.killer))?;
+        killer.filter(|&mv| Some(mv) != self.hash_move && !self.position.is_tactical(mv))
     }
 
     #[inline]
     fn take_quiet(&mut self) -> Option<G::Move> {
         loop {
-            let (mv, _) = self.take_best()?;
+            let (mv, _) = self.shelf.waiting.take_best()?;
             if Some(mv) != self.hash_move && G::encode(mv) != self.killer {
                 return Some(mv);
             }

@@ -4,8 +4,7 @@ use super::Searchable;
 use super::node::{Candidate, Expect, Node, Window};
 use super::picker::Picker;
 use super::state::{Search, Stopped};
-use super::table::Entry;
-use crate::game::{Bound, MoveCode, Score};
+use crate::game::{Bound, Score};
 
 /// A score for the node, if the technique has found one.
 type Pruned = Result<Option<Score>, Stopped>;
@@ -32,7 +31,7 @@ impl<G: Searchable> Search<'_, G> {
     /// So far ahead that a few plies will not bring the score down to beta.
     #[inline]
     fn reverse_futility(&self, node: &Node<G>, guess: Score) -> Option<Score> {
-        let (lead, p) = (guess - node.window.beta, &self.parameters);
+        let (lead, p) = (guess - node.window.beta, self.parameters());
         let margin = p.reverse_futility_margin * (node.depth - i32::from(node.improving));
         (node.depth <= p.reverse_futility_depth && lead >= margin).then(|| node.window.beta + lead / 2)
     }
@@ -40,7 +39,7 @@ impl<G: Searchable> Search<'_, G> {
     /// So far behind that only a capture could help.
     #[inline]
     fn razoring(&mut self, node: &Node<G>, guess: Score) -> Pruned {
-        let (alpha, p) = (node.window.alpha, &self.parameters);
+        let (alpha, p) = (node.window.alpha, self.parameters());
         if node.depth > p.razoring_depth || guess + p.razoring_margin * node.depth > alpha {
             return Ok(None);
         }
@@ -50,12 +49,13 @@ impl<G: Searchable> Search<'_, G> {
     /// So far ahead that even passing holds beta.
     #[inline]
     fn null_move(&mut self, node: &Node<G>, guess: Score) -> Pruned {
-        let (beta, p) = (node.window.beta, &self.parameters);
+        let (beta, p) = (node.window.beta, self.parameters());
         let after_pass = self.frames[node.ply].preceding[0] == G::ARRIVALS;
         if node.depth < p.null_move_depth || guess < beta || after_pass {
             return Ok(None);
         }
         let Some(child) = node.position.pass() else { return Ok(None) };
+        self.table.prefetch(child.key());
         let reduction =
             p.null_move_reduction + node.depth / p.null_move_plies + ((guess - beta) / p.null_move_lead).min(3);
         let reply =
@@ -66,27 +66,31 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// A capture that beats beta by a margin in a shallow search would very likely beat it in a deep one.
+    #[inline]
     fn probcut(&mut self, node: &Node<G>) -> Pruned {
-        let p = &self.parameters;
+        let p = self.parameters();
         let (target, depth) = (node.window.beta + p.probcut_margin, node.depth - p.probcut_reduction);
-        let is_known_lower = node.entry.is_some_and(|entry| entry.depth > depth && entry.score < target);
-        let Some(estimate) = node.estimate.filter(|_| node.depth >= p.probcut_depth && !is_known_lower) else {
+        if node.depth < p.probcut_depth || node.entry.is_some_and(|entry| entry.depth > depth && entry.score < target) {
             return Ok(None);
-        };
-        let mut picker = Picker::new(node.position, node.hash_move, MoveCode::NONE, self.frames[node.ply].preceding);
+        }
+        let shallow = Node { depth: depth + 1, window: Window::reaching(target), ..*node };
+        self.with_picker(node, |this, picker| this.find_capture_that_cuts_off(&shallow, picker))
+    }
+
+    fn find_capture_that_cuts_off(&mut self, node: &Node<G>, picker: &mut Picker<G>) -> Pruned {
+        let target = node.window.beta;
         picker.skip_quiets();
-        while let Some(mv) = picker.next(self.history, &self.parameters) {
-            if !node.position.exchange_at_least(mv, target - estimate) {
+        while let Some(mv) = picker.next(self.history, self.parameters()) {
+            if node.estimate.is_none_or(|estimate| !node.position.exchange_at_least(mv, target - estimate)) {
                 continue;
             }
             let child = node.position.play(mv);
-            let reply = Node::new(&child, node.ply + 1, depth, Window::reaching(target).flipped(), Expect::All);
+            let reply = Node::new(&child, node.ply + 1, node.depth - 1, node.window.flipped(), Expect::All);
             let score = -self.descend(node, Some(mv), &child, |this| {
                 this.quiesce(reply).and_then(|score| if -score >= target { this.search(reply) } else { Ok(score) })
             })?;
             if score >= target {
-                let entry = Entry { depth: depth + 1, ..node.result(Some(mv), score, Bound::Lower) };
-                self.table.store(node.position.key(), node.ply, entry);
+                self.table.store(node.position.key(), node.ply, node.result(Some(mv), score, Bound::Lower));
                 return Ok(Some(score));
             }
         }
@@ -96,7 +100,7 @@ impl<G: Searchable> Search<'_, G> {
     /// Whether to skip a move. It may also tell `picker` that no later quiet move is worth having.
     #[inline]
     pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut Picker<G>) -> bool {
-        let (depth, p) = (node.depth, &self.parameters);
+        let (depth, p) = (node.depth, self.parameters());
         if candidate.number as i32 >= (p.late_move_count + depth * depth) / (2 - i32::from(node.improving)) {
             picker.skip_quiets();
         }

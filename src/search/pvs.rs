@@ -37,18 +37,23 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// Searches the node's moves, learns from the result, and stores it.
-    pub fn search_moves(&mut self, mut node: Node<G>) -> Scored {
-        let (position, first_alpha, frame) = (node.position, node.window.alpha, &self.frames[node.ply]);
-        let mut picker = Picker::new(position, node.hash_move, frame.killer, frame.preceding);
+    pub fn search_moves(&mut self, node: Node<G>) -> Scored {
+        self.with_picker(&node, |this, picker| this.search_picked_moves(node, picker))
+    }
+
+    #[inline]
+    fn search_picked_moves(&mut self, mut node: Node<G>, picker: &mut Picker<G>) -> Scored {
+        let (position, first_alpha) = (node.position, node.window.alpha);
         let mut best = Best::<G> { score: -Score::INFINITE, mv: None, others: ArrayVec::new() };
         let mut number = 0;
-        while let Some(mv) = picker.next(self.history, &self.parameters) {
+        while let Some(mv) = picker.next(self.history, self.parameters()) {
             if Some(mv) == node.excluded {
                 continue;
             }
+            self.table.prefetch(position.key_after(mv));
             number += 1;
             let candidate = self.candidate(&node, mv, number);
-            if !best.score.is_loss() && self.prune_move(&node, &candidate, &mut picker) {
+            if !best.score.is_loss() && self.prune_move(&node, &candidate, picker) {
                 continue;
             }
             let extension = match self.extension(&node, mv)? {
@@ -88,7 +93,7 @@ impl<G: Searchable> Search<'_, G> {
             let expect = node.expect.scouting().of_child();
             let mut score = reply(this, reduced, scout, if reduced < depth { Expect::Cut } else { expect })?;
             if score > alpha && reduced < depth {
-                depth += Depth::from(score > alpha + this.parameters.deeper_margin && node.ply > 0);
+                depth += Depth::from(score > alpha + this.parameters().deeper_margin && node.ply > 0);
                 score = reply(this, depth, scout, expect)?;
             }
             if score > alpha && node.is_pv() { reply(this, depth, node.window, Expect::Pv) } else { Ok(score) }
@@ -112,7 +117,8 @@ impl<G: Searchable> Search<'_, G> {
     /// A quiet move that cuts off marks down all tried before it; a tactical one only the tactical ones.
     fn learn_from_cutoff(&mut self, node: &Node<G>, mv: G::Move, others: &[G::Move]) {
         let (position, is_quiet) = (node.position, !node.position.is_tactical(mv));
-        let bonus = (self.parameters.history_bonus * (2 * node.depth - 1) / 2).min(self.parameters.history_bonus_limit);
+        let bonus =
+            (self.parameters().history_bonus * (2 * node.depth - 1) / 2).min(self.parameters().history_bonus_limit);
         let frame = &mut self.frames[node.ply];
         if is_quiet {
             frame.killer = G::encode(mv);

@@ -4,7 +4,7 @@ use super::Searchable;
 use super::node::Node;
 use super::picker::Picker;
 use super::state::{Scored, Search, Stopped};
-use crate::game::{Bound, MoveCode, Score};
+use crate::game::{Bound, Score};
 
 impl<G: Searchable> Search<'_, G> {
     /// The score of a node whose mover may stand pat, unless the position is forced.
@@ -22,7 +22,7 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(standing);
         }
         node.window.alpha = node.window.alpha.max(standing);
-        let (best_move, best) = self.quiesce_moves(node, standing)?;
+        let (best_move, best) = self.with_picker(&node, |this, picker| this.quiesce_moves(node, picker, standing))?;
         if best == -Score::INFINITE {
             return Ok(self.score_of(node.position.ending_without_moves(), node.ply));
         }
@@ -32,9 +32,13 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     #[inline]
-    fn quiesce_moves(&mut self, mut node: Node<G>, mut best: Score) -> Result<(Option<G::Move>, Score), Stopped> {
+    fn quiesce_moves(
+        &mut self,
+        mut node: Node<G>,
+        picker: &mut Picker<G>,
+        mut best: Score,
+    ) -> Result<(Option<G::Move>, Score), Stopped> {
         let position = node.position;
-        let mut picker = Picker::new(position, node.hash_move, MoveCode::NONE, self.frames[node.ply].preceding);
         let (mut best_move, mut searched) = (None, 0);
         loop {
             // Once a move is known not to lose, only promising captures remain of interest.
@@ -42,10 +46,11 @@ impl<G: Searchable> Search<'_, G> {
             if is_safe {
                 picker.skip_quiets();
             }
-            let Some(mv) = picker.next(self.history, &self.parameters) else { break };
-            if is_safe && (picker.is_past_good_tactics() || searched >= self.parameters.quiescence_moves) {
+            let Some(mv) = picker.next(self.history, self.parameters()) else { break };
+            if is_safe && (picker.is_past_good_tactics() || searched >= self.parameters().quiescence_moves) {
                 break;
             }
+            self.table.prefetch(position.key_after(mv));
             if is_safe && self.is_futile(&node, mv) {
                 continue;
             }
@@ -70,7 +75,7 @@ impl<G: Searchable> Search<'_, G> {
     #[inline]
     fn is_futile(&self, node: &Node<G>, mv: G::Move) -> bool {
         let shortfall =
-            node.estimate.map_or(0, |estimate| node.window.alpha - estimate - self.parameters.quiescence_margin);
+            node.estimate.map_or(0, |estimate| node.window.alpha - estimate - self.parameters().quiescence_margin);
         shortfall > 0 && !node.position.exchange_at_least(mv, 1)
     }
 }

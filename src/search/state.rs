@@ -2,6 +2,7 @@
 
 use super::history::{History, Preceding};
 use super::node::{Candidate, Node};
+use super::picker::{Picker, Shelves};
 use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, Table, Task};
 use crate::eval::Evaluator;
 use crate::game::{Ending, Game, MoveCode, Outcome, Ply, Reason, Score, Trail};
@@ -31,11 +32,11 @@ pub(super) struct Search<'a, G: Searchable> {
     pub task: &'a Task<G>,
     pub table: &'a Table,
     pub control: &'a Control,
-    pub parameters: Parameters,
     pub history: &'a mut History<G>,
     evaluator: &'a mut Evaluator<G>,
     trail: Trail,
     pub frames: Vec<Frame<G>>,
+    shelves: Shelves<G>,
     pub iteration: Depth,
     pub selective_depth: Ply,
     pub nodes: u64,
@@ -52,17 +53,23 @@ impl<'a, G: Searchable> Search<'a, G> {
             task,
             table,
             control,
-            parameters: task.parameters,
             history: &mut searcher.history,
             evaluator: &mut searcher.evaluator,
             trail: task.line.trail().clone(),
             frames: vec![frame; MAX_PLY + 2],
+            shelves: Shelves::new(),
             iteration: 0,
             selective_depth: 0,
             nodes: 0,
             reported_nodes: 0,
             next_poll: 1,
         }
+    }
+
+    /// Unless they are being tuned these are constants, which the compiler folds into the code.
+    #[inline]
+    pub fn parameters(&self) -> &'a Parameters {
+        if cfg!(feature = "tune") { &self.task.parameters } else { const { &G::PARAMETERS } }
     }
 
     /// Steps from `node` to `child` by `mv` (none for a pass), runs `search` there, and steps back.
@@ -74,7 +81,6 @@ impl<'a, G: Searchable> Search<'a, G> {
         child: &G,
         search: impl FnOnce(&mut Self) -> Scored,
     ) -> Scored {
-        self.table.prefetch(child.key());
         let arrival = mv.map_or(G::ARRIVALS, |mv| node.position.arrival(mv));
         self.frames[node.ply + 1].preceding = [arrival, self.frames[node.ply].preceding[0]];
         self.nodes += 1;
@@ -150,12 +156,22 @@ impl<'a, G: Searchable> Search<'a, G> {
         if !node.position.is_forced() {
             node.raw_estimate =
                 node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.estimate);
-            let correction = self.history.correction(node.position) * self.parameters.correction_weight / 1024;
+            let correction = self.history.correction(node.position) * self.parameters().correction_weight / 1024;
             node.estimate = Some(Score::estimate(node.position.fade(node.raw_estimate).0 + correction));
         }
         self.frames[node.ply].estimate = node.estimate;
         let earlier = |back| self.frames[node.ply.checked_sub(back)?].estimate;
         node.improving = node.estimate.is_some() && node.estimate > earlier(2).or_else(|| earlier(4));
+    }
+
+    /// Runs `search` with a picker of the node's moves.
+    #[inline(always)]
+    pub fn with_picker<T>(&mut self, node: &Node<G>, search: impl FnOnce(&mut Self, &mut Picker<G>) -> T) -> T {
+        let Frame { killer, preceding, .. } = self.frames[node.ply];
+        let mut picker = Picker::new(node.position, node.hash_move, killer, preceding, &mut self.shelves);
+        let result = search(self, &mut picker);
+        picker.finish(&mut self.shelves);
+        result
     }
 
     #[inline]
@@ -164,7 +180,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         let history = if is_tactical {
             self.history.of_tactical(node.position, mv)
         } else {
-            self.history.of_quiet(node.position, mv, self.frames[node.ply].preceding)
+            self.history.of_quiets(node.position, self.frames[node.ply].preceding)(mv)
         };
         Candidate { mv, number, is_tactical, history }
     }

@@ -11,7 +11,7 @@ use crate::options::{Setting, Size};
 
 /// The size of the table.
 pub const HASH: Setting<Size> =
-    Setting::size("Hash", 64, 1 << 20, "The size of the transposition table.").alias(&["USI_Hash"]);
+    Setting::size("Hash", 16, 1 << 20, "The size of the transposition table.").alias(&["USI_Hash"]);
 
 const WAYS: usize = 3;
 const AGES: u8 = 32;
@@ -93,11 +93,9 @@ impl Table {
         Ok(Self { clusters: memory::Zeroed::new(size.max(Size::LEAST).0)?, age: AtomicU8::new(0) })
     }
 
-    /// Empties the table.
+    /// Empties the table. That also makes the system supply its pages, which would otherwise stall a search.
     pub fn clear(&self) {
-        // An untouched page stays untouched, which keeps a large, fresh table from costing time and memory.
-        let entries = self.clusters.iter().flat_map(|cluster| &cluster.entries);
-        entries.filter(|entry| entry.load(Relaxed) != 0).for_each(|entry| entry.store(0, Relaxed));
+        self.clusters.iter().flat_map(|cluster| &cluster.entries).for_each(|entry| entry.store(0, Relaxed));
         self.age.store(0, Relaxed);
     }
 

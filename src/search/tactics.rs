@@ -20,6 +20,8 @@ pub trait Tactics: Game {
     fn arrival(&self, mv: Self::Move) -> usize;
     /// Numbers what a move captures.
     fn victim(&self, mv: Self::Move) -> usize;
+    /// The key after a move, to fetch its table entry early. For rare kinds of move it may be wrong.
+    fn key_after(&self, mv: Self::Move) -> Key;
     /// Whether the move belongs to [`MoveClass::Tactical`](crate::game::MoveClass::Tactical).
     fn is_tactical(&self, mv: Self::Move) -> bool;
     /// The material a move wins at once, in centipawns.

@@ -33,7 +33,7 @@ pub struct Task<G: Game> {
     pub variations: usize,
     /// How much worse than even the side to move thinks a draw, in centipawns.
     pub contempt: i32,
-    /// The search's constants.
+    /// The search's constants. Only with the `tune` feature may they differ from the game's own.
     pub parameters: Parameters,
 }
 

@@ -29,6 +29,17 @@ pub struct Shogi {
     pub(super) reversible_plies: u16,
 }
 
+#[inline]
+fn piece_key(side: Side, role: Role, square: Square) -> Key {
+    PIECE_KEYS[(side as usize * Role::COUNT + role as usize) * Square::COUNT + square.index()]
+}
+
+/// The key of the piece that lies on top of `below` others of its kind.
+#[inline]
+fn hand_key(side: Side, role: Role, below: u8) -> Key {
+    HAND_KEYS[(side as usize * Role::IN_HAND.len() + role as usize) * MOST_IN_HAND + usize::from(below)]
+}
+
 impl Shogi {
     /// Builds the board from a diagram that has no more pieces than a set.
     pub(super) fn from_diagram(diagram: &Diagram) -> Self {
@@ -126,6 +137,19 @@ impl Shogi {
         self.army_keys[0] ^ self.army_keys[1] ^ self.hand_key ^ self.mover.pick(Key::default(), TURN_KEY)
     }
 
+    #[inline]
+    pub(super) fn full_key_after(&self, mv: Move) -> Key {
+        let (us, role) = (self.mover, self.moved_role(mv));
+        let lifted = match mv.origin() {
+            Origin::Board(from) => piece_key(us, role, from),
+            Origin::Hand(_) => hand_key(us, role, self.in_hand(us, role) - 1),
+        };
+        let captured = self.role_at(mv.to()).map_or(Key::default(), |victim| {
+            piece_key(!us, victim, mv.to()) ^ hand_key(us, victim.unpromoted(), self.in_hand(us, victim.unpromoted()))
+        });
+        self.full_key() ^ TURN_KEY ^ lifted ^ captured ^ piece_key(us, self.landed_role(mv), mv.to())
+    }
+
     /// The pieces of `side` that attack `square` without sliding.
     #[inline]
     fn steppers(&self, square: Square, side: Side) -> Bitboard {
@@ -186,8 +210,7 @@ impl Shogi {
     fn toggle(&mut self, side: Side, role: Role, square: Square) {
         self.by_side[side] ^= Bitboard::of(square);
         self.by_gait[role.gait() as usize] ^= Bitboard::of(square);
-        self.army_keys[side] ^=
-            PIECE_KEYS[(side as usize * Role::COUNT + role as usize) * Square::COUNT + square.index()];
+        self.army_keys[side] ^= piece_key(side, role, square);
     }
 
     #[inline]
@@ -218,8 +241,7 @@ impl Shogi {
 
     #[inline]
     fn toggle_next_in_hand(&mut self, side: Side, role: Role) {
-        let pile = side as usize * Role::IN_HAND.len() + role as usize;
-        self.hand_key ^= HAND_KEYS[pile * MOST_IN_HAND + usize::from(self.in_hand(side, role))];
+        self.hand_key ^= hand_key(side, role, self.in_hand(side, role));
     }
 
     #[inline]

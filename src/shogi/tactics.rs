@@ -44,12 +44,17 @@ impl Tactics for Shogi {
 
     #[inline]
     fn arrival(&self, mv: Move) -> usize {
-        (self.mover as usize * Role::GAITS + self.landed_role(mv).gait() as usize) * Square::COUNT + mv.to().index()
+        (self.mover as usize * Role::GAITS + self.moved_role(mv).gait() as usize) * Square::COUNT + mv.to().index()
     }
 
     #[inline]
     fn victim(&self, mv: Move) -> usize {
         self.role_at(mv.to()).map_or(Role::GAITS, |role| role.gait() as usize)
+    }
+
+    #[inline]
+    fn key_after(&self, mv: Move) -> Key {
+        self.full_key_after(mv)
     }
 
     #[inline]

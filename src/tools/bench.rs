@@ -23,6 +23,7 @@ pub struct Workload {
 
 /// Has the engine play a quick game against itself, and searches positions from all its stages to `depth`.
 pub fn run(engine: &mut dyn Engine, depth: i32) -> Result<Workload> {
+    engine.prepare();
     let (mut setup, mut workload, started) = (Setup::default(), Workload::default(), Instant::now());
     for ply in 0..PLIES {
         let quick = Limits { nodes: Some(PLAYING_NODES), ..Limits::default() };

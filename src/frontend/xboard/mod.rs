@@ -135,7 +135,7 @@ impl Xboard<'_> {
             Command::Unknown if looks_like_move(line) => self.user_move(line),
             Command::Unknown => self.complain("unknown command", line),
             Command::MoveNow => self.move_now_if(true),
-            Command::Ping(number) => self.link.send(&format!("pong {number}")),
+            Command::Ping(number) => self.pong(number),
             Command::Draw => self.consider_draw(),
             Command::SetBoard(fen) => self.set_board(Some(fen)),
             Command::Edit => self.editor = Some(Editor::new(&self.game.write_position(Notation::Xboard))),
@@ -152,6 +152,13 @@ impl Xboard<'_> {
 
     fn complain(&mut self, kind: &str, line: &str) {
         self.link.send(&format!("Error ({kind}): {line}"));
+    }
+
+    fn pong(&mut self, number: &str) {
+        if self.activity == Activity::Idle {
+            self.session.engine.prepare();
+        }
+        self.link.send(&format!("pong {number}"));
     }
 
     fn go(&mut self, line: &str) {

@@ -66,7 +66,7 @@ impl Training {
     pub fn run<G: Searchable>(&self, corpora: &[Corpus], mut report: impl FnMut(Epoch)) -> Result<()> {
         let is_held_out = |body: &&[u8]| crc32fast::hash(body).is_multiple_of(HELD_OUT_ONE_IN);
         let (held_out, mut games): (Vec<_>, Vec<_>) = corpora.iter().flat_map(Corpus::games).partition(is_held_out);
-        let held_out = self.samples::<G>(&held_out[..held_out.len().min(GAMES_AT_ONCE)]);
+        let held_out = self.samples::<G>(&held_out[..held_out.len().min(GAMES_AT_ONCE)], Vec::new());
         ensure!(
             !games.is_empty() && !held_out.is_empty(),
             "there are too few games to hold some out: make several hundred"
@@ -105,8 +105,9 @@ impl Training {
     ) -> (usize, f64) {
         let bar = progress::bar(games.len() as u64, "games");
         let (parts, mut positions, mut loss) = (games.len().div_ceil(GAMES_AT_ONCE), 0, 0.0);
+        let mut samples = Vec::new();
         for (part, games) in games.chunks(games.len().div_ceil(parts)).enumerate() {
-            let mut samples = self.samples::<G>(games);
+            samples = self.samples(games, samples);
             rng.shuffle(&mut samples);
             let batches = samples.len().div_ceil(BATCH).max(1);
             for (index, batch) in samples.chunks(samples.len().div_ceil(batches).max(1)).enumerate() {
@@ -124,7 +125,13 @@ impl Training {
         self.rate * (LAST_RATE + (1.0 - LAST_RATE) * left)
     }
 
-    fn samples<G: Searchable>(&self, games: &[&[u8]]) -> Vec<Sample<G>> {
-        games.par_iter().map(|body| samples::of_game(body, self.result_weight)).collect::<Vec<_>>().concat()
+    /// Refills `samples`, whose memory is costly to get afresh.
+    fn samples<G: Searchable>(&self, games: &[&[u8]], mut samples: Vec<Sample<G>>) -> Vec<Sample<G>> {
+        samples.clear();
+        for games in games.chunks(16 * rayon::current_num_threads()) {
+            let replayed: Vec<_> = games.par_iter().map(|body| samples::of_game(body, self.result_weight)).collect();
+            replayed.iter().for_each(|game| samples.extend_from_slice(game));
+        }
+        samples
     }
 }

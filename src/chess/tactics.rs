@@ -1,8 +1,8 @@
 //! What the search needs to know about chess moves.
 
-use shakmaty::Role;
+use shakmaty::{Bitboard, Role, attacks};
 
-use super::board::piece_square;
+use super::board::{color, piece_square};
 use super::{Chess, Move, Special};
 use crate::game::{Game, Key, Score};
 use crate::search::{Parameters, Tactics, exchange};
@@ -63,6 +63,15 @@ impl Tactics for Chess {
             return self.role_at(mv.to()).is_some();
         }
         if let Special::Promotion(role) = mv.special() { role == Role::Queen } else { self.captured(mv).is_some() }
+    }
+
+    #[inline]
+    fn check_test(&self) -> impl Fn(Move) -> bool {
+        let (king, occupied) = (self.king(!self.mover), self.occupied());
+        let (diagonal, straight) = (attacks::bishop_attacks(king, occupied), attacks::rook_attacks(king, occupied));
+        let (pawn, knight) = (attacks::pawn_attacks(color(!self.mover), king), attacks::knight_attacks(king));
+        let by_role = [pawn, knight, diagonal, straight, diagonal | straight, Bitboard::EMPTY];
+        move |mv| by_role[self.moved_role(mv) as usize - 1].contains(mv.to())
     }
 
     #[inline]

@@ -108,7 +108,8 @@ impl<G: Searchable> Root<'_, '_, G> {
             if let Some(report) = &mut self.report {
                 report(Progress::Move { depth: self.search.iteration, mv, number: place + 1 });
             }
-            let score = self.search.search_move(&node, &self.search.candidate(&node, mv, place - rank + 1), 0)?;
+            let candidate = self.search.candidate(&node, mv, place - rank + 1, node.position.check_test()(mv));
+            let score = self.search.search_move(&node, &candidate, 0)?;
             self.moves[place].nodes += self.search.nodes - nodes_before;
             if place == rank || score > node.window.alpha {
                 self.record(place, score, node.window);

@@ -1,5 +1,7 @@
 //! How deep each move is searched: extensions and reductions.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use once_cell::sync::Lazy;
 
 use super::node::{Candidate, Expect, Node, Window};
@@ -33,9 +35,9 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     /// Extends the hash move if all the others fall well short of it (a singular extension). If instead another move
-    /// beats beta too, the node is sure to cut off, and its score is returned as the inner error.
+    /// beats beta too, the node is sure to cut off, and the loop over its moves breaks with that score.
     #[inline]
-    pub fn extension(&mut self, node: &Node<G>, mv: G::Move) -> Result<Result<Depth, Score>, Stopped> {
+    pub fn extension(&mut self, node: &Node<G>, mv: G::Move) -> Result<ControlFlow<Score, Depth>, Stopped> {
         let (beta, p) = (node.window.beta, self.parameters());
         let is_tested =
             node.depth >= p.singular_depth && Some(mv) == node.hash_move && (node.ply as Depth) < 2 * self.iteration;
@@ -45,7 +47,7 @@ impl<G: Searchable> Search<'_, G> {
                 && entry.depth + SINGULAR_SLACK >= node.depth
                 && !entry.score.is_decisive()
         }) else {
-            return Ok(Ok(0));
+            return Ok(Continue(0));
         };
         let target = entry.score - p.singular_margin * node.depth / 16;
         let far_short = target - p.double_extension_margin;
@@ -53,11 +55,11 @@ impl<G: Searchable> Search<'_, G> {
         let (depth, window, expect) = ((node.depth - 1) / 2, Window::reaching(target), node.expect.scouting());
         let rest = self.search_moves(Node { depth, window, expect, excluded: Some(mv), ..*node })?;
         Ok(if rest < target {
-            Ok(1 + Depth::from(may_double && rest < far_short))
+            Continue(1 + Depth::from(may_double && rest < far_short))
         } else if target >= beta && !node.is_pv() {
-            Err(target)
+            Break(target)
         } else {
-            Ok(-Depth::from(entry.score >= beta || node.expect == Expect::Cut))
+            Continue(-Depth::from(entry.score >= beta || node.expect == Expect::Cut))
         })
     }
 
@@ -79,6 +81,7 @@ impl<G: Searchable> Search<'_, G> {
         let adjustments = [
             (candidate.is_tactical, -p.reduction_tactical),
             (child.in_check(), -p.reduction_check),
+            (node.ply == 0, -p.reduction_root),
             (node.was_pv(), -p.reduction_pv),
             (node.expect == Expect::Cut, p.reduction_cut),
             (!node.improving, p.reduction_worsening),

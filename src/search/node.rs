@@ -128,5 +128,6 @@ pub(super) struct Candidate<G: Game> {
     /// Its place in the node's order, from 1.
     pub number: usize,
     pub is_tactical: bool,
+    pub is_check: bool,
     pub history: i32,
 }

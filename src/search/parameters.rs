@@ -38,10 +38,6 @@ parameters! {
     reverse_futility_depth = 8 in 1..=12,
     /// That lead, for each ply.
     reverse_futility_margin = 65 in 20..=300,
-    /// The greatest depth at which a hopeless node goes straight to quiescence.
-    razoring_depth = 3 in 0..=6,
-    /// The deficit that is hopeless, for each ply.
-    razoring_margin = 260 in 100..=1000,
     /// The least depth for a null move.
     null_move_depth = 3 in 1..=6,
     /// Its reduction, at least.
@@ -77,6 +73,8 @@ parameters! {
     quiet_exchange_margin = 22 in 5..=100,
     /// What a capture may lose in an exchange, for each ply.
     capture_exchange_margin = 95 in 20..=400,
+    /// What a check may lose in an exchange, for each ply.
+    check_exchange_margin = 300 in 20..=2000,
     /// What a capture in quiescence may gain beyond its victim.
     quiescence_margin = 150 in 20..=600,
     /// How many captures quiescence tries.
@@ -101,8 +99,10 @@ parameters! {
     reduction_check = 900 in 0..=2048,
     /// Less for a position that is or was on the principal variation.
     reduction_pv = 1024 in 0..=2048,
+    /// Less again at the root.
+    reduction_root = 1024 in 0..=3072,
     /// More where a cut-off is expected.
-    reduction_cut = 1500 in 0..=3072,
+    reduction_cut = 1024 in 0..=3072,
     /// More when the evaluation is not improving.
     reduction_worsening = 700 in 0..=2048,
     /// More when the hash move is tactical.
@@ -116,6 +116,8 @@ parameters! {
     history_bonus = 200 in 50..=500,
     /// The most that it earns.
     history_bonus_limit = 1800 in 500..=4000,
+    /// How much history a check is worth in ordering quiet moves.
+    check_rank = 12000 in 0..=50000,
     /// How much the victim counts beside history in ordering captures.
     victim_weight = 16 in 1..=64,
     /// How strongly learnt errors correct the evaluation, in 1024ths.
@@ -129,7 +131,7 @@ parameters! {
     time_limit = 400 in 100..=800,
 
     /// The lead at which half of all games are won, for reporting chances.
-    even_odds_lead = 130 in 0..=1000,
+    even_odds_lead = 83 in 0..=1000,
     /// The further lead that multiplies the odds of winning by e.
-    odds_spread = 70 in 1..=2000,
+    odds_spread = 173 in 1..=2000,
 }

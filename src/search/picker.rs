@@ -91,7 +91,7 @@ impl<'a, G: Tactics> Picker<'a, G> {
             return Some(mv);
         }
         if self.stage == Stage::GenerateQuiet && self.wants_quiets {
-            self.generate_quiet(history);
+            self.generate_quiet(history, parameters.check_rank);
         }
         if self.stage == Stage::Quiet
             && self.wants_quiets
@@ -110,8 +110,10 @@ impl<'a, G: Tactics> Picker<'a, G> {
         self.stage = Stage::GoodTactical;
     }
 
-    fn generate_quiet(&mut self, history: &History<G>) {
-        let (position, rank) = (self.position, history.of_quiets(self.position, self.preceding));
+    fn generate_quiet(&mut self, history: &History<G>, check_rank: i32) {
+        let position = self.position;
+        let (history, checks) = (history.of_quiets(position, self.preceding), position.check_test());
+        let rank = |mv| history(mv) + check_rank * i32::from(checks(mv));
         self.shelf.waiting.refill(|moves| position.generate(MoveClass::Quiet, |mv| moves.push(mv)), rank);
         self.stage = Stage::Quiet;
     }

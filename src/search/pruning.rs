@@ -19,9 +19,6 @@ impl<G: Searchable> Search<'_, G> {
         if let Some(score) = self.reverse_futility(node, guess) {
             return Ok(Some(score));
         }
-        if let Some(score) = self.razoring(node, guess)? {
-            return Ok(Some(score));
-        }
         if let Some(score) = self.null_move(node, guess)? {
             return Ok(Some(score));
         }
@@ -34,16 +31,6 @@ impl<G: Searchable> Search<'_, G> {
         let (lead, p) = (guess - node.window.beta, self.parameters());
         let margin = p.reverse_futility_margin * (node.depth - i32::from(node.improving));
         (node.depth <= p.reverse_futility_depth && lead >= margin).then(|| node.window.beta + lead / 2)
-    }
-
-    /// So far behind that only a capture could help.
-    #[inline]
-    fn razoring(&mut self, node: &Node<G>, guess: Score) -> Pruned {
-        let (alpha, p) = (node.window.alpha, self.parameters());
-        if node.depth > p.razoring_depth || guess + p.razoring_margin * node.depth > alpha {
-            return Ok(None);
-        }
-        Ok(Some(self.quiesce(*node)?).filter(|&score| score <= alpha))
     }
 
     /// So far ahead that even passing holds beta.
@@ -105,6 +92,9 @@ impl<G: Searchable> Search<'_, G> {
             picker.skip_quiets();
         }
         let may_lose = |margin: i32| node.position.exchange_at_least(candidate.mv, -margin);
+        if candidate.is_check {
+            return !may_lose(p.check_exchange_margin * depth);
+        }
         if candidate.is_tactical {
             return picker.is_past_good_tactics() && !may_lose(p.capture_exchange_margin * depth);
         }
@@ -112,7 +102,7 @@ impl<G: Searchable> Search<'_, G> {
         let hope = node.estimate.map(|estimate| estimate + p.futility_margin + p.futility_per_depth * reduced);
         if reduced < p.futility_depth && hope.is_some_and(|hope| hope <= node.window.alpha) {
             picker.skip_quiets();
-            return !node.position.play(candidate.mv).in_check() || !may_lose(0);
+            return true;
         }
         (depth <= p.history_pruning_depth && candidate.history < -p.history_pruning_margin * depth)
             || !may_lose(p.quiet_exchange_margin * reduced * reduced)

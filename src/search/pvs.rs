@@ -1,5 +1,7 @@
 //! Principal variation search.
 
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 
 use super::node::{Candidate, Expect, Node, Window};
@@ -45,20 +47,20 @@ impl<G: Searchable> Search<'_, G> {
     fn search_picked_moves(&mut self, mut node: Node<G>, picker: &mut Picker<G>) -> Scored {
         let (position, first_alpha) = (node.position, node.window.alpha);
         let mut best = Best::<G> { score: -Score::INFINITE, mv: None, others: ArrayVec::new() };
-        let mut number = 0;
+        let (checks, mut number) = (position.check_test(), 0);
         while let Some(mv) = picker.next(self.history, self.parameters()) {
             if Some(mv) == node.excluded {
                 continue;
             }
             self.table.prefetch(position.key_after(mv));
             number += 1;
-            let candidate = self.candidate(&node, mv, number);
+            let candidate = self.candidate(&node, mv, number, checks(mv));
             if !best.score.is_loss() && self.prune_move(&node, &candidate, picker) {
                 continue;
             }
             let extension = match self.extension(&node, mv)? {
-                Ok(plies) => plies,
-                Err(cutoff) => return Ok(cutoff),
+                ControlFlow::Continue(plies) => plies,
+                ControlFlow::Break(cutoff) => return Ok(cutoff),
             };
             let score = self.search_move(&node, &candidate, extension)?;
             self.note(&mut node, &mut best, mv, score);

@@ -175,14 +175,14 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 
     #[inline]
-    pub fn candidate(&self, node: &Node<G>, mv: G::Move, number: usize) -> Candidate<G> {
+    pub fn candidate(&self, node: &Node<G>, mv: G::Move, number: usize, is_check: bool) -> Candidate<G> {
         let is_tactical = node.position.is_tactical(mv);
         let history = if is_tactical {
             self.history.of_tactical(node.position, mv)
         } else {
             self.history.of_quiets(node.position, self.frames[node.ply].preceding)(mv)
         };
-        Candidate { mv, number, is_tactical, history }
+        Candidate { mv, number, is_tactical, is_check, history }
     }
 
     /// Makes `mv`, followed by its child's best line, the best line at `ply`.

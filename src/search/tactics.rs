@@ -24,6 +24,8 @@ pub trait Tactics: Game {
     fn key_after(&self, mv: Self::Move) -> Key;
     /// Whether the move belongs to [`MoveClass::Tactical`](crate::game::MoveClass::Tactical).
     fn is_tactical(&self, mv: Self::Move) -> bool;
+    /// A quick test of whether moves give check. It may miss the rare kinds, such as discovered checks.
+    fn check_test(&self) -> impl Fn(Self::Move) -> bool;
     /// The material a move wins at once, in centipawns.
     fn gain(&self, mv: Self::Move) -> i32;
     /// Whether the move wins at least `threshold` once both sides have recaptured as far as they wish.

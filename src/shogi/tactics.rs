@@ -1,7 +1,7 @@
 //! What the search needs to know about shogi moves.
 
 use super::material::{capture_value, value};
-use super::{Bitboard, Move, Origin, Role, Shogi, Square};
+use super::{Bitboard, Move, Origin, Role, Shogi, Square, attacks};
 use crate::game::{Game, Key};
 use crate::search::{Parameters, Tactics, exchange};
 
@@ -18,7 +18,6 @@ impl Tactics for Shogi {
     const PARAMETERS: Parameters = Parameters {
         aspiration_window: 40,
         reverse_futility_margin: 150,
-        razoring_margin: 600,
         null_move_lead: 400,
         probcut_margin: 350,
         futility_margin: 220,
@@ -32,8 +31,8 @@ impl Tactics for Shogi {
         victim_weight: 8,
         correction_weight: 120,
         moves_ahead: 32,
-        even_odds_lead: 0,
-        odds_spread: 600,
+        even_odds_lead: 17,
+        odds_spread: 1017,
         ..Parameters::DEFAULT
     };
 
@@ -60,6 +59,17 @@ impl Tactics for Shogi {
     #[inline]
     fn is_tactical(&self, mv: Move) -> bool {
         self.role_at(mv.to()).is_some() || (mv.promotes() && self.moved_role(mv) == Role::Pawn)
+    }
+
+    #[inline]
+    fn check_test(&self) -> impl Fn(Move) -> bool {
+        let mut by_gait = [Bitboard::EMPTY; Role::GAITS];
+        if let Some(king) = self.king(!self.mover) {
+            for role in CHEAPEST_FIRST {
+                by_gait[role as usize] = attacks::of(!self.mover, role, king, self.occupied());
+            }
+        }
+        move |mv| by_gait[self.landed_role(mv).gait() as usize].contains(mv.to())
     }
 
     #[inline]

@@ -2,9 +2,11 @@
 //!
 //! [`engine`] is the way in for other programs. `docs/architecture.md` is the map of the rest.
 
+pub mod book;
 pub mod chess;
 pub mod cli;
 pub mod cluster;
+pub mod endgame;
 pub mod engine;
 pub mod eval;
 pub mod files;
@@ -14,7 +16,9 @@ pub mod memory;
 pub mod network;
 pub mod options;
 pub mod protocol;
+pub mod record;
 pub mod search;
 pub mod shogi;
+pub mod study;
 pub mod text;
 pub mod tools;

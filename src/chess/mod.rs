@@ -1,12 +1,17 @@
 //! Chess and Chess960.
 
 mod board;
+pub mod book;
 mod classic;
+pub mod endgame;
 mod features;
+pub mod mate;
 mod movegen;
 mod moves;
 mod notation;
+pub mod records;
 mod rules;
+pub mod study;
 mod tactics;
 
 pub use board::Chess;

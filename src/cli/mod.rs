@@ -1,11 +1,15 @@
 //! The command line.
 
+mod books;
 mod config;
 mod context;
 mod djinn;
+mod endgames;
 mod logging;
 mod manual;
 mod measure;
+mod records;
+mod suites;
 mod training;
 
 use std::ffi::OsString;
@@ -52,6 +56,14 @@ enum Command {
     Measure(measure::Command),
     #[command(flatten)]
     Training(training::Command),
+    #[command(flatten)]
+    Records(records::Command),
+    #[command(flatten)]
+    Suites(suites::Command),
+    #[command(flatten)]
+    Books(books::Command),
+    #[command(flatten)]
+    Endgames(endgames::Command),
     /// List every option, as a Markdown table
     Options,
 }
@@ -82,6 +94,10 @@ fn run(arguments: Arguments) -> Result<()> {
         )?),
         Some(Command::Measure(command)) => command.run(&context),
         Some(Command::Training(command)) => command.run(&context),
+        Some(Command::Records(command)) => command.run(&context),
+        Some(Command::Suites(command)) => command.run(&context),
+        Some(Command::Books(command)) => command.run(&context),
+        Some(Command::Endgames(command)) => command.run(&context),
         Some(Command::Options) => say(&manual::options_table()),
     }
 }

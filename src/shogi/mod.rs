@@ -2,17 +2,21 @@
 
 mod attacks;
 mod board;
+pub mod book;
 mod classic;
 mod declaration;
 mod diagram;
 mod features;
+pub mod mate;
 mod material;
 mod movegen;
 mod moves;
 mod notation;
 mod piece;
+pub mod records;
 mod rules;
 mod square;
+pub mod study;
 mod tactics;
 
 pub use board::Shogi;

@@ -1,0 +1,1 @@
+//! Problems, symmetry and diagrams.

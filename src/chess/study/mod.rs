@@ -1,1 +1,4 @@
-//! Problems, symmetry and diagrams.
+//! Chess for study: pictures and symmetries.
+
+mod picture;
+mod symmetry;

@@ -1,1 +1,60 @@
-//! Game records.
+//! Records of games, and the one reader of them that every tool shares.
+//!
+//! An [`Input`] opens a path as one or more [`Source`]s of decoded lines. A [`Format`] cuts those into [`Raw`] records,
+//! which is cheap and serial, and reads each into a [`Record`], which any thread can do.
+//!
+//! ```no_run
+//! use marid::chess::Chess;
+//! use marid::record::Input;
+//!
+//! for record in Input::open("games.pgn.zst".as_ref())?.records::<Chess>() {
+//!     match record {
+//!         Ok(record) => println!("{} plies", record.moves().count()),
+//!         Err(fault) => eprintln!("{fault}"),
+//!     }
+//! }
+//! # Ok::<(), marid::record::Fault>(())
+//! ```
+
+mod archive;
+mod encoding;
+mod fault;
+mod format;
+mod input;
+pub mod moves;
+mod source;
+mod tree;
+
+pub use fault::{Fault, Flaw, MoveError, Place, quote};
+pub use format::{Format, MAX_RECORD_BYTES, Raw, Splitter, Writer};
+pub use input::Input;
+pub use source::{MAX_LINE_BYTES, Source, SourceLine};
+pub use tree::{Action, End, Glyph, MAX_NESTING, Record, Step, Tags, Variation};
+
+use crate::game::Game;
+
+/// A game that people write down.
+pub trait Recorded: Game {
+    /// Its file formats. The first is the usual one for writing.
+    const FORMATS: &'static [Format<Self>];
+    /// The tags that name the first and the second player.
+    const PLAYER_TAGS: [&'static str; 2];
+
+    /// The one legal move that `text` fits, in any notation that people or programs use, however loosely.
+    fn read_human(&self, text: &str) -> Result<Self::Move, MoveError>;
+    /// Writes a legal move as books print it.
+    fn write_human(&self, mv: Self::Move) -> String;
+    /// What books print before the coming move, such as `12.` or `12...`.
+    fn move_label(&self) -> String;
+    /// The position after the mover passes, as in a line that shows a threat. There is none in check.
+    fn passed(&self) -> Option<Self>;
+
+    /// The position after a step of a record.
+    fn after(&self, action: Action<Self::Move>) -> Self {
+        match action {
+            Action::Move(mv) => self.play(mv),
+            Action::Pass => self.passed().unwrap_or(*self),
+            Action::End(_) => *self,
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! File formats, and cutting a file into its records.
+
+use super::{Fault, Flaw, Place, Record, Recorded, Source, SourceLine};
+use crate::game::{Game, Ply};
+
+/// The longest text of one record.
+pub const MAX_RECORD_BYTES: usize = 16 << 20;
+
+/// Reads the text of a record, and may stop after so many plies. Text that is no record, such as a title, gives none.
+type Reader<G> = fn(&str, Ply) -> Result<Option<Record<G>>, Flaw>;
+
+/// A way of keeping records in a file.
+#[derive(Debug)]
+pub struct Format<G: Game> {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// The extensions of its files, in lower case.
+    pub extensions: &'static [&'static str],
+    /// Whether a line, trimmed, could only be of this format.
+    pub recognises: fn(&str) -> bool,
+    /// Makes a splitter for a file.
+    pub splitter: fn() -> Box<dyn Splitter>,
+    /// Reads a record.
+    pub read: Reader<G>,
+    /// How it is written.
+    pub writer: Writer<G>,
+}
+
+/// How a format is written.
+#[derive(Debug)]
+pub struct Writer<G: Game> {
+    /// The text of a record, in whole lines.
+    pub write: fn(&Record<G>) -> String,
+    /// What stands between two records.
+    pub separator: &'static str,
+    /// The extension of files that other programs expect in Shift_JIS.
+    pub shift_jis_extension: Option<&'static str>,
+}
+
+impl<G: Recorded> Format<G> {
+    /// The format with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        G::FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The format of files with this extension.
+    pub fn with_extension(extension: &str) -> Option<&'static Self> {
+        G::FORMATS.iter().find(|format| format.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension)))
+    }
+
+    /// The format that the first lines of a file show, or else its name.
+    pub fn of(source: &Source) -> Option<&'static Self> {
+        let of_line = |line: &str| G::FORMATS.iter().find(|format| (format.recognises)(line.trim()));
+        source.head().find_map(of_line).or_else(|| Self::with_extension(&source.extension()))
+    }
+}
+
+/// Finds where records begin, without reading them.
+pub trait Splitter: Send {
+    /// Takes the next line, and gives the offset in it at which a new record begins, if one does. The line from there
+    /// on is then given again, as the first of that record.
+    fn cut(&mut self, line: &str) -> Option<usize>;
+}
+
+/// The text of one record.
+#[derive(Clone, Debug)]
+pub struct Raw<G: Game> {
+    /// Where it begins.
+    pub place: Place,
+    /// The format it is in.
+    pub format: &'static Format<G>,
+    /// Its lines.
+    pub text: String,
+}
+
+impl<G: Game> Raw<G> {
+    /// Reads it all. Text between records, such as a title, gives none.
+    pub fn read(&self) -> Result<Option<Record<G>>, Fault> {
+        self.read_opening(Ply::MAX)
+    }
+
+    /// Reads the tags, the result and the first `plies` of the main line. Faults after those may go unseen.
+    pub fn read_opening(&self, plies: Ply) -> Result<Option<Record<G>>, Fault> {
+        let locate = |flaw: Flaw| Place { line: self.place.line + flaw.line, ..self.place.clone() }.fault(flaw.cause);
+        let mut record = (self.format.read)(&self.text, plies).map_err(locate)?;
+        record.iter_mut().for_each(|record| record.main.steps.truncate(plies));
+        Ok(record)
+    }
+}
+
+/// The records of one file.
+pub(super) struct Raws<G: Game> {
+    source: Source,
+    format: &'static Format<G>,
+    splitter: Box<dyn Splitter>,
+    /// A line with the offset at which the coming record begins.
+    rest: Option<(SourceLine, usize)>,
+}
+
+impl<G: Recorded> Raws<G> {
+    pub fn new(mut source: Source) -> Result<Self, Fault> {
+        if let Some(format) = Format::<G>::of(&source) {
+            return Ok(Self { source, format, splitter: (format.splitter)(), rest: None });
+        }
+        let names = G::FORMATS.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
+        let unknown = source.place(0).fault(format!("it is in no format of {} records ({names})", G::NAME));
+        Err(source.next().and_then(Result::err).unwrap_or(unknown))
+    }
+
+    fn next_line(&mut self) -> Option<Result<(SourceLine, usize), Fault>> {
+        self.rest.take().map(Ok).or_else(|| Some(self.source.next()?.map(|line| (line, 0))))
+    }
+}
+
+impl<G: Recorded> Iterator for Raws<G> {
+    type Item = Result<Raw<G>, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (mut text, mut first_line, mut fault) = (String::with_capacity(1024), None, None);
+        while let Some(next) = self.next_line() {
+            let (line, start) = match next {
+                Ok(next) => next,
+                // The record that has lost a line is lost with it.
+                Err(lost) => {
+                    fault.get_or_insert(lost);
+                    continue;
+                }
+            };
+            let (number, part) = (*first_line.get_or_insert(line.number), &line.text[start..]);
+            let cut = self.splitter.cut(part);
+            if text.len() + cut.unwrap_or(part.len()) <= MAX_RECORD_BYTES {
+                text.extend([&part[..cut.unwrap_or(part.len())], "\n"]);
+            } else if fault.is_none() {
+                let cause = format!("the record is longer than {} MiB", MAX_RECORD_BYTES >> 20);
+                fault = Some(self.source.place(number).fault(cause));
+            }
+            if let Some(cut) = cut {
+                self.rest = Some((line, start + cut));
+                break;
+            }
+        }
+        let raw = first_line.map(|line| Raw { place: self.source.place(line), format: self.format, text });
+        fault.map(Err).or(raw.map(Ok))
+    }
+}

@@ -1,0 +1,59 @@
+//! What a path on the command line leads to.
+
+use std::path::Path;
+
+use super::archive::{self, Member};
+use super::format::Raws;
+use super::source::extension;
+use super::{Fault, Format, Place, Raw, Record, Recorded, Source};
+
+/// A file, the files of a zip archive, or standard input for `-`. It yields each file in turn.
+pub struct Input {
+    first: Option<Result<Source, Fault>>,
+    rest: std::vec::IntoIter<Member>,
+}
+
+impl Input {
+    /// Opens `path`, and reads far enough to tell what it holds.
+    pub fn open(path: &Path) -> Result<Self, Fault> {
+        let name = if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() };
+        let place = Place { file: name.as_str().into(), line: 0 };
+        let mut rest = archive::members(path, &name).map_err(|error| place.fault(error))?.into_iter();
+        Ok(Self { first: rest.next().map(Source::open), rest })
+    }
+
+    /// The first file, while it is unread.
+    pub fn first(&self) -> Option<&Source> {
+        self.first.as_ref()?.as_ref().ok()
+    }
+
+    /// The format of the first file that has one of `G`'s. It is none if the input is not of that game.
+    pub fn format<G: Recorded>(&self) -> Option<&'static Format<G>> {
+        let by_name = |member: &Member| Format::with_extension(&extension(&member.name));
+        self.first().and_then(Format::of).or_else(|| self.rest.as_slice().iter().find_map(by_name))
+    }
+
+    /// Each record as text, to be read later or on another thread. A fault stands for a record or a file that is lost.
+    pub fn raws<G: Recorded>(self) -> impl Iterator<Item = Result<Raw<G>, Fault>> + Send {
+        self.flat_map(|source| {
+            let (raws, fault) = match source.and_then(Raws::new) {
+                Ok(raws) => (Some(raws), None),
+                Err(fault) => (None, Some(Err(fault))),
+            };
+            raws.into_iter().flatten().chain(fault)
+        })
+    }
+
+    /// Each record, read in full.
+    pub fn records<G: Recorded>(self) -> impl Iterator<Item = Result<Record<G>, Fault>> + Send {
+        self.raws().filter_map(|raw| raw.and_then(|raw| raw.read()).transpose())
+    }
+}
+
+impl Iterator for Input {
+    type Item = Result<Source, Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.first.take().or_else(|| self.rest.next().map(Source::open))
+    }
+}

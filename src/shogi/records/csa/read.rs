@@ -1,0 +1,141 @@
+//! Reading one game of a CSA file.
+
+use std::time::Duration;
+
+use super::position::{self, Draft};
+use super::{ENDS, is_version, read_move, take_side};
+use crate::game::{Game, Outcome, Ply, Side};
+use crate::record::{Action, End, Flaw, MoveError, Record, Recorded, Tags, quote};
+use crate::shogi::Shogi;
+use crate::shogi::records::play::Play;
+
+pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> {
+    let mut reader = Reader::default();
+    for (number, line) in text.lines().enumerate() {
+        reader.number = number;
+        reader.line(line.trim())?;
+    }
+    reader.finish()
+}
+
+#[derive(Default)]
+struct Reader {
+    number: usize,
+    tags: Tags,
+    /// The comments before play begins.
+    comments: Vec<String>,
+    draft: Option<Draft>,
+    /// The first position and the play from it, once the side to move is known.
+    game: Option<(Shogi, Play)>,
+    /// The result that a server's closing remark gives.
+    summary: Option<Outcome>,
+}
+
+impl Reader {
+    fn flaw(&self, cause: impl Into<String>) -> Flaw {
+        Flaw { line: self.number, cause: cause.into() }
+    }
+
+    fn line(&mut self, line: &str) -> Result<(), Flaw> {
+        if line.starts_with('\'') {
+            self.comment(line);
+        } else if let Some(tag) = line.strip_prefix('$') {
+            let (name, value) = tag.split_once(':').unwrap_or((tag, ""));
+            self.tags.push(name.trim(), value.trim());
+        } else if let Some(mut name) = line.strip_prefix('N')
+            && let Some(side) = take_side(&mut name)
+        {
+            self.tags.push(Shogi::PLAYER_TAGS[side], name.trim());
+        } else {
+            let (statements, comment) = line.split_at(line.find('\'').unwrap_or(line.len()));
+            statements.split(',').try_for_each(|statement| self.statement(statement.trim()))?;
+            self.comment(comment);
+        }
+        Ok(())
+    }
+
+    /// `'*` starts a comment on the game. Any other remark keeps its `'`, and so is written back as it was.
+    fn comment(&mut self, line: &str) {
+        if line.is_empty() || line.starts_with("'CSA encoding") || line.starts_with("'encoding") {
+            return;
+        }
+        if let Some(summary) = line.strip_prefix("'summary:") {
+            let verdict = |part: &str| part.strip_prefix(self.tags.get(Shogi::PLAYER_TAGS[0])?).map(str::to_owned);
+            let outcomes = [(" win", Outcome::Win), (" lose", Outcome::Loss), (" draw", Outcome::Draw)];
+            let verdicts: Vec<_> = summary.split(':').filter_map(verdict).collect();
+            self.summary = outcomes.into_iter().find(|(word, _)| verdicts == [*word]).map(|outcome| outcome.1);
+        }
+        let text = line.strip_prefix("'*").unwrap_or(line).to_owned();
+        match &mut self.game {
+            Some((_, play)) => play.line.comment(text),
+            None => self.comments.push(text),
+        }
+    }
+
+    fn statement(&mut self, text: &str) -> Result<(), Flaw> {
+        if text.is_empty() || text == "/" || is_version(text) {
+            return Ok(());
+        }
+        if self.game.is_none() {
+            let side = take_side(&mut { text });
+            if position::is_part(text) {
+                let added = self.draft.get_or_insert_default().add(text);
+                return added.ok_or_else(|| self.flaw(format!("unreadable position {}", quote(text))));
+            }
+            match side {
+                Some(side) if text.len() == 1 => return self.begin(side),
+                Some(side) if read_move(&Shogi::start(), text).is_some() => self.begin(side)?,
+                _ if self.draft.is_some() => return Err(self.flaw(format!("{} is not CSA", quote(text)))),
+                // A title.
+                _ => return Ok(()),
+            }
+        }
+        self.play(text)
+    }
+
+    fn begin(&mut self, mover: Side) -> Result<(), Flaw> {
+        let mut draft = self.draft.take().ok_or_else(|| self.flaw("play begins before any position"))?;
+        draft.diagram.mover = mover;
+        let start = draft.finish().map_err(|cause| self.flaw(cause))?;
+        self.game = Some((start, Play::new(&start, None)));
+        Ok(())
+    }
+
+    fn play(&mut self, text: &str) -> Result<(), Flaw> {
+        let Some((_, play)) = &mut self.game else { return Ok(()) };
+        if let Some(seconds) = text.strip_prefix('T').and_then(|seconds| seconds.trim().parse().ok()) {
+            Duration::try_from_secs_f64(seconds).into_iter().for_each(|time| play.time(time));
+            return Ok(());
+        }
+        let action = match text.strip_prefix('%') {
+            Some("PASS") => Some(Ok(Action::Pass)),
+            Some(word) => end(word, play.position.mover).map(|end| Ok(Action::End(end))),
+            None => read_move(&play.position, text).map(|mv| mv.map(Action::Move)),
+        };
+        if action.is_none() && play.end().is_some() {
+            return Ok(());
+        }
+        play.push(action.unwrap_or(Err(MoveError::Unreadable)), text, self.number)
+    }
+
+    fn finish(self) -> Result<Option<Record<Shogi>>, Flaw> {
+        let Some((start, mut play)) = self.game else {
+            return match (&self.draft, self.tags.is_empty()) {
+                (None, true) => Ok(None),
+                (None, false) => Err(self.flaw("the record has no position")),
+                (Some(_), _) => Err(self.flaw("no `+` or `-` says whose turn it is")),
+            };
+        };
+        play.check()?;
+        play.line.comments.splice(..0, self.comments);
+        let result = self.summary.or(play.result());
+        Ok(Some(Record { tags: self.tags, result, main: play.line, ..Record::new(start) }))
+    }
+}
+
+fn end(mut word: &str, mover: Side) -> Option<End> {
+    match take_side(&mut word) {
+        Some(side) if word == "ILLEGAL_ACTION" => Some(if side == mover { End::OwnFoul } else { End::OpponentsFoul }),
+        _ => ENDS.into_iter().find(|end| end.0.eq_ignore_ascii_case(word)).map(|end| end.1),
+    }
+}

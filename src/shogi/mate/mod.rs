@@ -1,1 +1,4 @@
-//! Mating.
+//! Checks and mates.
+
+mod checks;
+mod in_one;

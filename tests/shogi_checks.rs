@@ -1,0 +1,36 @@
+//! Shogi's check generator and mate-in-one test, against trying every move.
+
+use marid::game::{Game, Notation};
+use marid::shogi::Shogi;
+
+#[test]
+fn checks_and_mates_in_one_agree_with_brute_force() {
+    let (mut rng, mut mates_seen) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..400 {
+        let mut position = Shogi::start();
+        for _ in 0..300 {
+            let sfen = || position.write(Notation::Native);
+            let mut checks: Vec<_> =
+                position.legal_moves().into_iter().filter(|&mv| position.play(mv).in_check()).collect();
+            let mut generated = Vec::new();
+            position.checks(|mv| generated.push(mv));
+            checks.sort_by_key(|&mv| Shogi::encode(mv));
+            generated.sort_by_key(|&mv| Shogi::encode(mv));
+            assert_eq!(generated, checks, "{}", sfen());
+
+            checks.retain(|&mv| position.play(mv).count_moves() == 0);
+            match position.mate_in_one() {
+                Some(mv) => assert!(checks.contains(&mv), "{}", sfen()),
+                None => assert!(checks.is_empty(), "{}", sfen()),
+            }
+            mates_seen += usize::from(!checks.is_empty());
+            let Some(mv) =
+                rng.choice(position.legal_moves().into_iter().filter(|mv| !checks.contains(mv)).collect::<Vec<_>>())
+            else {
+                break;
+            };
+            position = position.play(mv);
+        }
+    }
+    assert!(mates_seen > 1000, "only {mates_seen} positions had a mate");
+}

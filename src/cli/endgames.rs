@@ -1,4 +1,6 @@
-//! Commands.
+//! `tables` and `mate`.
+
+mod tables;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -6,10 +8,16 @@ use clap::Subcommand;
 use super::Context;
 
 #[derive(Debug, Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Make and read tables of the distance to mate
+    #[command(subcommand)]
+    Tables(tables::Command),
+}
 
 impl Command {
-    pub fn run(self, _context: &Context) -> Result<()> {
-        match self {}
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Tables(command) => command.run(context),
+        }
     }
 }

@@ -1,1 +1,99 @@
 //! Endgame tables.
+//!
+//! Every kind of table is a [`Source`], and [`Tables`] holds those that the options lead to. A search consults them
+//! through a [`Guide`], which also ranks the root's moves.
+
+mod distance;
+mod folders;
+mod guide;
+pub mod own;
+mod ranking;
+mod tables;
+
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+pub use distance::Distance;
+pub use folders::files_in;
+pub use guide::{Guide, Ruling, SWINDLE};
+pub use tables::{CACHE, GAVIOTA_PATH, OPTIONS, SYZYGY_LIMIT, SYZYGY_PATH, TABLEBASE_PATH, Tables, USE_TABLES};
+
+use crate::game::{Game, Outcome, Ply};
+use crate::options::{Options, Spec};
+
+/// A game as tables see it. One without tables takes the defaults.
+pub trait Tabled: Game {
+    /// [`OPTIONS`], if the game has tables.
+    const TABLE_OPTIONS: &'static [Spec] = &[];
+
+    /// How many men are on the board.
+    fn men(&self) -> usize {
+        usize::MAX
+    }
+
+    /// The plies counted so far toward a draw by a rule such as that of fifty moves.
+    fn count(&self) -> Ply {
+        0
+    }
+
+    /// How many more plies may be played before that rule draws the game.
+    fn plies_left(&self) -> Ply {
+        Ply::MAX
+    }
+
+    /// Opens the tables among `files`.
+    fn sources(_files: &[PathBuf], _options: &Options, _notices: &Notices) -> Vec<Box<dyn Source<Self>>> {
+        Vec::new()
+    }
+
+    /// Why `files` are of no use, if they are tables of a kind that cannot be read.
+    fn unreadable(_files: &[PathBuf]) -> Option<&'static str> {
+        None
+    }
+}
+
+/// The tables of one kind. Each answers the questions that it can, for the side to move.
+pub trait Source<G>: Debug + Send + Sync {
+    /// The most men in any of them; 0 if there are none.
+    fn men(&self) -> usize;
+
+    /// The distance to mate, as if there were no counting rule.
+    fn to_mate(&self, _position: &G) -> Option<Distance> {
+        None
+    }
+
+    /// The distance to a mate or a move that restarts the count. It may be one ply too long, and is beyond the
+    /// rule's limit where the rule saves the loser later on.
+    fn to_restart(&self, _position: &G) -> Option<Distance> {
+        None
+    }
+
+    /// The result under the counting rule, had the count just restarted.
+    fn outcome(&self, _position: &G) -> Option<Outcome> {
+        None
+    }
+}
+
+/// Messages for the user, kept until someone can pass them on.
+#[derive(Clone, Debug, Default)]
+pub struct Notices(Arc<Mutex<Vec<String>>>);
+
+impl Notices {
+    /// Adds a message.
+    pub fn post(&self, message: String) {
+        self.0.lock().push(message);
+    }
+
+    /// Says that a file will not be used.
+    pub fn leave_out(&self, file: &std::path::Path, cause: impl std::fmt::Display) {
+        self.post(format!("{} is left out: {cause}", file.display()));
+    }
+
+    /// The messages since the last call.
+    pub fn take(&self) -> Vec<String> {
+        std::mem::take(&mut self.0.lock())
+    }
+}

@@ -1,0 +1,198 @@
+//! `tables generate`, `probe`, `stats` and `verify`.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use clap::{Args, Subcommand};
+
+use crate::chess::Chess;
+use crate::cli::{Context, WrongCall, say, warn, with_jobs};
+use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf};
+use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tables};
+use crate::engine::GameKind;
+use crate::game::{Line, Notation};
+use crate::memory;
+use crate::options::{FromOptions, OptionError, Options, Size};
+use crate::tools::progress;
+
+/// Going through a whole table reads others all over, so it gets a cache of at least this size.
+const WORKING_CACHE: Size = Size::megabytes(96);
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Make tables, and first those they depend on. Run again after a kill, it keeps those that are finished
+    Generate(Selection),
+    /// Print a position's value: `win <plies>`, `loss <plies>` or `draw`
+    Probe {
+        #[command(flatten)]
+        place: Place,
+        /// The position
+        #[arg(long)]
+        position: String,
+        /// Print the best line first
+        #[arg(long)]
+        line: bool,
+    },
+    /// Print each table's counts and longest mate
+    Stats(Selection),
+    /// Check every entry of each table against those of its moves
+    Verify(Selection),
+}
+
+#[derive(Debug, Args)]
+pub struct Place {
+    /// The directory of the tables [default: the option `TablebasePath`]
+    #[arg(long, value_name = "DIRECTORY")]
+    dir: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Selection {
+    #[command(flatten)]
+    place: Place,
+    /// Tables by name, such as `KRPvKR`
+    #[arg(value_name = "MATERIAL")]
+    materials: Vec<String>,
+    /// Every table with up to this many men
+    #[arg(long, value_name = "N", conflicts_with = "materials")]
+    men: Option<usize>,
+    /// How many threads work [default: one a core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let position = if let Self::Probe { position, .. } = &self { GameKind::of_position(position) } else { None };
+        match context.game.or(position).unwrap_or_default() {
+            GameKind::Chess => self.run_for::<Chess>(context, GameKind::Chess),
+            game @ GameKind::Shogi => Err(WrongCall(format!("{game} has no endgame tables")).into()),
+        }
+    }
+
+    fn run_for<G: Retrograde>(self, context: &Context, game: GameKind) -> Result<()> {
+        let options = context.options(game)?;
+        match self {
+            Self::Generate(selection) => with_jobs(selection.jobs, || generate::<G>(&selection, &options)),
+            Self::Stats(selection) => with_jobs(selection.jobs, || survey::<G>(&selection, &options, false)),
+            Self::Verify(selection) => with_jobs(selection.jobs, || survey::<G>(&selection, &options, true)),
+            Self::Probe { place, position, line } => {
+                let rules = G::Rules::from_options(&options);
+                let position = G::read(&position, &rules).map_err(|error| WrongCall(error.to_string()))?;
+                probe(&Line::new(position, rules), &place.directory(&options)?, line)
+            }
+        }
+    }
+}
+
+impl Place {
+    fn directory(&self, options: &Options) -> Result<PathBuf, WrongCall> {
+        let directory = self.dir.clone().or_else(|| options.get(&TABLEBASE_PATH));
+        directory.ok_or_else(|| WrongCall("name the directory of the tables with --dir".to_owned()))
+    }
+}
+
+impl Selection {
+    /// The tables asked for; none if the call does not say.
+    fn materials<G: Retrograde>(&self) -> Result<Vec<G::Material>, WrongCall> {
+        match self.men {
+            None => self.materials.iter().map(|name| name.parse().map_err(WrongCall)).collect(),
+            Some(men) => Some(G::materials(men.min(G::MOST_MEN)))
+                .filter(|all| men <= G::MOST_MEN && !all.is_empty())
+                .ok_or_else(|| WrongCall(format!("there are no tables of {men} men"))),
+        }
+    }
+}
+
+fn open_shelf<G: Retrograde>(directory: &Path, options: &Options, notices: &Notices) -> Result<Shelf<G>> {
+    let files = endgame::files_in(directory).with_context(|| directory.display().to_string())?;
+    Ok(Shelf::open(&files, options.get(&CACHE).max(WORKING_CACHE), notices))
+}
+
+/// Passes on what the tables had to say while `result` was made.
+fn reporting<T>(result: T, notices: &Notices) -> T {
+    notices.take().iter().for_each(|notice| warn(notice));
+    result
+}
+
+fn generate<G: Retrograde>(selection: &Selection, options: &Options) -> Result<()> {
+    let (directory, notices) = (selection.place.directory(options)?, Notices::default());
+    let mut plan = own::plan::<G>(&selection.materials::<G>()?);
+    ensure!(!plan.is_empty(), WrongCall("name the tables to make, or give --men".to_owned()));
+    let wanted = plan.len();
+    if directory.exists() {
+        let shelf = open_shelf::<G>(&directory, options, &notices)?;
+        plan.retain(|&material| !reporting(shelf.is_whole(material), &notices));
+    }
+    let needs: Vec<u64> = plan.iter().map(|&material| own::memory_needed::<G>(material)).collect();
+    if let Some((&bytes, material)) = needs.iter().zip(&plan).max() {
+        memory::ensure_available(bytes + WORKING_CACHE.0).with_context(|| format!("{material} is too large"))?;
+    }
+    std::fs::create_dir_all(&directory).with_context(|| directory.display().to_string())?;
+    let bar = progress::bar(needs.iter().sum::<u64>() >> 20, "MB worked");
+    for (&material, bytes) in plan.iter().zip(needs) {
+        let (shelf, path) = (open_shelf::<G>(&directory, options, &notices)?, Shelf::<G>::path(&directory, material));
+        let made = own::generate(material, &shelf, &path, |plies| bar.set_message(format!("{material}, ply {plies}")));
+        reporting(made, &notices).with_context(|| path.display().to_string())?;
+        bar.inc(bytes >> 20);
+        bar.suspend(|| say(&format!("{material} {} bytes", path.metadata()?.len())))?;
+    }
+    bar.finish_and_clear();
+    say(&format!("{} tables made, {} kept", plan.len(), wanted - plan.len()))
+}
+
+/// Counts tables, and if it `verifies` checks them too. A bad one does not keep the others from their turn.
+fn survey<G: Retrograde>(selection: &Selection, options: &Options, verifies: bool) -> Result<()> {
+    let (directory, notices) = (selection.place.directory(options)?, Notices::default());
+    let (mut materials, shelf) = (selection.materials::<G>()?, open_shelf::<G>(&directory, options, &notices)?);
+    if materials.is_empty() {
+        materials = shelf.materials();
+    }
+    ensure!(!materials.is_empty(), "{} holds none of Marid's tables", directory.display());
+    let mut failures = 0;
+    for &material in &materials {
+        match reporting(Census::take(&shelf, material, verifies), &notices) {
+            Ok(_) if verifies => say(&format!("{material} ok"))?,
+            Ok(census) => say(&describe::<G>(material, &census))?,
+            Err(error) => {
+                warn(&format!("{material}: {error}"));
+                failures += 1;
+            }
+        }
+    }
+    ensure!(failures == 0, "{failures} of {} tables failed", materials.len());
+    Ok(())
+}
+
+fn describe<G: Retrograde>(material: G::Material, census: &Census) -> String {
+    let [losses, draws, wins] = census.outcomes;
+    let longest = census.longest.and_then(|(plies, index)| {
+        let position = G::layout(material).position(index)?.write(Notation::Native);
+        Some(format!("longest mate {} moves ({plies} plies): {position}", plies.div_ceil(2)))
+    });
+    format!("{material}: {wins} wins, {draws} draws, {losses} losses; {}", longest.as_deref().unwrap_or("no mate"))
+}
+
+fn probe<G: Retrograde>(line: &Line<G>, directory: &Path, shows_line: bool) -> Result<()> {
+    let mut options = Options::new(G::TABLE_OPTIONS.iter().copied());
+    let path = options.set(TABLEBASE_PATH.spec.name, &directory.to_string_lossy())?;
+    let (tables, position) = (Tables::<G>::open(&options, path).map_err(cause_of)?, line.position());
+    let Some(distance) = reporting(tables.to_mate(position), &tables.notices) else {
+        let material = position.material().map(|material| material.to_string()).unwrap_or_default();
+        bail!("{} has no table of the distance to mate for this position ({material})", directory.display());
+    };
+    if shows_line && distance != Distance::Draw {
+        let moves = reporting(tables.mating_line(position), &tables.notices);
+        ensure!(moves.len() == distance.plies(), "the line leads to a table that is missing or damaged");
+        say(&line.write_moves(&moves, Notation::Native).join(" "))?;
+    }
+    say(&distance.to_string())
+}
+
+fn cause_of(error: OptionError) -> anyhow::Error {
+    match error {
+        OptionError::Refused { cause, .. } => anyhow::anyhow!(cause),
+        other => other.into(),
+    }
+}

@@ -1,0 +1,150 @@
+//! The tables as one search sees them.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::ranking::{Judge, Standing, Trust};
+use super::{Distance, Tabled, Tables};
+use crate::game::{Game, Line, Outcome, Ply, Score};
+use crate::options::Setting;
+
+/// Whether to play for mistakes in a drawn ending.
+pub const SWINDLE: Setting<bool> = Setting::switch(
+    "Swindle",
+    false,
+    "In an ending that the tables call drawn, keep the game going and leave the opponent the most ways to lose.",
+);
+
+/// What the tables say of a move at the root.
+#[derive(Clone, Debug)]
+pub struct Ruling<G: Game> {
+    /// The move, and the rest of the mate if that is known.
+    pub moves: Vec<G::Move>,
+    standing: Standing,
+    /// Greater is better. Between equals the search decides.
+    rank: ((i32, Distance), (usize, usize)),
+}
+
+impl<G: Game> Ruling<G> {
+    /// Whether the tables gave the whole way to mate.
+    pub fn is_mate(&self) -> bool {
+        self.standing.trust == Trust::Mate && self.standing.distance != Distance::Draw
+    }
+
+    /// The move's score, given the one that the search found. A search can only add the mate to a known result.
+    pub fn score(&self, searched: Score) -> Score {
+        let ruled = self.standing.score(0);
+        let adds_mate = searched.mate_plies().is_some() && searched.0.signum() == ruled.0.signum();
+        if adds_mate && !self.is_mate() { searched } else { ruled }
+    }
+
+    /// Sorts better moves first.
+    pub fn order(&self) -> impl Ord + use<G> {
+        Reverse(self.rank)
+    }
+}
+
+/// Answers a search's questions, and counts the answers.
+#[derive(Clone, Debug)]
+pub struct Guide<G: Game> {
+    tables: Arc<Tables<G>>,
+    /// Positions with more men are not looked up in the search.
+    men: usize,
+    hits: Arc<AtomicU64>,
+    rulings: Vec<Ruling<G>>,
+}
+
+impl<G: Game> Default for Guide<G> {
+    fn default() -> Self {
+        Self { tables: Arc::default(), men: 0, hits: Arc::default(), rulings: Vec::new() }
+    }
+}
+
+impl<G: Tabled> Guide<G> {
+    /// A guide that has not looked at the root yet.
+    pub fn new(tables: Arc<Tables<G>>) -> Self {
+        Self { men: tables.men(), tables, ..Self::default() }
+    }
+
+    /// If the tables know all of `moves`, leaves only the best of them, but no fewer than `wanted`. It takes little
+    /// longer than `patience`.
+    pub fn rule(
+        &mut self,
+        line: &Line<G>,
+        moves: &mut Vec<G::Move>,
+        wanted: usize,
+        swindles: bool,
+        patience: Option<Duration>,
+    ) {
+        if line.position().men() > self.men {
+            return;
+        }
+        let mut judge = Judge::new(&self.tables, line, patience.and_then(|time| Instant::now().checked_add(time)));
+        let rulings = moves.iter().map(|&mv| ruling(&mut judge, line.position(), mv, swindles));
+        let Some(mut rulings) = rulings.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else { return };
+        rulings.sort_by_key(Ruling::order);
+        let best = rulings[0].clone();
+        rulings.truncate(rulings.partition_point(|ruling| ruling.rank == best.rank).max(wanted));
+        for ruling in rulings.iter_mut().filter(|ruling| ruling.is_mate()) {
+            ruling.moves.extend(self.tables.mating_line(&line.position().play(ruling.moves[0])));
+        }
+        *moves = rulings.iter().map(|ruling| ruling.moves[0]).collect();
+        self.hits.fetch_add(judge.readings, Relaxed);
+        self.rulings = rulings;
+        // With the result safe, the search does better to look for the mate, or for chances in a draw.
+        if best.standing.trust != Trust::Likely {
+            self.stop_probing();
+        }
+    }
+
+    /// Leaves all positions below the root to the search.
+    pub fn stop_probing(&mut self) {
+        self.men = 0;
+    }
+
+    /// The ruling on a move at the root.
+    pub fn ruling(&self, mv: G::Move) -> Option<&Ruling<G>> {
+        self.rulings.iter().find(|ruling| ruling.moves[0] == mv)
+    }
+
+    /// The score of a position `ply` from the root. Only those whose count has just restarted are looked up: the
+    /// tables are entered by such a move, and nothing earlier in the game can then bear on the result.
+    #[inline]
+    pub fn probe(&self, position: &G, ply: Ply) -> Option<Score> {
+        if self.men == 0 || position.count() > 0 || position.men() > self.men {
+            return None;
+        }
+        self.look_up(position, ply)
+    }
+
+    #[inline(never)]
+    fn look_up(&self, position: &G, ply: Ply) -> Option<Score> {
+        let standing = Standing::after_restart(&self.tables, position)?;
+        self.hits.fetch_add(1, Relaxed);
+        Some(standing.score(ply))
+    }
+
+    /// How often the tables have answered.
+    pub fn hits(&self) -> u64 {
+        self.hits.load(Relaxed)
+    }
+
+    /// What the user has not been told yet about the tables.
+    pub fn notices(&self) -> Vec<String> {
+        self.tables.notices.take()
+    }
+}
+
+fn ruling<G: Tabled>(judge: &mut Judge<'_, G>, position: &G, mv: G::Move, swindles: bool) -> Option<Ruling<G>> {
+    let standing = judge.weigh(mv)?;
+    let (mut rank, outcome) = (standing.rank(), standing.distance.outcome());
+    // The shortest way to restart the count is often absurd, so the search chooses while half the count is to spare.
+    let has_time = position.count() + 2 * standing.distance.plies() <= position.plies_left();
+    if outcome == Outcome::Win && standing.trust == Trust::Sure && has_time && !judge.has_repeated() {
+        rank.1 = Distance::Win(0);
+    }
+    let trickiness = if swindles && outcome == Outcome::Draw { judge.trickiness(mv) } else { (0, 0) };
+    Some(Ruling { moves: vec![mv], standing, rank: (rank, trickiness) })
+}

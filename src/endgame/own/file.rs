@@ -1,0 +1,165 @@
+//! A table's file: a header, an index of blocks, and the blocks. `docs/endgames.md` has the format.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::bufread::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use crate::endgame::Distance;
+use crate::files;
+
+/// That of the files' names.
+pub const EXTENSION: &str = "mtb";
+const MAGIC: &[u8] = b"MaridDTM";
+const VERSION: u8 = 1;
+/// The entries in a block.
+pub(super) const BLOCK: usize = 1 << 14;
+
+/// Why a table cannot be made or read.
+#[derive(Debug, thiserror::Error)]
+pub enum TableError {
+    /// The system refused.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It does not fit.
+    #[error(transparent)]
+    Memory(#[from] crate::memory::OutOfMemory),
+    /// The file is not what was written.
+    #[error("it is damaged or cut short")]
+    Damaged,
+    /// The file is of another version of the format.
+    #[error("it is in version {0} of the format, and this Marid reads version {VERSION}")]
+    Version(u8),
+    /// A table that was needed cannot be read.
+    #[error("the table {0} is missing or damaged")]
+    Missing(String),
+    /// An entry disagrees with its moves.
+    #[error("{position} is stored as \"{stored}\", but its moves make it \"{derived}\"")]
+    Wrong {
+        /// The position.
+        position: String,
+        /// What the table says.
+        stored: Distance,
+        /// What follows from the entries of its moves.
+        derived: Distance,
+    },
+}
+
+/// A distance as it is stored: 0 for a draw, otherwise the plies plus one. Their parity tells who wins.
+pub(super) fn encode(distance: Distance) -> u16 {
+    if distance == Distance::Draw { 0 } else { distance.plies() as u16 + 1 }
+}
+
+pub(super) fn decode(code: u16) -> Distance {
+    match usize::from(code).checked_sub(1) {
+        None => Distance::Draw,
+        Some(plies) if plies % 2 == 0 => Distance::Loss(plies),
+        Some(plies) => Distance::Win(plies),
+    }
+}
+
+/// The low bytes of a block's codes, and then the high bytes unless all are zero.
+#[derive(Debug)]
+pub(super) struct Block(Vec<u8>);
+
+impl Block {
+    pub fn get(&self, offset: usize) -> u16 {
+        u16::from_le_bytes([self.0[offset], self.0.get(BLOCK + offset).copied().unwrap_or(0)])
+    }
+}
+
+/// Packs a block. An unused entry repeats the one before it, which costs least.
+fn pack(codes: impl Iterator<Item = Option<u16>>) -> io::Result<Vec<u8>> {
+    let filled = codes.scan(0, |last, code| {
+        *last = code.unwrap_or(*last);
+        Some(last.to_le_bytes())
+    });
+    let (low, high): (Vec<u8>, Vec<u8>) = filled.map(|[low, high]| (low, high)).unzip();
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(&low)?;
+    if high.iter().any(|&byte| byte != 0) {
+        encoder.write_all(&high)?;
+    }
+    encoder.finish()
+}
+
+fn header(name: &str, entries: u64) -> Vec<u8> {
+    [MAGIC, &[VERSION, name.len() as u8], name.as_bytes(), &entries.to_le_bytes()].concat()
+}
+
+/// Writes the table `name`, whole or not at all. `code` gives each entry that is in use.
+pub(super) fn write(
+    path: &Path,
+    name: &str,
+    entries: usize,
+    code: impl Fn(usize) -> Option<u16> + Sync,
+) -> io::Result<()> {
+    let block = |number| pack((number * BLOCK..(number + 1) * BLOCK).map(|at| (at < entries).then(|| code(at))?));
+    let blocks: Vec<_> = (0..entries.div_ceil(BLOCK)).into_par_iter().map(block).collect::<io::Result<_>>()?;
+    let mut head = header(name, entries as u64);
+    head.extend(
+        blocks.iter().flat_map(|block| [block.len() as u32, crc32fast::hash(block)]).flat_map(u32::to_le_bytes),
+    );
+    head.extend(crc32fast::hash(&head).to_le_bytes());
+    files::replace(path, |out| std::iter::once(&head).chain(&blocks).try_for_each(|bytes| out.write_all(bytes)))
+}
+
+/// An open table whose header and length are right.
+#[derive(Debug)]
+pub(super) struct Reader {
+    file: Mutex<File>,
+    /// Each block's place, length and checksum.
+    blocks: Vec<(u64, u32, u32)>,
+}
+
+impl Reader {
+    pub fn open(path: &Path, name: &str, entries: u64) -> Result<Self, TableError> {
+        let (mut file, expected, mut head) = (File::open(path)?, header(name, entries), Vec::new());
+        let head_length = expected.len() as u64 + 8 * entries.div_ceil(BLOCK as u64) + 4;
+        (&mut file).take(head_length).read_to_end(&mut head)?;
+        if let Some(&[version, ..]) = head.strip_prefix(MAGIC)
+            && version != VERSION
+        {
+            return Err(TableError::Version(version));
+        }
+        let (checked, sum) =
+            head.split_last_chunk().filter(|_| head.len() as u64 == head_length).ok_or(TableError::Damaged)?;
+        let index = checked.strip_prefix(&expected[..]).filter(|_| crc32fast::hash(checked).to_le_bytes() == *sum);
+        let (words, mut end) = (index.ok_or(TableError::Damaged)?.as_chunks().0, head_length);
+        let place = |words: &[[u8; 4]; 2]| {
+            let [length, sum] = words.map(u32::from_le_bytes);
+            end += u64::from(length);
+            (end - u64::from(length), length, sum)
+        };
+        let blocks = words.as_chunks().0.iter().map(place).collect();
+        if file.metadata()?.len() == end {
+            Ok(Self { file: Mutex::new(file), blocks })
+        } else {
+            Err(TableError::Damaged)
+        }
+    }
+
+    fn packed(&self, number: usize) -> Result<Vec<u8>, TableError> {
+        let (start, length, sum) = self.blocks[number];
+        let (mut packed, mut file) = (vec![0; length as usize], self.file.lock());
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut packed)?;
+        if crc32fast::hash(&packed) == sum { Ok(packed) } else { Err(TableError::Damaged) }
+    }
+
+    pub fn block(&self, number: usize) -> Result<Block, TableError> {
+        let mut bytes = Vec::with_capacity(BLOCK);
+        DeflateDecoder::new(&self.packed(number)?[..]).take(2 * BLOCK as u64).read_to_end(&mut bytes)?;
+        if bytes.len() >= BLOCK { Ok(Block(bytes)) } else { Err(TableError::Damaged) }
+    }
+
+    /// Tests every block's checksum.
+    pub fn check(&self) -> Result<(), TableError> {
+        (0..self.blocks.len()).try_for_each(|number| self.packed(number).map(drop))
+    }
+}

@@ -1,6 +1,7 @@
 //! Other engines, run as child processes.
 
 mod process;
-pub mod remote;
+mod remote;
 
 pub use process::Process;
+pub use remote::Remote;

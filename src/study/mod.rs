@@ -1,5 +1,6 @@
-//! What a game offers for study rather than for play: pictures of its positions, and their symmetries.
+//! Positions for study rather than for play: their lines in suites, their pictures and their symmetries.
 
+pub mod epd;
 mod picture;
 mod symmetry;
 

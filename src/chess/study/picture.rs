@@ -21,16 +21,16 @@ impl Draw for Chess {
             let Point { x, y } = centre(Square::from_coords(file, rank));
             let _ = write!(labels, r#"<text x="{x}" y="818">{file}</text><text x="-18" y="{y}">{rank}</text>"#);
         }
-        format!(r#"{}<g id="labels" class="labels">{labels}</g>"#, include_str!("shapes.svg"))
+        format!(r#"{}<g id="chess-labels" class="labels">{labels}</g>"#, include_str!("shapes.svg"))
     }
 
     fn draw(&self) -> String {
-        let mut svg = r##"<use href="#board"/><use href="#labels"/>"##.to_owned();
+        let mut svg = r##"<use href="#chess-board"/><use href="#chess-labels"/>"##.to_owned();
         let (turn, colour) = self.mover.pick((782, "white"), (18, "black"));
         let _ = write!(svg, r#"<circle class="{colour}" cx="818" cy="{turn}" r="11"/>"#);
         for (square, piece) in &self.to_setup().board {
             let (Point { x, y }, role, colour) = (centre(square), piece.role.char(), piece.color);
-            let _ = write!(svg, r##"<use href="#piece-{role}" class="{colour}" x="{x}" y="{y}"/>"##);
+            let _ = write!(svg, r##"<use href="#chess-piece-{role}" class="{colour}" x="{x}" y="{y}"/>"##);
         }
         svg
     }

@@ -20,7 +20,7 @@ fn centre(square: Square) -> Point {
 
 fn put(svg: &mut String, Point { x, y }: Point, side: Side, role: Role) {
     let turn = side.pick("", " rotate(180)");
-    let _ = write!(svg, r##"<use href="#piece-{}" transform="translate({x} {y}){turn}"/>"##, role as usize);
+    let _ = write!(svg, r##"<use href="#shogi-piece-{}" transform="translate({x} {y}){turn}"/>"##, role as usize);
 }
 
 impl Shogi {
@@ -41,10 +41,10 @@ impl Draw for Shogi {
             let class = if role > Role::King as usize { "face promoted" } else { "face" };
             let _ = write!(
                 svg,
-                r##"<g id="piece-{role}"><use href="#wedge"/><text class="{class}" y="6">{face}</text></g>"##
+                r##"<g id="shogi-piece-{role}"><use href="#shogi-wedge"/><text class="{class}" y="6">{face}</text></g>"##
             );
         }
-        svg += r#"<g id="labels" class="labels">"#;
+        svg += r#"<g id="shogi-labels" class="labels">"#;
         for (n, rank) in (0..).zip(RANKS.chars()) {
             let Point { x, y } = Point::of_cell(n, n);
             let _ = write!(svg, r#"<text x="{x}" y="-19">{}</text><text x="920" y="{y}">{rank}</text>"#, 9 - n);
@@ -53,7 +53,7 @@ impl Draw for Shogi {
     }
 
     fn draw(&self) -> String {
-        let mut svg = r##"<use href="#board"/><use href="#labels"/>"##.to_owned();
+        let mut svg = r##"<use href="#shogi-board"/><use href="#shogi-labels"/>"##.to_owned();
         let _ =
             write!(svg, r#"<rect class="turn" y="{}" width="900" height="104" rx="10"/>"#, self.mover.pick(918, -150));
         self.to_diagram().pieces().for_each(|(square, side, role)| put(&mut svg, centre(square), side, role));

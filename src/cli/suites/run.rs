@@ -1,0 +1,134 @@
+//! Running suites and saving the results, whoever solves them.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::Args;
+
+use super::read_suites;
+use crate::cli::{Context, WrongCall, say, with_jobs};
+use crate::engine::GameKind;
+use crate::files;
+use crate::tools::suite::{self, Attempt, Earlier, Interrupt, Problem, Report, Row, Solver};
+
+/// The status of a program that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Debug, Args)]
+pub struct RunArguments {
+    /// Files of EPD, FEN or SFEN lines, or of CSA problems; `-` is standard input
+    #[arg(required = true, value_name = "SUITE")]
+    suites: Vec<PathBuf>,
+    /// How many positions are tried at once [default: one a core]
+    #[arg(long)]
+    pub jobs: Option<NonZeroUsize>,
+    /// Print JSON in place of text
+    #[arg(long)]
+    json: bool,
+    /// Save the results: as JSON if FILE ends in .json, as analysed EPD if in .epd, and otherwise as they are printed
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Write web pages into this directory
+    #[arg(long, value_name = "DIR")]
+    html: Option<PathBuf>,
+    /// List what was gained and lost since the run that left this JSON
+    #[arg(long, value_name = "FILE")]
+    compare: Option<PathBuf>,
+}
+
+impl RunArguments {
+    /// Runs the suites. `limits` says in words how far a solver goes; `engine` is asked its name at the end.
+    pub fn run(
+        &self,
+        context: &Context,
+        engine: &dyn Fn() -> String,
+        limits: String,
+        new_solver: &(dyn Fn(GameKind) -> Result<Box<dyn Solver>> + Sync),
+    ) -> Result<()> {
+        self.check_outputs()?;
+        let earlier = self.compare.as_deref().map(Earlier::read).transpose()?;
+        let mut problems = Vec::new();
+        let faults = read_suites(context, &self.suites, Problem::new, |problem| {
+            problems.push(problem);
+            Ok(())
+        })?;
+
+        let (interrupt, heading) = (interrupt_on_ctrl_c()?, std::sync::Once::new());
+        let show = |problem: &Problem, attempt: &Attempt| {
+            if !self.json {
+                heading.call_once(|| drop(say(&Row::heading())));
+                // If nobody reads on, only files are worth going on for.
+                if say(&Row::new(problem, attempt).to_string()).is_err() && self.out.is_none() && self.html.is_none() {
+                    interrupt.raise();
+                }
+            }
+        };
+        let (finished, outcome) =
+            with_jobs(self.jobs, || Ok(suite::solve_all(&problems, new_solver, &interrupt, &show)))?;
+        let unfinished = problems.len() - finished.len();
+        if finished.is_empty() {
+            return outcome.and(Err(anyhow::anyhow!("interrupted before any position was finished")));
+        }
+
+        let rows = finished.iter().map(|(problem, attempt)| Row::new(problem, attempt)).collect();
+        let mut report = Report::new(engine(), limits, rows, &faults, unfinished);
+        earlier.iter().for_each(|earlier| report.compare(earlier));
+        let printed = say(&if self.json { serde_json::to_string(&report)? } else { report.summary() });
+        self.save(&report, &finished).and(outcome).and(printed)?;
+        ensure!(unfinished == 0, "interrupted with {unfinished} of {} positions unfinished", problems.len());
+        Ok(())
+    }
+
+    /// Finds out before a long run, and not after it, that its results would have nowhere to go.
+    fn check_outputs(&self) -> Result<()> {
+        let inputs = || self.suites.iter().chain(&self.compare);
+        if let Some(out) = &self.out {
+            if inputs().any(|input| files::are_same(input, out)) {
+                return Err(WrongCall(format!("{} is one of the inputs", out.display())).into());
+            }
+            let directory = out.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            if out.is_dir() || !directory.is_dir() {
+                return Err(WrongCall(format!("{} cannot be a file", out.display())).into());
+            }
+        }
+        let Some(html) = &self.html else { return Ok(()) };
+        let is_page = |input: &&PathBuf| {
+            has_extension(input, "html")
+                && input.file_name().is_some_and(|name| files::are_same(input, &html.join(name)))
+        };
+        if let Some(input) = inputs().find(is_page) {
+            return Err(WrongCall(format!("{} is one of the inputs", input.display())).into());
+        }
+        std::fs::create_dir_all(html).with_context(|| format!("cannot make {}", html.display()))
+    }
+
+    fn save(&self, report: &Report, finished: &[(&Problem, Attempt)]) -> Result<()> {
+        let saved = self.out.as_ref().map_or(Ok(()), |out| {
+            let written = files::replace(out, |file| {
+                if has_extension(out, "epd") {
+                    finished.iter().try_for_each(|(problem, attempt)| writeln!(file, "{}", problem.analysed(attempt)))
+                } else if self.json || has_extension(out, "json") {
+                    writeln!(file, "{}", serde_json::to_string_pretty(report)?)
+                } else {
+                    write!(file, "{report}")
+                }
+            });
+            written.with_context(|| format!("cannot write {}", out.display()))
+        });
+        let problems: Vec<&Problem> = finished.iter().map(|(problem, _)| *problem).collect();
+        saved.and(self.html.as_ref().map_or(Ok(()), |html| suite::write_pages(html, report, &problems)))
+    }
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The first Ctrl-C ends the run in good order, and a second ends it at once.
+fn interrupt_on_ctrl_c() -> Result<Interrupt> {
+    let interrupt = Interrupt::default();
+    let raised = interrupt.clone();
+    ctrlc::set_handler(move || if raised.is_raised() { std::process::exit(INTERRUPTED) } else { raised.raise() })?;
+    Ok(interrupt)
+}

@@ -1,0 +1,116 @@
+//! `test`.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+use once_cell::sync::OnceCell;
+
+use super::RunArguments;
+use crate::cli::{Context, WrongCall, name_and_value};
+use crate::cluster::Remote;
+use crate::engine::{Engine, GameKind, Limits, THREADS};
+use crate::frontend::{Assignment, Origin};
+use crate::search::MAX_DEPTH;
+use crate::tools::suite::{Searching, Solver};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+const LONGEST_SECONDS: f64 = 1e7;
+/// What sets a test apart from a game, for any engine that has these options. Only a flag overrides them.
+const STUDY: [(&str, &str); 3] = [("OwnBook", "false"), ("UCI_AnalyseMode", "true"), ("Move Overhead", "0")];
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// The seconds for each position [default: 1, unless --depth or --nodes is given]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// The depth for each position
+    #[arg(long, value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    depth: Option<i32>,
+    /// The nodes for each position
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Test this UCI or USI engine in place of Marid
+    #[arg(long, value_name = "COMMAND")]
+    engine: Option<String>,
+    /// Set one of that engine's options
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, requires = "engine")]
+    engine_option: Vec<(String, String)>,
+    #[command(flatten)]
+    run: RunArguments,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=LONGEST_SECONDS).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("it must be a number from 0.001 to {LONGEST_SECONDS}"))
+}
+
+impl Arguments {
+    pub fn run(mut self, context: &Context) -> Result<()> {
+        let move_time = self.time.or((self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_TIME));
+        let limits = Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
+        let own = for_study(context);
+        self.run.jobs = self.run.jobs.or_else(|| self.jobs_that_fit(context));
+
+        let name = OnceCell::new();
+        let new_solver = |game| {
+            let engine: Box<dyn Engine> = match &self.engine {
+                Some(command) => {
+                    let remote = self.remote(command, game, context)?;
+                    name.get_or_init(|| remote.name().to_owned());
+                    Box::new(remote)
+                }
+                None => own.engine(game)?,
+            };
+            Ok(Box::new(Searching { engine, limits }) as Box<dyn Solver>)
+        };
+        let name = || name.get().cloned().unwrap_or_else(|| format!("Marid {}", env!("CARGO_PKG_VERSION")));
+        self.run.run(context, &name, describe(&limits), &new_solver)
+    }
+
+    /// One job for as many cores as an engine has threads.
+    fn jobs_that_fit(&self, context: &Context) -> Option<NonZeroUsize> {
+        let settings = if self.engine.is_some() { context.flags_only().settings } else { context.settings.clone() };
+        let (mut options, _) = settings.options(context.game.unwrap_or_default(), &[THREADS.spec]);
+        self.engine_option.iter().for_each(|(name, value)| drop(options.set(name, value)));
+        let cores = std::thread::available_parallelism().ok()?.get();
+        NonZeroUsize::new((cores / options.get(&THREADS) as usize).max(1))
+    }
+
+    /// The config file and the environment are Marid's own, so another engine is given only the flags.
+    fn remote(&self, command: &str, game: GameKind, context: &Context) -> Result<Remote> {
+        let mut remote = Remote::start(command, game).with_context(|| format!("cannot use {command}"))?;
+        STUDY.into_iter().for_each(|(name, value)| drop(remote.set_option(name, value)));
+        let specs = game.options();
+        let flags = context.flags_only().settings.assignments.into_iter().map(|flag| (flag.name, flag.value));
+        let flags = flags.filter(|(name, _)| specs.iter().any(|spec| spec.answers_to(name)));
+        for (name, value) in flags.chain(self.engine_option.iter().cloned()) {
+            remote.set_option(&name, &value).map_err(|error| WrongCall(format!("{}: {error}", remote.name())))?;
+        }
+        Ok(remote)
+    }
+}
+
+/// The same context with [`STUDY`] just before the flags.
+fn for_study(context: &Context) -> Context {
+    let mut settings = context.settings.clone();
+    let flags = settings.assignments.iter().take_while(|assignment| assignment.origin != Origin::Flag).count();
+    let assign = |(name, value): (&str, &str)| Assignment {
+        name: name.into(),
+        value: value.into(),
+        game: None,
+        origin: Origin::Flag,
+    };
+    settings.assignments.splice(flags..flags, STUDY.map(assign));
+    Context { game: context.game, settings }
+}
+
+fn describe(limits: &Limits) -> String {
+    let parts = [
+        limits.move_time.map(|time| format!("{} s", time.as_secs_f64())),
+        limits.depth.map(|depth| format!("depth {depth}")),
+        limits.nodes.map(|nodes| format!("{nodes} nodes")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" or ") + " a position"
+}

@@ -1,0 +1,167 @@
+//! Reading the records of suites: EPD, FEN and SFEN lines, and problems in a game's own record formats.
+
+use std::iter::Peekable;
+use std::path::Path;
+
+use crate::engine::{GameKind, with_game};
+use crate::game::{Game, Notation};
+use crate::options::{FromOptions, Options};
+use crate::record::{Fault, Input, Place, Record, Recorded, Source, quote};
+use crate::study::epd::{self, LineKind, MAX_RECORD_BYTES, Operation};
+
+/// The tag of a problem's right moves in Bonanza's CSA files.
+const ANSWER_TAG: &str = "ANSWER";
+
+/// A legal position of a suite, with all that is said about it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Where it stands.
+    pub place: Place,
+    /// Its game.
+    pub game: GameKind,
+    /// Its `id`, or else its label, or else its place.
+    pub id: String,
+    /// Its FEN or SFEN, which reads the same under any rules.
+    pub position: String,
+    /// Its operations.
+    pub operations: Vec<Operation>,
+}
+
+impl Entry {
+    fn new<G: Game>(place: Place, position: &G, label: &str, operations: Vec<Operation>) -> Self {
+        let id = operations.iter().find(|operation| operation.opcode == "id").map(Operation::text);
+        let name = || format!("{}:{}", place.file.rsplit(['/', '\\']).next().unwrap_or_default(), place.line);
+        let id = id.into_iter().chain([label.to_owned()]).find(|id| !id.is_empty()).unwrap_or_else(name);
+        let (game, position) = (GameKind::named(G::NAME).unwrap_or_default(), position.write(Notation::Native));
+        Self { place, game, id: crate::text::single_line(&id), position, operations }
+    }
+
+    /// The position on the board of `G`, which must be its game.
+    pub fn board<G: Game>(&self) -> G {
+        debug_assert_eq!(G::NAME, self.game.name());
+        G::read(&self.position, &G::Rules::default()).unwrap_or_else(|_| G::start())
+    }
+
+    /// The operations with this opcode.
+    pub fn all(&self, opcode: &str) -> impl Iterator<Item = &Operation> {
+        self.operations.iter().filter(move |operation| operation.opcode == opcode)
+    }
+}
+
+type Entries<'a> = Box<dyn Iterator<Item = Result<Entry, Fault>> + 'a>;
+
+/// What suites are read with.
+#[derive(Clone, Debug, Default)]
+pub struct Reader {
+    /// The games that a position may be of, each with the options that its rules are read from.
+    pub games: Vec<(GameKind, Options)>,
+}
+
+impl Reader {
+    /// Streams the entries of a file. A fault stands for a record that is lost.
+    pub fn open(&self, path: &Path) -> Result<Entries<'_>, Fault> {
+        let input = Input::open(path)?;
+        let is_position = |line: &str| epd::classify(&epd::tidy(line)) == LineKind::Position;
+        let has_lines = input.first().is_some_and(|source| source.head().any(is_position));
+        let has_records =
+            |&game: &GameKind| with_game!(game, G => input.format::<G>().is_some_and(|format| format.name != "moves"));
+        if let Some(game) = self.games.iter().map(|(game, _)| *game).find(has_records).filter(|_| !has_lines) {
+            return Ok(with_game!(game, G => problems::<G>(input)));
+        }
+        Ok(Box::new(input.flat_map(|source| match source {
+            Ok(source) => {
+                Box::new(Lines::new(source).map(|record| record.and_then(|(place, line)| self.entry(&place, &line))))
+                    as Entries
+            }
+            Err(fault) => Box::new(std::iter::once(Err(fault))),
+        })))
+    }
+
+    /// Reads one tidy line.
+    pub fn entry(&self, place: &Place, line: &str) -> Result<Entry, Fault> {
+        // Each board shows its game. After `startpos` only the moves do, so the games are tried in turn.
+        let shown = epd::board(line).map(GameKind::of_position).filter(|_| self.games.len() > 1);
+        let games = self.games.iter().filter(|(game, _)| shown.is_none_or(|shown| shown == Some(*game)));
+        let read = |(game, options): &(GameKind, Options)| with_game!(game, G => read_line::<G>(place, line, &FromOptions::from_options(options)));
+        let entry = games.map(read).reduce(|first, next| first.or_else(|cause| next.or(Err(cause))));
+        entry
+            .unwrap_or_else(|| Err("the board has the wrong number of ranks".to_owned()))
+            .map_err(|cause| place.fault(cause))
+    }
+}
+
+fn read_line<G: Recorded>(place: &Place, line: &str, rules: &G::Rules) -> Result<Entry, String> {
+    let epd::Record { label, position, mut operations } = epd::Record::parse::<G>(line)?;
+    let mut position = G::read(&position, rules).map_err(|error| error.to_string())?;
+    if operations.first().is_some_and(|first| first.opcode == "moves") {
+        for text in operations.remove(0).operands {
+            position = position.play(position.read_human(&text).map_err(|error| format!("{error} {}", quote(&text)))?);
+        }
+    }
+    Ok(Entry::new(place.clone(), &position, &label, operations))
+}
+
+/// A record with an answer poses its last position, as in Bonanza. Any other poses its first.
+fn problems<G: Recorded>(input: Input) -> Entries<'static> {
+    let pose = |place: Place, record: Record<G>| {
+        let answer = record.tags.iter().find(|(name, _)| name.trim_start_matches('$').eq_ignore_ascii_case(ANSWER_TAG));
+        match answer {
+            Some((_, moves)) => {
+                let best = Operation::new("bm", moves.split([':', ',', ' ']).filter(|text| !text.is_empty()));
+                Ok(Entry::new(place, &record.last_position(), "", vec![best]))
+            }
+            None if record.start.key() == G::start().key() => Err(place.fault("it is a game, and not a problem")),
+            None => Ok(Entry::new(place, &record.start, "", Vec::new())),
+        }
+    };
+    Box::new(input.raws::<G>().filter_map(move |raw| {
+        raw.and_then(|raw| raw.read()?.map(|record| pose(raw.place, record)).transpose()).transpose()
+    }))
+}
+
+type TidyLines = Box<dyn Iterator<Item = Result<(Place, String), Fault>>>;
+
+/// The records of a file, each tidy and on one line even if it was wrapped.
+struct Lines(Peekable<TidyLines>);
+
+impl Lines {
+    fn new(source: Source) -> Self {
+        let file = source.place(0);
+        let tidy = source
+            .map(move |line| line.map(|line| (Place { line: line.number, ..file.clone() }, epd::tidy(&line.text))));
+        Self((Box::new(tidy.filter(|line| !line.as_ref().is_ok_and(|line| line.1.is_empty()))) as TidyLines).peekable())
+    }
+
+    /// Adds the lines that go on with `record`.
+    fn complete(&mut self, place: Place, mut record: String) -> Result<(Place, String), Fault> {
+        while let Some(Ok((_, line))) =
+            self.0.next_if(|next| next.as_ref().is_ok_and(|next| epd::continues(&record, &next.1)))
+        {
+            if record.len() <= MAX_RECORD_BYTES {
+                record.extend([" ", &line]);
+            }
+        }
+        if record.len() > MAX_RECORD_BYTES {
+            return Err(place.fault(format!("the record is longer than {} KiB", MAX_RECORD_BYTES >> 10)));
+        }
+        Ok((place, record))
+    }
+}
+
+impl Iterator for Lines {
+    type Item = Result<(Place, String), Fault>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (place, line) = match self.0.next()? {
+                Ok(line) => line,
+                Err(fault) => return Some(Err(fault)),
+            };
+            return Some(match epd::classify(&line) {
+                LineKind::Prose => continue,
+                LineKind::Position => self.complete(place, line),
+                LineKind::Operations | LineKind::Fragment => Err(place.fault(format!("no board in {}", quote(&line)))),
+            });
+        }
+    }
+}

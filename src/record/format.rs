@@ -33,11 +33,18 @@ pub struct Writer<G: Game> {
     pub write: fn(&Record<G>) -> String,
     /// What stands between two records.
     pub separator: &'static str,
+    /// Whether it keeps comments.
+    pub has_comments: bool,
     /// The extension of files that other programs expect in Shift_JIS.
     pub shift_jis_extension: Option<&'static str>,
 }
 
 impl<G: Recorded> Format<G> {
+    /// The names of all the game's formats.
+    pub fn names() -> String {
+        G::FORMATS.iter().map(|format| format.name).collect::<Vec<_>>().join(", ")
+    }
+
     /// The format with this name.
     pub fn named(name: &str) -> Option<&'static Self> {
         G::FORMATS.iter().find(|format| format.name.eq_ignore_ascii_case(name))
@@ -95,20 +102,27 @@ pub(super) struct Raws<G: Game> {
     splitter: Box<dyn Splitter>,
     /// A line with the offset at which the coming record begins.
     rest: Option<(SourceLine, usize)>,
+    /// Why the line in hand is lost, if it is.
+    loss: Option<Fault>,
 }
 
 impl<G: Recorded> Raws<G> {
     pub fn new(mut source: Source) -> Result<Self, Fault> {
         if let Some(format) = Format::<G>::of(&source) {
-            return Ok(Self { source, format, splitter: (format.splitter)(), rest: None });
+            return Ok(Self { source, format, splitter: (format.splitter)(), rest: None, loss: None });
         }
-        let names = G::FORMATS.iter().map(|format| format.name).collect::<Vec<_>>().join(", ");
-        let unknown = source.place(0).fault(format!("it is in no format of {} records ({names})", G::NAME));
+
+        let unknown =
+            source.place(0).fault(format!("it is not a known kind of {} record ({})", G::NAME, Format::<G>::names()));
         Err(source.next().and_then(Result::err).unwrap_or(unknown))
     }
 
-    fn next_line(&mut self) -> Option<Result<(SourceLine, usize), Fault>> {
-        self.rest.take().map(Ok).or_else(|| Some(self.source.next()?.map(|line| (line, 0))))
+    /// A line that cannot be read gets a stand-in, so that the splitter can tell which record is lost with it.
+    fn next_line(&mut self) -> Option<(SourceLine, usize)> {
+        self.rest.take().or_else(|| {
+            let stand_in = |fault| SourceLine { number: self.loss.insert(fault).place.line, text: "?".to_owned() };
+            Some((self.source.next()?.unwrap_or_else(stand_in), 0))
+        })
     }
 }
 
@@ -117,15 +131,7 @@ impl<G: Recorded> Iterator for Raws<G> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let (mut text, mut first_line, mut fault) = (String::with_capacity(1024), None, None);
-        while let Some(next) = self.next_line() {
-            let (line, start) = match next {
-                Ok(next) => next,
-                // The record that has lost a line is lost with it.
-                Err(lost) => {
-                    fault.get_or_insert(lost);
-                    continue;
-                }
-            };
+        while let Some((line, start)) = self.next_line() {
             let (number, part) = (*first_line.get_or_insert(line.number), &line.text[start..]);
             let cut = self.splitter.cut(part);
             if text.len() + cut.unwrap_or(part.len()) <= MAX_RECORD_BYTES {
@@ -138,6 +144,7 @@ impl<G: Recorded> Iterator for Raws<G> {
                 self.rest = Some((line, start + cut));
                 break;
             }
+            fault = fault.or(self.loss.take());
         }
         let raw = first_line.map(|line| Raw { place: self.source.place(line), format: self.format, text });
         fault.map(Err).or(raw.map(Ok))

@@ -22,16 +22,18 @@ mod fault;
 mod format;
 mod input;
 pub mod moves;
+mod output;
 mod source;
 mod tree;
 
 pub use fault::{Fault, Flaw, MoveError, Place, quote};
 pub use format::{Format, MAX_RECORD_BYTES, Raw, Splitter, Writer};
 pub use input::Input;
+pub use output::Output;
 pub use source::{MAX_LINE_BYTES, Source, SourceLine};
 pub use tree::{Action, End, Glyph, MAX_NESTING, Record, Step, Tags, Variation};
 
-use crate::game::Game;
+use crate::game::{Game, Score};
 
 /// A game that people write down.
 pub trait Recorded: Game {
@@ -46,6 +48,10 @@ pub trait Recorded: Game {
     fn write_human(&self, mv: Self::Move) -> String;
     /// What books print before the coming move, such as `12.` or `12...`.
     fn move_label(&self) -> String;
+    /// The comment by which programs give the first player's lead.
+    fn write_score(lead: Score) -> String;
+    /// Whether a comment gives a score in that way.
+    fn has_score(comment: &str) -> bool;
     /// The position after the mover passes, as in a line that shows a threat. There is none in check.
     fn passed(&self) -> Option<Self>;
 

@@ -14,7 +14,7 @@ pub const fn format<G: Recorded>(extensions: &'static [&'static str]) -> Format<
         recognises: |line| matches!(read::<G>(line, 1), Ok(Some(_))),
         splitter: || Box::new(EachLine { has_line: false }),
         read,
-        writer: Writer { write, separator: "", shift_jis_extension: None },
+        writer: Writer { write, separator: "", has_comments: false, shift_jis_extension: None },
     }
 }
 

@@ -7,15 +7,16 @@ mod tokens;
 mod write;
 
 use super::{Chess, Move};
+use crate::game::Score;
 use crate::record::{Format, MoveError, Recorded, Writer, moves};
 
 const PGN: Format<Chess> = Format {
     name: "pgn",
     extensions: &["pgn"],
-    recognises: |line| tokens::is_tag(line) || read::opens_a_game(line),
+    recognises: |line| tokens::tag(line).is_some() && line.contains('"') || read::opens_a_game(line),
     splitter: || Box::<split::Games>::default(),
     read: read::record,
-    writer: Writer { write: write::record, separator: "", shift_jis_extension: None },
+    writer: Writer { write: write::record, separator: "", has_comments: true, shift_jis_extension: None },
 };
 
 impl Recorded for Chess {
@@ -32,6 +33,17 @@ impl Recorded for Chess {
 
     fn move_label(&self) -> String {
         format!("{}{}", self.move_number, self.mover.pick(".", "..."))
+    }
+
+    fn write_score(lead: Score) -> String {
+        match lead.mate_moves() {
+            Some(moves) => format!("[%eval #{moves}]"),
+            None => format!("[%eval {:.2}]", f64::from(lead.0) / 100.0),
+        }
+    }
+
+    fn has_score(comment: &str) -> bool {
+        comment.contains("[%eval")
     }
 
     fn passed(&self) -> Option<Self> {

@@ -30,7 +30,9 @@ pub(super) fn record(text: &str, plies: Ply) -> Result<Option<Record<Chess>>, Fl
     record.main = reader.variation(record.start, 0)?;
     record.main.comments.splice(..0, comments);
     if stated.zip(reader.result).is_some_and(|(stated, last)| stated != last) {
-        return Err(reader.flaw("the result after the moves is not that of the Result tag"));
+        record
+            .main
+            .comment(format!("The moves end with {}, unlike the Result tag.", tokens::write_result(reader.result)));
     }
     record.result = stated.or(reader.result);
     Ok(Some(record))
@@ -87,6 +89,11 @@ impl Reader<'_> {
                 }
                 (Token::Number(..), Some(Token::Word(word))) if san::is_move(word) => {
                     return Err(self.flaw_at(offset, "these moves belong to no game"));
+                }
+
+                (Token::Tag(..), _) => return Err(self.flaw_at(offset, "stray text comes before this tag")),
+                (Token::Broken(cause), _) if self.text[offset..].starts_with('{') => {
+                    return Err(self.flaw_at(offset, cause));
                 }
                 _ => self.tokens = ahead,
             }

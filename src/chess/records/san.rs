@@ -106,14 +106,17 @@ fn pattern(letters: &[u8], captures: bool) -> Option<Pattern> {
 
 fn candidates(position: &Chess, pattern: Pattern) -> Candidates {
     let origins = pattern.origins & pattern.role.map_or(Bitboard::FULL, |role| position.all(role));
+    // Castling may be written as the king's move, `e1g1` or `e1h1`, but only with its origin.
+    let is_spelled_out = !pattern.origins.more_than_one();
     let mut moves = Candidates::new();
     position.moves(MoveClass::All, origins, pattern.targets, &mut |mv: Move| {
-        if pattern.promotion.is_none_or(|role| mv.special() == Special::Promotion(role)) && !moves.is_full() {
+        let fits = pattern.promotion.is_none_or(|role| mv.special() == Special::Promotion(role));
+        if fits && (is_spelled_out || mv.special() != Special::Castle) && !moves.is_full() {
             moves.push(mv);
         }
     });
-    // Castling may be written as the king's move, `e1g1`, if that is spelled out.
-    if moves.is_empty() && pattern.promotion.is_none() && pattern.origins.count() == 1 {
+
+    if moves.is_empty() && pattern.promotion.is_none() && is_spelled_out {
         return castlings(position, |mv| {
             origins.contains(mv.from()) && pattern.targets.contains(mv.castled_squares().0)
         });

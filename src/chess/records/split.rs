@@ -1,9 +1,9 @@
 //! Finding where each game of a PGN file begins.
 
-use super::tokens::{result, tag};
+use super::tokens::{bracketed, result, tag};
 use crate::record::Splitter;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     #[default]
     Tags,
@@ -68,7 +68,7 @@ impl Games {
             b'{' => self.is_in_comment = true,
             b';' => return Some(rest.len()),
             b'[' => return self.pass_tag(rest),
-            b'(' => self.depth += 1,
+            b'(' => (self.depth, self.stage) = (self.depth + 1, self.stage.max(Stage::Moves)),
             b')' => self.depth = self.depth.saturating_sub(1),
             b' ' | b'\t' => {}
             _ if self.stage == Stage::Over && rest.starts_with("1.") => return None,
@@ -78,7 +78,13 @@ impl Games {
     }
 
     fn pass_tag(&mut self, rest: &str) -> Option<usize> {
-        let Some((length, name, _)) = tag(rest) else { return Some(rest.len()) };
+        let Some((length, name, _)) = tag(rest) else {
+            // Before any tag this is a title, and among tags a broken one.
+            if self.first_tag.is_empty() {
+                self.stage = self.stage.max(Stage::Moves);
+            }
+            return Some(bracketed(rest).len());
+        };
         let is_quoted = rest[..length].contains('"');
         if name == self.first_tag || self.stage == Stage::Over || self.stage == Stage::Moves && is_quoted {
             return None;
@@ -94,9 +100,7 @@ impl Games {
             self.stage = Stage::Over;
             return length;
         }
-        if self.stage == Stage::Tags {
-            self.stage = Stage::Moves;
-        }
+        self.stage = self.stage.max(Stage::Moves);
         rest.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'{' | b';' | b'(' | b')')).unwrap_or(rest.len())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::san;
 use crate::game::Outcome;
 use crate::record::Glyph;
 
@@ -87,12 +88,11 @@ impl<'a> Tokens<'a> {
             b'%' if self.start == 0 || self.text[..self.start].ends_with('\n') => (line().len(), None),
             b'[' => match tag(rest) {
                 Some((length, name, value)) => (length, Some(Token::Tag(name, unescape(value)))),
-                None => (line().len(), Some(Token::Word(line()))),
+                None => (bracketed(rest).len(), Some(Token::Word(bracketed(rest)))),
             },
-            b'(' => (1, Some(Token::Open)),
+            b'(' => aside(rest).map_or((1, Some(Token::Open)), |text| (text.len() + 2, Some(Token::Comment(text)))),
             b')' => (1, Some(Token::Close)),
-            b'}' => (1, Some(Token::Broken("a `}` closes no comment"))),
-            b'.' | b',' => (1, None),
+            b'.' | b',' | b'}' => (1, None),
             b'!' | b'?' => {
                 let marks = run(|c| matches!(c, '!' | '?'));
                 (marks.len(), Glyph::of_verdict(&marks[..marks.len().min(2)]).map(Token::Glyph))
@@ -129,6 +129,19 @@ impl<'a> Iterator for Tokens<'a> {
     }
 }
 
+/// From the `[` that `text` begins with to its `]`, or to the end of the line.
+pub(super) fn bracketed(text: &str) -> &str {
+    text[..text.find([']', '\n']).map_or(text.len(), |end| end + 1)].trim_end()
+}
+
+/// What the `(` that `text` begins with encloses, if that is prose and not a variation.
+fn aside(text: &str) -> Option<&str> {
+    let inner = &text[1..=text[1..].find(['(', ')', '{', ';'])?];
+    let is_word = |word: &str| !word.contains(|c: char| c.is_ascii_digit()) && !san::is_move(word);
+    let is_prose = inner.split_whitespace().all(is_word) && inner.chars().filter(|c| c.is_alphabetic()).count() > 3;
+    (is_prose && text[1 + inner.len()..].starts_with(')')).then_some(inner)
+}
+
 /// The result that `text` begins with, and its length.
 pub(super) fn result(text: &str) -> Option<(usize, Option<Outcome>)> {
     // Move numbers are common, and this turns nearly all of them away.
@@ -163,6 +176,9 @@ fn word(text: &str) -> (usize, Option<Token<'_>>) {
     let ends_word =
         |c: char| c.is_whitespace() || matches!(c, '{' | '}' | '(' | ')' | ';' | '$' | '!' | '?' | ',' | '*');
     let mut length = text.find(ends_word).unwrap_or(text.len()).max(text.ceil_char_boundary(1));
+    if text.starts_with(|c: char| c.is_ascii_alphanumeric()) && !text[..length].is_ascii() {
+        length = text[..length].find(['±', '∓', '⩲', '⩱', '∞', '□']).unwrap_or(length);
+    }
     // Old books write a promotion as `e8(Q)`.
     if let [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] = text.as_bytes()[length..]
         && text[..length].ends_with(['1', '8'])
@@ -171,7 +187,8 @@ fn word(text: &str) -> (usize, Option<Token<'_>>) {
     }
     let token = match &text[..length] {
         "--" | "Z0" | "0000" | "@@@@" | "null" => Some(Token::Pass),
-        "-" | "–" | "—" | "+" | "++" | "#" | "e.p." | "ep" | "e.p.+" => None,
+        "–" | "—" | "+" | "++" | "#" | "e.p." | "ep" | "e.p.+" => None,
+        rule if rule.bytes().all(|byte| byte == b'-') => None,
         word => Some(Token::Word(word)),
     };
     (length, token)
@@ -180,11 +197,6 @@ fn word(text: &str) -> (usize, Option<Token<'_>>) {
 /// The glyph that a sign such as `+-` stands for.
 pub(super) fn sign(word: &str) -> Option<Glyph> {
     SIGNS.into_iter().find(|(_, signs)| signs.contains(&word)).map(|(number, _)| Glyph(number))
-}
-
-/// Whether a line begins with a tag.
-pub(super) fn is_tag(line: &str) -> bool {
-    tag(line).is_some()
 }
 
 /// The length, name and value of the tag that `text` begins with. Quotes may be missing, or unescaped in the value.

@@ -77,7 +77,15 @@ impl Page {
     /// PGN has no way to escape a `}`.
     fn comment(&mut self, text: &str) {
         self.word("{");
-        single_line(text).replace('}', ")").split_ascii_whitespace().for_each(|word| self.word(word));
+        let text = single_line(text).replace('}', ")");
+        let mut words = text.split_ascii_whitespace();
+        while let Some(word) = words.next() {
+            // Programs look for a command and its value on one line.
+            match word.starts_with("[%").then(|| words.next()).flatten() {
+                Some(value) => self.word(&format!("{word} {value}")),
+                None => self.word(word),
+            }
+        }
         self.word("}");
     }
 

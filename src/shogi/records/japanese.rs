@@ -74,6 +74,11 @@ fn pattern(text: &str) -> Option<Pattern> {
     rest.is_empty().then_some(Pattern { side, to, role, hints, promotes, origin })
 }
 
+/// Whether `text` begins with a square and a piece, or with `同`.
+pub(super) fn begins_a_move(mut text: &str) -> bool {
+    take_square(&mut text).is_some() && take_role(&mut text.trim_start()).is_some() || take(&mut text, &["同", "仝"])
+}
+
 /// Reads a move. `last` is where the move before it went.
 pub(super) fn read(position: &Shogi, text: &str, last: Option<Square>) -> Result<Move, MoveError> {
     let Pattern { side, to, role, mut hints, promotes, origin } = pattern(text).ok_or(MoveError::Unreadable)?;

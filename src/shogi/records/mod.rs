@@ -2,15 +2,17 @@
 
 mod csa;
 mod japanese;
+mod kif;
 mod names;
 mod play;
+mod start;
 
 use super::{Move, Shogi};
-use crate::game::Game;
+use crate::game::{Game, Score};
 use crate::record::{Format, MoveError, Recorded, moves};
 
 impl Recorded for Shogi {
-    const FORMATS: &'static [Format<Self>] = &[csa::FORMAT, moves::format(&["sfen", "usi"])];
+    const FORMATS: &'static [Format<Self>] = &[csa::FORMAT, kif::KIF, kif::KI2, moves::format(&["sfen", "usi"])];
     const PLAYER_TAGS: [&'static str; 2] = ["Sente", "Gote"];
 
     fn read_human(&self, text: &str) -> Result<Move, MoveError> {
@@ -27,6 +29,15 @@ impl Recorded for Shogi {
 
     fn move_label(&self) -> String {
         format!("{}.{}", self.move_number, names::MARKS[self.mover])
+    }
+
+    /// With the `'*` or `*` that starts a comment, this is the `** 120` of the game servers.
+    fn write_score(lead: Score) -> String {
+        format!("* {}", lead.0)
+    }
+
+    fn has_score(comment: &str) -> bool {
+        comment.starts_with("* ")
     }
 
     fn passed(&self) -> Option<Self> {

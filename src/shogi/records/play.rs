@@ -6,6 +6,9 @@ use crate::game::Outcome;
 use crate::record::{Action, End, Flaw, MoveError, Recorded, Step, Variation, quote};
 use crate::shogi::{Move, Shogi, Square};
 
+/// The longest line of play that is read. Each ply keeps its position.
+const MAX_PLIES: usize = 100_000;
+
 pub(super) struct Play {
     pub line: Variation<Shogi>,
     /// The position before each step, and the square that the move before it went to.
@@ -19,6 +22,11 @@ pub(super) struct Play {
 impl Play {
     pub fn new(&position: &Shogi, last_target: Option<Square>) -> Self {
         Self { line: Variation::default(), past: Vec::new(), position, last_target, foul: None }
+    }
+
+    /// A new line in place of the step with this index.
+    pub fn branch(&self, index: usize) -> Option<Self> {
+        self.past.get(index).map(|(position, last_target)| Self::new(position, *last_target))
     }
 
     pub fn end(&self) -> Option<End> {
@@ -50,6 +58,9 @@ impl Play {
             }
             (Err(error), _) => return Err(flaw(error)),
         };
+        if self.past.len() >= MAX_PLIES {
+            return Err(Flaw { line, cause: format!("the game is longer than {MAX_PLIES} plies") });
+        }
         self.past.push((self.position, self.last_target));
         (self.position, self.last_target) = (self.position.after(action), action.as_move().map(Move::to));
         self.line.steps.push(Step::new(action));

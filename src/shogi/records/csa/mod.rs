@@ -15,7 +15,7 @@ pub(super) const FORMAT: Format<Shogi> = Format {
     recognises: |line| is_version(line) || position::is_part(line),
     splitter: || Box::<Games>::default(),
     read: read::record,
-    writer: Writer { write: write::record, separator: "/\n", shift_jis_extension: None },
+    writer: Writer { write: write::record, separator: "/\n", has_comments: true, shift_jis_extension: None },
 };
 
 const SIGNS: [&str; 2] = ["+", "-"];

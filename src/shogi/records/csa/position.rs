@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{SIGNS, take_side};
 use crate::game::{Game, Side};
 use crate::shogi::records::names::{code, digit, role_of_code, take, take_square};
+use crate::shogi::records::start;
 use crate::shogi::{Diagram, Role, Shogi, Square};
 
 pub(super) fn is_part(line: &str) -> bool {
@@ -68,23 +69,11 @@ impl Draft {
         (cells.is_empty() && !is_repeated).then_some(())
     }
 
-    pub fn finish(mut self) -> Result<Shogi, String> {
+    pub fn finish(self) -> Result<Shogi, String> {
         if let Some(rank) = self.ranks.iter().position(|seen| !seen).filter(|_| self.ranks.contains(&true)) {
             return Err(format!("the board has no line P{}", rank + 1));
         }
-        self.heir.into_iter().for_each(|heir| self.diagram.give_rest(heir));
-        self.diagram.validate().map_err(|error| error.to_string())
-    }
-}
-
-impl Diagram {
-    /// Puts every piece of the set that is nowhere else, kings aside, in the hand of `heir`.
-    pub(in crate::shogi::records) fn give_rest(&mut self, heir: Side) {
-        for role in Role::IN_HAND {
-            let held: usize = self.hands.iter().map(|hand| usize::from(hand[role as usize])).sum();
-            let placed = self.pieces().filter(|piece| piece.2.unpromoted() == role).count();
-            self.hands[heir][role as usize] += role.in_a_set().saturating_sub(held + placed) as u8;
-        }
+        start::position(self.diagram, self.heir)
     }
 }
 

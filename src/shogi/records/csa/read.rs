@@ -27,8 +27,8 @@ struct Reader {
     draft: Option<Draft>,
     /// The first position and the play from it, once the side to move is known.
     game: Option<(Shogi, Play)>,
-    /// The result that a server's closing remark gives.
-    summary: Option<Outcome>,
+    /// A server's closing remark, such as `time up:one win:other lose`.
+    summary: String,
 }
 
 impl Reader {
@@ -49,7 +49,9 @@ impl Reader {
         } else {
             let (statements, comment) = line.split_at(line.find('\'').unwrap_or(line.len()));
             statements.split(',').try_for_each(|statement| self.statement(statement.trim()))?;
-            self.comment(comment);
+            if self.game.is_some() {
+                self.comment(comment);
+            }
         }
         Ok(())
     }
@@ -60,10 +62,7 @@ impl Reader {
             return;
         }
         if let Some(summary) = line.strip_prefix("'summary:") {
-            let verdict = |part: &str| part.strip_prefix(self.tags.get(Shogi::PLAYER_TAGS[0])?).map(str::to_owned);
-            let outcomes = [(" win", Outcome::Win), (" lose", Outcome::Loss), (" draw", Outcome::Draw)];
-            let verdicts: Vec<_> = summary.split(':').filter_map(verdict).collect();
-            self.summary = outcomes.into_iter().find(|(word, _)| verdicts == [*word]).map(|outcome| outcome.1);
+            summary.clone_into(&mut self.summary);
         }
         let text = line.strip_prefix("'*").unwrap_or(line).to_owned();
         match &mut self.game {
@@ -128,8 +127,20 @@ impl Reader {
         };
         play.check()?;
         play.line.comments.splice(..0, self.comments);
-        let result = self.summary.or(play.result());
+        let result =
+            self.tags.get(Shogi::PLAYER_TAGS[0]).and_then(|sente| outcome(&self.summary, sente)).or(play.result());
         Ok(Some(Record { tags: self.tags, result, main: play.line, ..Record::new(start) }))
+    }
+}
+
+/// The result that a summary gives a player, unless the opponent has the same name.
+fn outcome(summary: &str, player: &str) -> Option<Outcome> {
+    let verdicts: Vec<_> = summary.split(':').filter_map(|part| part.strip_prefix(player)?.strip_prefix(' ')).collect();
+    match verdicts[..] {
+        ["win"] => Some(Outcome::Win),
+        ["draw"] => Some(Outcome::Draw),
+        ["lose"] => Some(Outcome::Loss),
+        _ => None,
     }
 }
 

@@ -1,0 +1,163 @@
+//! KIF and KI2, the formats of Kakinoki's programs. They differ only in how moves are laid out.
+
+mod board;
+mod read;
+mod write;
+
+use super::japanese::{self, MARKS};
+use super::names::{take, take_square};
+use crate::record::{End, Format, Splitter, Writer};
+use crate::shogi::Shogi;
+
+pub(super) const KIF: Format<Shogi> = Format {
+    name: "kif",
+    extensions: &["kif", "kifu"],
+    recognises: |line| line.starts_with("#KIF") || matches!(Kind::of(line), Kind::Heading | Kind::Numbered(..)),
+    splitter: || Box::<Games>::default(),
+    read: read::record,
+    writer: Writer { write: write::kif, separator: "\n", has_comments: true, shift_jis_extension: Some("kif") },
+};
+
+pub(super) const KI2: Format<Shogi> = Format {
+    name: "ki2",
+    extensions: &["ki2", "ki2u"],
+    recognises: |line| matches!(Kind::of(line), Kind::Marked | Kind::Rank(_)),
+    writer: Writer { write: write::ki2, separator: "\n", has_comments: true, shift_jis_extension: Some("ki2") },
+    ..KIF
+};
+
+/// Each side's name in an even game, and with a handicap.
+const SIDES: [&[&str]; 2] = [&["先手", "下手"], &["後手", "上手"]];
+
+/// The tags that CSA has too: its name for each, and KIF's.
+const TAGS: [(&str, &str); 5] =
+    [("EVENT", "棋戦"), ("SITE", "場所"), ("START_TIME", "開始日時"), ("END_TIME", "終了日時"), ("OPENING", "戦型")];
+
+/// The words that end a line of play. The first for each is the one written.
+const ENDS: [(&str, End); 20] = [
+    ("投了", End::Resignation),
+    ("詰み", End::Mate),
+    ("切れ負け", End::Timeout),
+    ("反則負け", End::OwnFoul),
+    ("反則勝ち", End::OpponentsFoul),
+    ("不戦敗", End::OwnDefault),
+    ("不戦勝", End::OpponentsDefault),
+    ("入玉勝ち", End::Declaration),
+    ("千日手", End::Repetition),
+    ("持将棋", End::Impasse),
+    ("不詰", End::NoMate),
+    ("中断", End::Interruption),
+    ("封じ手", End::Interruption),
+    ("時間切れ", End::Timeout),
+    ("Time-up", End::Timeout),
+    ("宣言勝ち", End::Declaration),
+    ("入玉宣言", End::Declaration),
+    ("最大手数", End::MoveLimit),
+    ("引き分け", End::Draw),
+    ("詰", End::Mate),
+];
+
+const PASS: &str = "パス";
+
+/// What a trimmed line is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind<'a> {
+    /// A blank line, a remark, or the frame of the board.
+    Nothing,
+    Comment(&'a str),
+    Tag(&'a str, &'a str),
+    Rank(&'a str),
+    /// The line above the moves.
+    Heading,
+    /// A step of KIF: its number, and the rest.
+    Numbered(usize, &'a str),
+    /// Moves of KI2.
+    Marked,
+    /// `まで64手で後手の勝ち`, from the number on.
+    Summary(&'a str),
+    Other,
+}
+
+impl<'a> Kind<'a> {
+    fn of(line: &'a str) -> Self {
+        let mut rest = line;
+        if line.is_empty() || ["#", "９ ８", "+--"].iter().any(|start| line.starts_with(start)) {
+            Self::Nothing
+        } else if line.starts_with('&') || take(&mut rest, &["*", "＊"]) {
+            Self::Comment(rest)
+        } else if take(&mut rest, &["|"]) {
+            Self::Rank(rest)
+        } else if line.starts_with("手数--") {
+            Self::Heading
+        } else if take(&mut rest, &["まで"]) {
+            Self::Summary(rest)
+        } else if MARKS.into_iter().any(|marks| take(&mut rest, marks)) {
+            if is_step(rest) || take_square(&mut rest).is_some() { Self::Marked } else { Self::Other }
+        } else if let Some((number, rest)) = take_number(line).filter(|(_, rest)| is_step(rest)) {
+            Self::Numbered(number, rest.trim_start())
+        } else if let Some((name, value)) =
+            line.split_once(['：', ':', '＝']).filter(|_| !line.starts_with(char::is_numeric))
+        {
+            Self::Tag(name.trim(), value.trim())
+        } else {
+            Self::Other
+        }
+    }
+}
+
+/// Whether `text` begins as a move or an end does.
+fn is_step(text: &str) -> bool {
+    let mut text = text.trim_start();
+    MARKS.into_iter().any(|marks| take(&mut text, marks));
+    japanese::begins_a_move(text) || text.starts_with(PASS) || ENDS.iter().any(|end| text.starts_with(end.0))
+}
+
+/// The number that `text` begins with, and what follows it.
+fn take_number(text: &str) -> Option<(usize, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
+}
+
+fn is_heading_tag(mut name: &str) -> bool {
+    name == "手合割" || TAGS.iter().any(|tag| tag.1 == name) || SIDES.into_iter().any(|names| take(&mut name, names))
+}
+
+/// Where files were joined, a game begins with a heading that follows moves.
+#[derive(Default)]
+struct Games {
+    has_moves: bool,
+    /// Whether the latest line of play has had its summary.
+    is_summed_up: bool,
+    /// Whether it has had that, or an end, or the remark with which programs begin a file.
+    is_over: bool,
+    ranks: usize,
+}
+
+impl Splitter for Games {
+    fn cut(&mut self, line: &str) -> Option<usize> {
+        let (line, kind) = (line.trim(), Kind::of(line.trim()));
+        let begins = match kind {
+            Kind::Tag("変化", _) => {
+                (self.is_summed_up, self.is_over) = (false, false);
+                false
+            }
+            Kind::Tag(name, _) if self.has_moves => self.is_over || is_heading_tag(name),
+            // Problems may follow one another with no moves between them.
+            Kind::Tag(name, _) => self.ranks >= 9 && matches!(name, "後手の持駒" | "上手の持駒"),
+            Kind::Rank(_) => self.has_moves || self.ranks >= 9,
+            Kind::Heading => self.has_moves,
+            Kind::Marked | Kind::Numbered(1, _) => self.is_summed_up,
+            _ => (self.has_moves || self.ranks >= 9) && line.starts_with("#KI"),
+        };
+        if begins {
+            *self = Self::default();
+            return Some(0);
+        }
+        self.has_moves |= matches!(kind, Kind::Marked | Kind::Numbered(..));
+        self.is_summed_up |= matches!(kind, Kind::Summary(_));
+        let is_end = matches!(kind, Kind::Numbered(_, step) if ENDS.iter().any(|end| step.starts_with(end.0)));
+        self.is_over |= self.is_summed_up || is_end || self.has_moves && line.starts_with("# ");
+        self.ranks += usize::from(matches!(kind, Kind::Rank(_)));
+        None
+    }
+}

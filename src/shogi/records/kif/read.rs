@@ -1,0 +1,235 @@
+//! Reading one game of a KIF or KI2 file.
+
+use std::time::Duration;
+
+use super::board::Draft;
+use super::{ENDS, Kind, PASS, SIDES, TAGS, take_number};
+use crate::game::{Outcome, Ply, Side};
+use crate::record::{Action, End, Flaw, MAX_NESTING, Record, Recorded, Tags, quote};
+use crate::shogi::Shogi;
+use crate::shogi::records::japanese::{self, MARKS};
+use crate::shogi::records::names::take;
+use crate::shogi::records::play::Play;
+
+pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> {
+    let mut lines = text.lines().map(str::trim).enumerate().peekable();
+    let mut header = Header::default();
+    while let Some((number, line)) =
+        lines.next_if(|line| !matches!(Kind::of(line.1), Kind::Numbered(..) | Kind::Marked))
+    {
+        header.add(line).ok_or_else(|| Flaw { line: number, cause: format!("unreadable line {}", quote(line)) })?;
+    }
+    let first = lines.peek().map(|&(number, line)| (number, Kind::of(line), line));
+    if first.is_none() && !header.has_heading && !header.draft.is_drawn() && header.draft.handicap.is_none() {
+        return Ok(None);
+    }
+    if let Some((.., line)) = first.filter(|_| header.draft.is_drawn() && header.draft.mover.is_none()) {
+        header.draft.mover = Side::BOTH.into_iter().find(|&side| take(&mut { line }, MARKS[side]));
+    }
+    let start = header.draft.finish().map_err(|cause| Flaw { line: header.position_line, cause })?;
+    // Only a game that starts from a drawn board may be numbered from the middle.
+    let first_number = match first {
+        Some((_, Kind::Numbered(number, _), _)) if header.draft.is_drawn() => number,
+        _ => 1,
+    };
+    let main = Branch { first_number, play: Play::new(&start, None) };
+    let mut body =
+        Body { line: 0, current: main, parents: Vec::new(), winner: None, earlier_plies: header.draft.plies as usize };
+    body.current.play.line.comments = header.comments;
+    for (number, line) in lines {
+        body.line = number;
+        body.add(line)?;
+    }
+    while body.close_branch()? {}
+    let play = body.current.play;
+    let result = play.result().or(body.winner.map(|side| Outcome::Win.relative_to(side)));
+    Ok(Some(Record { tags: header.tags, result, main: play.line, ..Record::new(start) }))
+}
+
+/// What comes before the first move.
+#[derive(Default)]
+struct Header {
+    tags: Tags,
+    comments: Vec<String>,
+    draft: Draft,
+    has_heading: bool,
+    lines: usize,
+    /// The last line that said something of the position.
+    position_line: usize,
+}
+
+impl Header {
+    fn add(&mut self, line: &str) -> Option<()> {
+        self.lines += 1;
+        let mut rest = line;
+        match (Kind::of(line), take_side(&mut rest)) {
+            (Kind::Comment(text), _) => self.comments.push(text.to_owned()),
+            (Kind::Heading, _) => self.has_heading = true,
+            (Kind::Rank(cells), _) => self.position().add_rank(cells)?,
+            (Kind::Tag("手合割", name), _) => self.position().handicap = Some(name.to_owned()),
+            (Kind::Tag("手数", count), _) if line.contains('＝') => {
+                self.draft.plies = take_number(count).and_then(|count| u32::try_from(count.0).ok())?;
+            }
+            (Kind::Tag(_, hand), Some(side)) if take(&mut rest, &["の持駒", "の持ち駒"]) => {
+                self.position().add_hand(side, hand)?;
+            }
+            (Kind::Tag(name, value), side) if !value.is_empty() => {
+                let player = side.filter(|&side| SIDES[side].contains(&name)).map(|side| Shogi::PLAYER_TAGS[side]);
+                self.tags
+                    .push(player.or(TAGS.iter().find(|tag| tag.1 == name).map(|tag| tag.0)).unwrap_or(name), value);
+            }
+            (Kind::Other, Some(side)) if rest == "番" => self.position().mover = Some(side),
+            (Kind::Other, _) if self.has_heading => return None,
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn position(&mut self) -> &mut Draft {
+        self.position_line = self.lines - 1;
+        &mut self.draft
+    }
+}
+
+fn take_side(text: &mut &str) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| take(text, SIDES[side]))
+}
+
+struct Branch {
+    /// The number that the file gives its first step.
+    first_number: usize,
+    play: Play,
+}
+
+impl Branch {
+    fn next_number(&self) -> usize {
+        self.first_number.saturating_add(self.play.line.steps.len())
+    }
+}
+
+/// The moves. A variation belongs to the latest line that has a step of its number, other than as its first.
+struct Body {
+    line: usize,
+    current: Branch,
+    parents: Vec<Branch>,
+    /// Who the summary of the main line says has won.
+    winner: Option<Side>,
+    /// How many plies came before the first position.
+    earlier_plies: usize,
+}
+
+impl Body {
+    fn flaw(&self, cause: impl Into<String>) -> Flaw {
+        Flaw { line: self.line, cause: cause.into() }
+    }
+
+    fn add(&mut self, line: &str) -> Result<(), Flaw> {
+        match Kind::of(line) {
+            Kind::Comment(text) => self.current.play.line.comment(text),
+            Kind::Numbered(number, rest) => self.numbered(number, rest)?,
+            Kind::Marked => marked_steps(line).try_for_each(|step| self.step(step))?,
+            Kind::Summary(rest) => self.summary(rest)?,
+            Kind::Tag("変化", number) => self.open_branch(number)?,
+            Kind::Other | Kind::Tag(..) if self.current.play.end().is_none() || line.starts_with(char::is_numeric) => {
+                return Err(self.flaw(format!("unreadable line {}", quote(line))));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Reads `７六歩(77)   ( 0:16/00:00:16)+`.
+    fn numbered(&mut self, number: usize, rest: &str) -> Result<(), Flaw> {
+        self.expect_no_gap(number)?;
+        let rest = rest.trim_end_matches('+').trim_end();
+        let (step, time) = rest.rsplit_once('(').filter(|(_, time)| time.contains(':')).unwrap_or((rest, ""));
+        self.step(step.trim_end())?;
+        let spent = time.split(['/', ')']).next().unwrap_or_default();
+        let add = |sum: u64, part: &str| sum.checked_mul(60)?.checked_add(part.trim().parse().ok()?);
+        spent.split(':').try_fold(0, add).into_iter().for_each(|sum| self.current.play.time(Duration::from_secs(sum)));
+        Ok(())
+    }
+
+    fn expect_no_gap(&self, number: usize) -> Result<(), Flaw> {
+        let expected = self.current.next_number();
+        if number > expected && self.current.play.check().is_ok() {
+            return Err(self.flaw(format!("move {expected} is missing")));
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, text: &str) -> Result<(), Flaw> {
+        let play = &mut self.current.play;
+        let word = text.trim_start_matches(is_mark);
+        let action = match ENDS.into_iter().find(|end| end.0 == word) {
+            Some((_, end)) => Ok(Action::End(end)),
+            None if word == PASS => Ok(Action::Pass),
+            None => japanese::read(&play.position, text, play.last_target).map(Action::Move),
+        };
+        play.push(action, text, self.line)
+    }
+
+    /// Reads `64手で後手の勝ち`, which in KI2 is all that tells the end.
+    fn summary(&mut self, text: &str) -> Result<(), Flaw> {
+        if let Some((count, _)) = take_number(text.trim_start()).filter(|_| self.current.play.end().is_none()) {
+            // Some programs count the end as a move, and some count the moves before a drawn board.
+            self.expect_no_gap(count.saturating_sub(self.earlier_plies))?;
+        }
+        let mover = self.current.play.position.mover;
+        let named = Side::BOTH.into_iter().find(|&side| SIDES[side].iter().any(|name| text.contains(name)));
+        let winner = named.map(|side| if text.ends_with('敗') || text.ends_with("負け") { !side } else { side });
+        let for_mover = |win, loss| if winner == Some(mover) { win } else { loss };
+        let end = match ENDS.into_iter().find(|end| text.contains(end.0)).map(|end| end.1) {
+            _ if text.contains("反則") && winner.is_some() => Some(for_mover(End::OpponentsFoul, End::OwnFoul)),
+            _ if text.contains("不戦") && winner.is_some() => Some(for_mover(End::OpponentsDefault, End::OwnDefault)),
+            None if winner == Some(!mover) && text.ends_with("勝ち") => Some(End::Resignation),
+            end => end,
+        };
+        if self.parents.is_empty() {
+            self.winner = winner.filter(|_| end.is_none() && text.ends_with("勝ち"));
+        }
+        end.map_or(Ok(()), |end| self.current.play.push(Ok(Action::End(end)), text, self.line))
+    }
+
+    fn open_branch(&mut self, text: &str) -> Result<(), Flaw> {
+        let (number, _) = take_number(text).ok_or_else(|| self.flaw("the variation has no number"))?;
+        while self.current.first_number >= number && self.close_branch()? {}
+        if self.parents.len() >= MAX_NESTING {
+            return Err(self.flaw(format!("variations lie more than {MAX_NESTING} deep")));
+        }
+        // A line that merely stops needs a step there for the variation to replace.
+        if number == self.current.next_number() {
+            self.current.play.push(Ok(Action::End(End::Interruption)), text, self.line)?;
+        }
+        let play = number.checked_sub(self.current.first_number).and_then(|index| self.current.play.branch(index));
+        let play = play.ok_or_else(|| self.flaw(format!("no line has a move {number} to vary")))?;
+        self.parents.push(std::mem::replace(&mut self.current, Branch { first_number: number, play }));
+        Ok(())
+    }
+
+    /// Hands the current line to its parent, and tells whether it had one.
+    fn close_branch(&mut self) -> Result<bool, Flaw> {
+        self.current.play.check()?;
+        let Some(parent) = self.parents.pop() else { return Ok(false) };
+        let child = std::mem::replace(&mut self.current, parent);
+        if !child.play.line.steps.is_empty() {
+            let index = child.first_number - self.current.first_number;
+            self.current.play.line.steps[index].variations.push(child.play.line);
+        }
+        Ok(true)
+    }
+}
+
+fn is_mark(c: char) -> bool {
+    MARKS.iter().flat_map(|marks| marks.iter()).any(|mark| mark.starts_with(c))
+}
+
+/// The moves of a line of KI2, each from its mark on.
+fn marked_steps(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = line.char_indices().skip(1).find(|&(_, c)| is_mark(c)).map_or(line.len(), |(at, _)| at);
+        let (step, rest) = line.split_at(end);
+        line = rest;
+        Some(step.trim_end()).filter(|step| !step.is_empty())
+    })
+}

@@ -1,0 +1,205 @@
+//! Books and learning in play: what an engine asks before a search, and tells after it.
+
+use std::path::PathBuf;
+
+use fastrand::Rng;
+
+use super::diary::{Diary, Turn};
+use super::journal::{Journal, Lesson};
+use super::style::{BOOK_STYLE, Candidate};
+use super::{Book, BookError, BookMove, Bookable, Mark};
+use crate::game::{Key, Line, Outcome, Ply, Score, Side};
+use crate::options::{Options, Setting, Spec};
+
+/// Whether a book is played from.
+pub const OWN_BOOK: Setting<bool> = Setting::switch(
+    "OwnBook",
+    false,
+    "Play from the opening book. It is on in XBoard, and when a flag, a variable or the config file names a book.",
+)
+.alias(&["USI_OwnBook", "book"]);
+/// Which book.
+pub const BOOK_FILE: Setting<Option<PathBuf>> =
+    Setting::path("BookFile", "A book to use in place of the built-in one: Polyglot `.bin`, or YaneuraOu `.db`.")
+        .alias(&["opening-book"]);
+const BOOK_DEPTH: Setting<i32> =
+    Setting::number("BookDepth", 1000, [0, 1000], "For how many plies of a game the book is used.");
+const BOOK_SEED: Setting<i32> =
+    Setting::number("BookSeed", 0, [0, i32::MAX], "Makes the choice of book moves repeatable, unless it is 0.");
+const BOOK_LEARNING: Setting<bool> =
+    Setting::switch("BookLearning", false, "Let results, and the scores on leaving the book, steer later choices.");
+const POSITION_LEARNING: Setting<bool> =
+    Setting::switch("PositionLearning", false, "Remember where the score collapsed, and do not go there again.")
+        .alias(&["hash-learn"]);
+const LEARNING_FILE: Setting<Option<PathBuf>> =
+    Setting::path("LearningFile", "Where both kinds of learning are kept, in place of `.marid-learning` at home.");
+
+/// What a [`Coach`] has done to the moves of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Advice {
+    /// Whether the one move that is left is the book's.
+    pub is_from_book: bool,
+    had_choice: bool,
+}
+
+/// An engine's book and its experience. A file that fails is reported once, and then done without.
+#[derive(Debug)]
+pub struct Coach<G: Bookable> {
+    options: Options,
+    book: Option<Book<G>>,
+    journal: Option<Journal>,
+    diary: Diary<G>,
+    rng: Rng,
+    /// What went wrong with the book and with the journal, until it has been told.
+    troubles: [Option<String>; 2],
+}
+
+impl<G: Bookable> Default for Coach<G> {
+    fn default() -> Self {
+        let (options, diary) = (Options::default(), Diary::default());
+        Self { options, book: None, journal: None, diary, rng: Rng::new(), troubles: [None, None] }
+    }
+}
+
+impl<G: Bookable> Coach<G> {
+    /// The options it reads.
+    pub const OPTIONS: [Spec; 8] = [
+        OWN_BOOK.spec,
+        BOOK_FILE.spec,
+        BOOK_STYLE.spec,
+        BOOK_DEPTH.spec,
+        BOOK_SEED.spec,
+        BOOK_LEARNING.spec,
+        POSITION_LEARNING.spec,
+        LEARNING_FILE.spec,
+    ];
+
+    /// Takes on the new value of an option, if it is one of its own. Files are opened now, while no clock runs.
+    pub fn configure(&mut self, changed: Spec, options: &Options) {
+        let before = std::mem::replace(&mut self.options, options.clone());
+        if changed == BOOK_SEED.spec {
+            let seed = options.get(&BOOK_SEED);
+            self.rng = if seed == 0 { Rng::new() } else { Rng::with_seed(seed as u64) };
+        } else if changed == BOOK_FILE.spec || options.get(&OWN_BOOK) != before.get(&OWN_BOOK) {
+            self.open_book();
+        } else if [BOOK_LEARNING.spec, POSITION_LEARNING.spec, LEARNING_FILE.spec].contains(&changed) {
+            let at_home = || std::env::home_dir().unwrap_or_default().join(".marid-learning");
+            let learns = options.get(&BOOK_LEARNING) || options.get(&POSITION_LEARNING);
+            self.journal = learns.then(|| Journal::new(options.get(&LEARNING_FILE).unwrap_or_else(at_home)));
+            self.troubles[1] = None;
+        }
+    }
+
+    fn open_book(&mut self) {
+        (self.book, self.troubles[0]) = (None, None);
+        if self.options.get(&OWN_BOOK) {
+            match self.options.get(&BOOK_FILE).map_or_else(Book::built_in, |path| Book::open(&path)) {
+                Ok(book) => self.book = Some(book),
+                Err(error) => self.lose_book(&error),
+            }
+        }
+    }
+
+    fn lose_book(&mut self, error: &BookError) {
+        let name = self.options.get(&BOOK_FILE).unwrap_or_default();
+        (self.book, self.troubles[0]) = (None, Some(format!("playing without the book {}: {error}", name.display())));
+    }
+
+    /// What the user should be told, once.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        self.troubles.iter_mut().filter_map(Option::take).collect()
+    }
+
+    /// All that the book has for a position, unless no book is in use.
+    pub fn book_moves(&mut self, position: &G) -> Option<Vec<BookMove<G>>> {
+        self.book.as_ref()?.moves(position).inspect_err(|error| self.lose_book(error)).ok()
+    }
+
+    /// Narrows the `moves` that a search is to choose from: to one from the book, or else to those not known to be bad.
+    pub fn advise(&mut self, line: &Line<G>, moves: &mut Vec<G::Move>) -> Advice {
+        let lessons = if self.diary.is_other_game(line) { self.diary.close(None, None) } else { Vec::new() };
+        self.learn(lessons);
+        let position = line.position();
+        let listed = self.book_moves(position).unwrap_or_default();
+        let blunders = self.journal_for(&POSITION_LEARNING).map(|journal| &journal.blunders);
+        shun(moves, |mv| listed.iter().any(|listed| listed.mv == mv && listed.stats.mark == Mark::Never));
+        shun(moves, |mv| blunders.is_some_and(|blunders| blunders.contains(&(position.key(), G::encode(mv)))));
+
+        let (choices, candidates): (Vec<_>, Vec<_>) = listed
+            .iter()
+            .filter(|listed| moves.contains(&listed.mv))
+            .filter_map(|listed| Some((listed.mv, self.candidate(line, listed)?)))
+            .unzip();
+        let Some(chosen) = self.options.get(&BOOK_STYLE).choose(&candidates, &mut self.rng) else {
+            return Advice { is_from_book: false, had_choice: moves.len() > 1 };
+        };
+        *moves = vec![choices[chosen]];
+        Advice { is_from_book: true, had_choice: choices.len() > 1 }
+    }
+
+    /// A book move with our experience of it, if it may be played now.
+    fn candidate(&self, line: &Line<G>, &BookMove { mv, stats }: &BookMove<G>) -> Option<Candidate> {
+        let (position, journal) = (line.position(), self.journal_for(&BOOK_LEARNING));
+        let (id, next) = ((position.key(), G::encode(mv)), position.play(mv).key());
+        let is_allowed = stats.is_playable()
+            && position.plies_played() < self.options.get(&BOOK_DEPTH) as Ply
+            && line.past().iter().all(|(earlier, _)| earlier.key() != next)
+            && !journal.is_some_and(|journal| journal.refuted.contains(&id));
+        let experience = journal.and_then(|journal| journal.rewards.get(&id).copied()).unwrap_or(0);
+        is_allowed.then_some(Candidate { stats, experience })
+    }
+
+    /// The positions where the score has collapsed, each with that score and its depth, to seed a search with.
+    pub fn collapses(&self) -> impl Iterator<Item = (Key, Score, i32)> {
+        self.journal_for(&POSITION_LEARNING).into_iter().flat_map(|journal| journal.collapses.iter().copied())
+    }
+
+    /// Hears what the search that had this `advice` chose at the end of `line`.
+    pub fn observe(&mut self, line: &Line<G>, advice: Advice, mv: G::Move, score: Score, depth: i32) {
+        if self.journal.is_some() {
+            let (ply, position, Advice { is_from_book, had_choice }) = (line.past().len(), *line.position(), advice);
+            let lessons = self.diary.enter(line, Turn { ply, position, mv, score, depth, is_from_book, had_choice });
+            self.learn(lessons);
+        }
+    }
+
+    /// Hears that the game is over, with `result` if that is known: for `side`, or else for the engine.
+    pub fn end_game(&mut self, result: Option<Outcome>, side: Option<Side>) {
+        let lessons = self.diary.close(result, side);
+        if !lessons.is_empty() {
+            self.learn(lessons);
+        }
+    }
+
+    fn journal_for(&self, kind: &Setting<bool>) -> Option<&Journal> {
+        self.journal.as_ref().filter(|_| self.options.get(kind))
+    }
+
+    /// Writes down the lessons of the kinds that are wanted, and reads those of other engines.
+    fn learn(&mut self, mut lessons: Vec<(Key, Lesson)>) {
+        lessons.retain(|(_, lesson)| match lesson {
+            Lesson::Reward(..) | Lesson::Refuted(_) => self.options.get(&BOOK_LEARNING),
+            Lesson::Blunder(_) | Lesson::Collapse(..) => self.options.get(&POSITION_LEARNING),
+        });
+        if let Some(journal) = &mut self.journal
+            && let Err(error) = journal.exchange(&lessons)
+        {
+            self.troubles[1] = Some(format!("playing without the learning file {}: {error}", journal.path().display()));
+            self.journal = None;
+        }
+    }
+}
+
+/// A GUI may leave without a word after the last game.
+impl<G: Bookable> Drop for Coach<G> {
+    fn drop(&mut self) {
+        self.end_game(None, None);
+    }
+}
+
+/// Removes the bad moves, unless all are.
+fn shun<M: Copy>(moves: &mut Vec<M>, is_bad: impl Fn(M) -> bool) {
+    if !moves.iter().all(|&mv| is_bad(mv)) {
+        moves.retain(|&mv| !is_bad(mv));
+    }
+}

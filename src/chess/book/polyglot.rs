@@ -1,0 +1,177 @@
+//! Polyglot's `.bin`: entries of 16 bytes, sorted by key.
+
+use std::io::{self, Read, Write};
+
+use super::notes::{self, Notebook};
+use crate::book::{BookError, Contents, Draft, Entry, Format, Mark, Stats, Storage};
+use crate::chess::Chess;
+use crate::game::{Key, MAX_MOVES, MoveCode};
+
+const ROW_BYTES: u64 = 16;
+/// No position has this key. Headers and our notes are kept under it.
+const NO_KEY: Key = Key(0);
+/// More rows without a key than this are not notes.
+const MOST_KEYLESS: u64 = 1 << 24;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Row {
+    key: Key,
+    code: MoveCode,
+    weight: u16,
+    learn: u32,
+}
+
+impl Row {
+    fn read(reader: &mut dyn Read) -> io::Result<Self> {
+        let mut bytes = [0; ROW_BYTES as usize];
+        reader.read_exact(&mut bytes)?;
+        let bits = u128::from_be_bytes(bytes);
+        let (key, code) = (Key((bits >> 64) as u64), MoveCode((bits >> 48) as u16));
+        Ok(Self { key, code, weight: (bits >> 32) as u16, learn: bits as u32 })
+    }
+
+    fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        let rest = u64::from(self.code.0) << 48 | u64::from(self.weight) << 32 | u64::from(self.learn);
+        out.write_all(&(u128::from(self.key.0) << 64 | u128::from(rest)).to_be_bytes())
+    }
+
+    /// What the row says without a note.
+    fn plain_stats(self) -> Stats {
+        Stats { mark: if self.weight == 0 { Mark::Off } else { Mark::None }, ..Stats::weighing(self.weight.into()) }
+    }
+
+    /// No promotion is to anything above a queen. Text, and most other files, soon fail this.
+    fn is_plausible(self) -> bool {
+        self.key == NO_KEY || self.code.0 >> 12 <= 4
+    }
+}
+
+/// An open Polyglot book.
+#[derive(Debug)]
+pub struct Polyglot {
+    storage: Storage,
+    notes: Vec<Stats>,
+}
+
+fn damaged(cause: &str) -> BookError {
+    BookError::Damaged(format!("it is damaged, or not a Polyglot book: {cause}"))
+}
+
+impl Polyglot {
+    fn count(&self) -> u64 {
+        self.storage.size() / ROW_BYTES
+    }
+
+    fn rows_from(&self, first: u64) -> io::Result<impl Iterator<Item = io::Result<Row>>> {
+        let mut reader = self.storage.read_from(first * ROW_BYTES)?;
+        Ok((first..self.count()).map(move |_| Row::read(&mut reader)))
+    }
+
+    fn row(&self, index: u64) -> io::Result<Row> {
+        Row::read(&mut self.storage.read_from(index * ROW_BYTES)?)
+    }
+
+    /// The index of the first row whose key is `key` or more.
+    fn find(&self, key: Key) -> io::Result<u64> {
+        Storage::bisect(self.count(), |index| Ok(self.row(index)?.key < key))
+    }
+
+    /// A note counts unless another program has since switched its move on or off.
+    fn stats(&self, row: Row) -> Stats {
+        let note = row.learn.checked_sub(1).and_then(|index| self.notes.get(index as usize));
+        note.copied().filter(|note| note.is_playable() == (row.weight > 0)).unwrap_or(row.plain_stats())
+    }
+
+    fn read_notes(&self) -> Result<Vec<Stats>, BookError> {
+        let keyless = self.find(Key(NO_KEY.0 + 1))?;
+        if keyless > MOST_KEYLESS || (keyless > 0 && keyless == self.count()) {
+            return Err(damaged("its entries have no keys"));
+        }
+        let mut words = Vec::new();
+        for row in self.rows_from(0)?.take(keyless as usize) {
+            let row = row?;
+            words.extend((row == Row { learn: row.learn, ..Row::default() }).then_some(row.learn));
+        }
+        notes::read(&words, self.count() - keyless)
+    }
+}
+
+/// Passes on the rows, and fails at one that is out of order or no move.
+fn checked(rows: impl Iterator<Item = io::Result<Row>>) -> impl Iterator<Item = Result<Row, BookError>> {
+    let mut last = NO_KEY;
+    rows.map(move |row| match row? {
+        row if !row.is_plausible() => Err(damaged("an entry holds no move")),
+        row if row.key < std::mem::replace(&mut last, row.key) => Err(damaged("its entries are out of order")),
+        row => Ok(row),
+    })
+}
+
+impl Format<Chess> for Polyglot {
+    const EXTENSION: &'static str = "bin";
+    const SPELLS_POSITIONS: bool = false;
+
+    /// There is no header. But unlike an archive it has keys that rise, and unlike text, weights under 256.
+    fn recognises(head: &[u8]) -> bool {
+        let rows = || head.chunks_exact(ROW_BYTES as usize).map(|mut row| Row::read(&mut row));
+        let is_utf16 = head.iter().skip(2).step_by(2).all(|&byte| byte == 0)
+            || head.iter().skip(3).step_by(2).all(|&byte| byte == 0);
+        !is_utf16 && rows().flatten().any(|row| row.weight < 256) && checked(rows()).all(|row| row.is_ok())
+    }
+
+    fn open(storage: Storage) -> Result<Self, BookError> {
+        if !storage.size().is_multiple_of(ROW_BYTES) {
+            return Err(damaged("its length is not a multiple of 16"));
+        }
+        let mut book = Self { storage, notes: Vec::new() };
+        match book.storage {
+            Storage::Memory(_) => checked(book.rows_from(0)?).try_for_each(|row| row.map(drop))?,
+            Storage::Disk(..) => {
+                checked(Storage::spots(book.count()).map(|index| book.row(index))).try_for_each(|row| row.map(drop))?;
+            }
+        }
+        book.notes = book.read_notes()?;
+        Ok(book)
+    }
+
+    fn probe(&self, position: &Chess) -> Result<Vec<(MoveCode, Stats)>, BookError> {
+        let mut moves = Vec::new();
+        for key in position.book_keys() {
+            for row in self.rows_from(self.find(key)?)?.take(MAX_MOVES) {
+                match row? {
+                    row if row.key == key => moves.push((row.code, self.stats(row))),
+                    _ => break,
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    fn pour(&self, draft: &mut Draft<Chess>) -> Result<Vec<String>, BookError> {
+        for row in checked(self.rows_from(0)?) {
+            let row = row?;
+            if row.key != NO_KEY && row.code != MoveCode::NONE {
+                draft.add_entry(Entry { key: row.key, code: row.code, stats: self.stats(row) });
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// The notes come first in the file, so the book is gone through twice rather than held in memory.
+    fn write(contents: &Contents<Chess>, out: &mut dyn Write) -> io::Result<()> {
+        let (mut notebook, mut moves) = (Notebook::default(), 0);
+        contents.pages().for_each(|page| moves += rows(&page, &mut notebook).count() as u64);
+        notebook.words(moves).into_iter().try_for_each(|learn| Row { learn, ..Row::default() }.write(out))?;
+        contents.pages().try_for_each(|page| rows(&page, &mut notebook).try_for_each(|row| row.write(out)))
+    }
+}
+
+/// The rows of one position. Weights are scaled down if they must be, and only unplayable moves have none.
+fn rows(page: &[Entry], notebook: &mut Notebook) -> impl Iterator<Item = Row> {
+    let most = u64::from(u16::MAX);
+    let heaviest = u64::from(page[0].stats.weight).max(most);
+    page.iter().map(move |&Entry { key, code, stats }| {
+        let weight = if stats.is_playable() { (u64::from(stats.weight) * most / heaviest).max(1) } else { 0 };
+        let row = Row { key, code, weight: weight as u16, learn: 0 };
+        Row { learn: if stats == row.plain_stats() { 0 } else { notebook.number(stats) }, ..row }
+    })
+}

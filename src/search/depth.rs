@@ -1,5 +1,7 @@
 //! How deep each move is searched: extensions and reductions.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use once_cell::sync::Lazy;
 
 use super::node::{Candidate, Expect, Node, Window};
@@ -22,21 +24,21 @@ impl<G: Searchable> Search<'_, G> {
         if node.hash_move.is_some() {
             return Ok(());
         }
-        if node.is_pv() && node.depth >= self.parameters.internal_deepening_depth {
+        if node.is_pv() && node.depth >= self.parameters().internal_deepening_depth {
             self.search(Node { depth: node.depth / 2, ..*node })?;
             self.frames[node.ply].pv.clear();
             self.recall(node);
-        } else if node.depth >= self.parameters.internal_reduction_depth {
+        } else if node.depth >= self.parameters().internal_reduction_depth {
             node.depth -= 1;
         }
         Ok(())
     }
 
     /// Extends the hash move if all the others fall well short of it (a singular extension). If instead another move
-    /// beats beta too, the node is sure to cut off, and its score is returned as the inner error.
+    /// beats beta too, the node is sure to cut off, and the loop over its moves breaks with that score.
     #[inline]
-    pub fn extension(&mut self, node: &Node<G>, mv: G::Move) -> Result<Result<Depth, Score>, Stopped> {
-        let (beta, p) = (node.window.beta, &self.parameters);
+    pub fn extension(&mut self, node: &Node<G>, mv: G::Move) -> Result<ControlFlow<Score, Depth>, Stopped> {
+        let (beta, p) = (node.window.beta, self.parameters());
         let is_tested =
             node.depth >= p.singular_depth && Some(mv) == node.hash_move && (node.ply as Depth) < 2 * self.iteration;
         let Some(entry) = node.entry.filter(|entry| {
@@ -45,7 +47,7 @@ impl<G: Searchable> Search<'_, G> {
                 && entry.depth + SINGULAR_SLACK >= node.depth
                 && !entry.score.is_decisive()
         }) else {
-            return Ok(Ok(0));
+            return Ok(Continue(0));
         };
         let target = entry.score - p.singular_margin * node.depth / 16;
         let far_short = target - p.double_extension_margin;
@@ -53,18 +55,18 @@ impl<G: Searchable> Search<'_, G> {
         let (depth, window, expect) = ((node.depth - 1) / 2, Window::reaching(target), node.expect.scouting());
         let rest = self.search_moves(Node { depth, window, expect, excluded: Some(mv), ..*node })?;
         Ok(if rest < target {
-            Ok(1 + Depth::from(may_double && rest < far_short))
+            Continue(1 + Depth::from(may_double && rest < far_short))
         } else if target >= beta && !node.is_pv() {
-            Err(target)
+            Break(target)
         } else {
-            Ok(-Depth::from(entry.score >= beta || node.expect == Expect::Cut))
+            Continue(-Depth::from(entry.score >= beta || node.expect == Expect::Cut))
         })
     }
 
     /// The part of a late move's reduction that is known before it is played, in 1024ths of a ply.
     #[inline]
     pub fn base_reduction(&self, node: &Node<G>, candidate: &Candidate<G>) -> i32 {
-        let (p, logarithms) = (&self.parameters, &*LOGARITHMS);
+        let (p, logarithms) = (self.parameters(), &*LOGARITHMS);
         let lateness = logarithms[(node.depth as usize).min(63)] * logarithms[candidate.number.min(63)];
         p.reduction_base + p.reduction_growth * lateness / 1024 - candidate.history * 1024 / p.reduction_history
     }
@@ -75,10 +77,11 @@ impl<G: Searchable> Search<'_, G> {
         if depth < 2 || (node.ply == 0 && candidate.number == 2) {
             return depth;
         }
-        let p = &self.parameters;
+        let p = self.parameters();
         let adjustments = [
             (candidate.is_tactical, -p.reduction_tactical),
             (child.in_check(), -p.reduction_check),
+            (node.ply == 0, -p.reduction_root),
             (node.was_pv(), -p.reduction_pv),
             (node.expect == Expect::Cut, p.reduction_cut),
             (!node.improving, p.reduction_worsening),

@@ -10,6 +10,8 @@ const FLOORS: &[&[&str]] = &[
     &["game"],
     &["network", "protocol"],
     &["eval"],
+    &["record"],
+    &["book", "endgame", "study"],
     &["search"],
     &["chess", "shogi"],
     &["engine"],

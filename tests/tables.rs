@@ -1,4 +1,5 @@
 //! `marid tables`, and the tables against other people's.
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failure of its test")]
 
 mod common;
 

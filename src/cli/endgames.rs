@@ -1,5 +1,6 @@
 //! `tables` and `mate`.
 
+mod mate;
 mod tables;
 
 use anyhow::Result;
@@ -12,12 +13,15 @@ pub enum Command {
     /// Make and read tables of the distance to mate
     #[command(subcommand)]
     Tables(tables::Command),
+    /// Solve the mate problems of suites, and report as `test` does
+    Mate(mate::Arguments),
 }
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Tables(command) => command.run(context),
+            Self::Mate(arguments) => arguments.run(context),
         }
     }
 }

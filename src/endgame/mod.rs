@@ -19,7 +19,7 @@ use parking_lot::Mutex;
 pub use distance::Distance;
 pub use folders::files_in;
 pub use guide::{Guide, Ruling, SWINDLE};
-pub use tables::{CACHE, GAVIOTA_PATH, OPTIONS, SYZYGY_LIMIT, SYZYGY_PATH, TABLEBASE_PATH, Tables, USE_TABLES};
+pub use tables::{CACHE, OPTIONS, SYZYGY_LIMIT, SYZYGY_PATH, TABLEBASE_PATH, Tables, USE_TABLES};
 
 use crate::game::{Game, Outcome, Ply};
 use crate::options::{Options, Spec};

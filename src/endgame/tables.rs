@@ -12,32 +12,22 @@ pub const USE_TABLES: Setting<bool> =
 /// Where tables are.
 pub const TABLEBASE_PATH: Setting<Option<PathBuf>> = Setting::path(
     "TablebasePath",
-    "Directories of endgame tables, parted by semicolons. Marid's own, Syzygy and Gaviota files are recognised.",
+    "Directories of endgame tables, parted by semicolons. Marid's own and Syzygy files are recognised.",
 )
 .alias(&["egtb-path", "NalimovPath"]);
 /// The same, under the name that GUIs know.
 pub const SYZYGY_PATH: Setting<Option<PathBuf>> =
     Setting::path("SyzygyPath", "More such directories, under the name that GUIs fill in for Syzygy tables.");
-/// The same, under the name that GUIs know.
-pub const GAVIOTA_PATH: Setting<Option<PathBuf>> =
-    Setting::path("GaviotaTbPath", "More such directories, under the name that GUIs fill in for Gaviota tables.");
 /// Which Syzygy tables are used.
 pub const SYZYGY_LIMIT: Setting<i32> =
     Setting::number("SyzygyProbeLimit", 7, [0, 7], "Syzygy tables with more men than this are not used.");
 /// The size of the cache.
 pub const CACHE: Setting<Size> =
     Setting::size("TablebaseCache", 32, 1 << 20, "The memory for unpacked blocks of distance-to-mate tables.")
-        .alias(&["egtb-cache", "NalimovCache", "GaviotaTbCache"]);
+        .alias(&["egtb-cache", "NalimovCache"]);
 /// The options of a game that has tables.
-pub const OPTIONS: &[Spec] = &[
-    USE_TABLES.spec,
-    TABLEBASE_PATH.spec,
-    SYZYGY_PATH.spec,
-    GAVIOTA_PATH.spec,
-    SYZYGY_LIMIT.spec,
-    CACHE.spec,
-    SWINDLE.spec,
-];
+pub const OPTIONS: &[Spec] =
+    &[USE_TABLES.spec, TABLEBASE_PATH.spec, SYZYGY_PATH.spec, SYZYGY_LIMIT.spec, CACHE.spec, SWINDLE.spec];
 
 /// Tables of every kind, asked as one.
 #[derive(Debug)]
@@ -58,7 +48,7 @@ impl<G: Tabled> Tables<G> {
     /// read, and the cause is known.
     pub fn open(options: &Options, changed: Spec) -> Result<Self, OptionError> {
         let (notices, mut files) = (Notices::default(), Vec::new());
-        for setting in [TABLEBASE_PATH, SYZYGY_PATH, GAVIOTA_PATH].iter().filter(|_| options.get(&USE_TABLES)) {
+        for setting in [TABLEBASE_PATH, SYZYGY_PATH].iter().filter(|_| options.get(&USE_TABLES)) {
             let directories = options.get(setting).map(|list| folders::split(&list)).unwrap_or_default();
             let mut faults = Vec::new();
             for directory in &directories {

@@ -16,7 +16,7 @@ use syzygy::Syzygy;
 const FIFTY_MOVES: Ply = 100;
 const NALIMOV: &str = "Nalimov tables are not read, as the only code that reads them is not free. Marid makes tables \
     with the same values: run `marid tables generate --men 4 --dir DIRECTORY`";
-const NO_GAVIOTA: &str = "this build does not read Gaviota tables. Marid makes tables with the same values: run \
+const NO_GAVIOTA: &str = "Gaviota tables are not read. Marid makes tables with the same values: run \
     `marid tables generate --men 4 --dir DIRECTORY`";
 
 impl Tabled for Chess {

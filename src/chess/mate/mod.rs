@@ -1,1 +1,18 @@
-//! Mating.
+//! Chess problems, in which the attacker may play any move.
+
+use super::{Chess, Move};
+use crate::game::{Game, MoveClass};
+use crate::search::mate::Mating;
+
+impl Mating for Chess {
+    fn attacks(&self, visit: impl FnMut(Move)) {
+        self.generate(MoveClass::All, visit);
+    }
+
+    fn mating_move(&self) -> Option<Move> {
+        let mates = |child: Self| child.in_check() && child.count_moves() == 0;
+        let mut found = None;
+        self.attacks(|mv| found = found.or_else(|| mates(self.play(mv)).then_some(mv)));
+        found
+    }
+}

@@ -25,7 +25,7 @@ impl Shogi {
         attacks::of(!self.mover, role, king, self.occupied())
     }
 
-    /// Visits the checks by pieces on the board. Some may not be legal.
+    /// Visits the checks by pieces on the board. Some may not be legal. A promotion comes just before its twin.
     #[inline(always)]
     pub(super) fn board_checks(&self, king: Square, mut visit: impl FnMut(Move)) {
         let (us, zone, masks) = (self.mover, Bitboard::promotion_zone(self.mover), self.masks(king));
@@ -38,12 +38,17 @@ impl Shogi {
             for from in pieces {
                 let reach = attacks::of(us, role, from, self.occupied()) & !self.army(us);
                 let uncovering = if masks.contains(from) { !attacks::line(king, from) } else { Bitboard::EMPTY };
-                if let Some(promoted) = promoted {
-                    let targets = reach & (promoted | uncovering) & if zone.contains(from) { reach } else { zone };
-                    targets.into_iter().for_each(|to| visit(Move::new(Origin::Board(from), to, true)));
+                let may_promote = if zone.contains(from) { reach } else { reach & zone };
+                let promoting = promoted.map_or(Bitboard::EMPTY, |promoted| may_promote & (promoted | uncovering));
+                let staying = reach & (plain | uncovering);
+                for to in promoting | staying {
+                    if promoting.contains(to) {
+                        visit(Move::new(Origin::Board(from), to, true));
+                    }
+                    if staying.contains(to) {
+                        visit(Move::new(Origin::Board(from), to, false));
+                    }
                 }
-                let targets = reach & (plain | uncovering);
-                targets.into_iter().for_each(|to| visit(Move::new(Origin::Board(from), to, false)));
             }
         };
         // A pawn checks only from within two steps of the king.

@@ -1,8 +1,9 @@
-//! Mate in one, found without playing the checks that plainly fail.
+//! Mates in one and in three, found without playing the checks that plainly fail.
 
 use std::cell::LazyCell;
 
 use crate::game::Game;
+use crate::search::mate::Mating;
 use crate::shogi::{Bitboard, Move, Origin, Role, Shogi, Square, attacks};
 
 /// A pawn may not be dropped to mate.
@@ -22,6 +23,18 @@ impl Shogi {
         }
         let mut found = None;
         self.board_checks(king, |mv| found = found.or_else(|| mates(mv).then_some(mv)));
+        found
+    }
+
+    /// A check after which every defence allows a mate in one, whenever there is one. It may itself be mate.
+    pub fn mate_in_three(&self) -> Option<Move> {
+        let mates = |check| {
+            let (position, mut is_lost) = (self.play(check), true);
+            position.defences(|mv| is_lost = is_lost && position.play(mv).mate_in_one().is_some());
+            is_lost
+        };
+        let mut found = None;
+        self.checks(|mv| found = found.or_else(|| mates(mv).then_some(mv)));
         found
     }
 

@@ -2,22 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::state::Stopped;
-use super::{Control, MAX_PLY};
+use super::Solution;
 use crate::game::{Game, Key, Outcome, Ply};
+use crate::search::state::Stopped;
+use crate::search::{Control, MAX_PLY};
 
 const MOST_REMEMBERED: usize = 400_000;
-
-/// The answer to a mate problem.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Solution<M> {
-    /// The shortest mate, against the longest defence.
-    Mate(Vec<M>),
-    /// No series of checks mates.
-    NoMate,
-    /// The search was stopped, or ran out of depth.
-    Unknown,
-}
 
 /// Looks for a mate by the side to move, two plies deeper each time.
 pub fn solve<G: Game>(position: &G, control: &Control) -> Solution<G::Move> {

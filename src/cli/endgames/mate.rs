@@ -1,0 +1,60 @@
+//! `mate`.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use crate::cli::Context;
+use crate::cli::suites::RunArguments;
+use crate::engine::THREADS;
+use crate::search::HASH;
+use crate::search::mate::Effort;
+use crate::tools::mate::Proving;
+use crate::tools::suite::Solver;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(5);
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// The seconds for each problem [default: 5, unless --nodes is given]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// The nodes for each problem
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Take the first mate that is proved, and do not shorten it
+    #[arg(long)]
+    first: bool,
+    #[command(flatten)]
+    run: RunArguments,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("it must be a number above 0")
+}
+
+impl Arguments {
+    pub fn run(mut self, context: &Context) -> Result<()> {
+        let time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
+        let threads = context.options(context.game.unwrap_or_default())?.get(&THREADS) as usize;
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        self.run.jobs = self.run.jobs.or(NonZeroUsize::new((cores / threads).max(1)));
+        let new_solver = |game| {
+            let options = context.options(game)?;
+            let effort = Effort {
+                threads: options.get(&THREADS) as usize,
+                nodes: self.nodes.unwrap_or(u64::MAX),
+                shortening_nodes: if self.first { 0 } else { u64::MAX },
+                ..Effort::new(options.get(&HASH))
+            };
+            Ok(Box::new(Proving { effort, time }) as Box<dyn Solver>)
+        };
+        let limits =
+            [time.map(|time| format!("{} s", time.as_secs_f64())), self.nodes.map(|nodes| format!("{nodes} nodes"))];
+        let limits = limits.into_iter().flatten().collect::<Vec<_>>().join(" or ") + " a problem";
+        self.run.run(context, &|| format!("Marid {} mate solver", env!("CARGO_PKG_VERSION")), limits, &new_solver)
+    }
+}

@@ -1,0 +1,63 @@
+//! What is known of a position.
+
+use super::{Hand, Mating};
+use crate::game::{Key, Side};
+
+/// A proof number: roughly, how many positions must still be settled.
+pub(super) type Cost = u32;
+pub(super) const ENDLESS: Cost = Cost::MAX;
+/// The plies of a defence that holds for good.
+pub(super) const FOREVER: u16 = u16::MAX;
+/// The `loop_ply` of a result that is true on every path.
+pub(super) const NO_LOOP: u16 = u16::MAX;
+
+/// A position, as the table tells it from others.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Identity {
+    pub board: Key,
+    pub hands: [Hand; 2],
+}
+
+impl Identity {
+    #[inline]
+    pub fn of(position: &impl Mating) -> Self {
+        Self { board: position.board_key(), hands: Side::BOTH.map(|side| position.hand(side)) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Finding {
+    /// For each side, what it costs to show that it gets its way. Zero marks the winner.
+    pub costs: [Cost; 2],
+    /// The least that the winner must hold; while there is none, the attacker's hand.
+    pub hand: Hand,
+    /// The attacker mates within so many plies, or the defender survives so many. While there is no winner, the
+    /// least ply at which the position has been met.
+    pub plies: u16,
+    /// A defence that works by returning to an earlier position holds only on this path. This is the earliest ply it
+    /// returns to. While there is no winner, anything but [`NO_LOOP`] says that some path has such a defence.
+    pub loop_ply: u16,
+}
+
+impl Finding {
+    #[inline]
+    pub fn won(winner: Side, hand: Hand, plies: u16) -> Self {
+        Self { costs: winner.pick([0, ENDLESS], [ENDLESS, 0]), hand, plies, loop_ply: NO_LOOP }
+    }
+
+    /// An open position, with the costs for `side` and for the other.
+    #[inline]
+    pub fn open(side: Side, [own, other]: [Cost; 2], hand: Hand, ply: u16) -> Self {
+        Self { costs: side.pick([own, other], [other, own]), hand, plies: ply, loop_ply: NO_LOOP }
+    }
+
+    #[inline]
+    pub fn is_won_by(&self, side: Side) -> bool {
+        self.costs[side] == 0
+    }
+
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        !self.costs.contains(&0)
+    }
+}

@@ -1,0 +1,127 @@
+//! A position's moves, and what follows from what is known of them.
+
+use super::finding::{Cost, ENDLESS, FOREVER, Finding, Identity};
+use super::{Hand, Mating};
+use crate::game::Side;
+
+/// See [`Total`].
+const ADDED_PART: Cost = 64;
+
+/// A move that has been looked at.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Branch {
+    /// Its place among the position's moves.
+    pub number: usize,
+    pub position: Identity,
+    pub finding: Finding,
+    /// Whether it has never been searched.
+    pub is_new: bool,
+}
+
+/// The open branches, summed up from the mover's side.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Outlook {
+    /// The place of the most promising branch.
+    pub best: usize,
+    /// The costs for the mover and for the other side.
+    pub costs: [Cost; 2],
+    /// The mover's cost by the next best branch.
+    second: Cost,
+    /// The other side's cost without the best branch.
+    rest: Total,
+}
+
+/// The cost of refuting several moves. Their lines often meet again, and adding up would then count the same work
+/// many times over, so only a first part of each cost is added, and of the remainders just the largest.
+#[derive(Clone, Copy, Debug, Default)]
+struct Total {
+    added: Cost,
+    largest: Cost,
+}
+
+impl Total {
+    #[inline]
+    fn with(self, cost: Cost) -> Self {
+        Self { added: self.added + cost.min(ADDED_PART), largest: self.largest.max(cost.saturating_sub(ADDED_PART)) }
+    }
+
+    #[inline]
+    fn cost(self) -> Cost {
+        self.added.saturating_add(self.largest).min(ENDLESS - 1)
+    }
+
+    /// The least cost of one more move that brings the total to `limit`.
+    #[inline]
+    fn room(self, limit: Cost) -> Cost {
+        let room = limit - self.cost();
+        if room <= ADDED_PART { room } else { limit - self.added }
+    }
+}
+
+impl Outlook {
+    /// There must be a branch.
+    #[inline]
+    pub fn of(branches: &[Branch], mover: Side) -> Self {
+        let (mut best, mut second, mut rest) = (0, ENDLESS, Total::default());
+        for (place, branch) in branches.iter().enumerate().skip(1) {
+            let mut passed = branch.finding.costs;
+            if passed[mover] < branches[best].finding.costs[mover] {
+                passed = branches[std::mem::replace(&mut best, place)].finding.costs;
+            }
+            (second, rest) = (second.min(passed[mover]), rest.with(passed[!mover]));
+        }
+        let costs = branches[best].finding.costs;
+        Self { best, costs: [costs[mover], rest.with(costs[!mover]).cost()], second, rest }
+    }
+
+    /// How far the best branch's costs, for its own mover first, may rise before it is time to think again. It may
+    /// overtake the next best by a little, which saves going back and forth.
+    #[inline]
+    pub fn limits_for_best(&self, [own, other]: [Cost; 2]) -> [Cost; 2] {
+        [self.rest.room(other), own.min(self.second.saturating_add(self.second / 4 + 1))]
+    }
+}
+
+/// The result of a position, as far as the branches that have been settled give it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Verdict {
+    mover: Side,
+    attacks: bool,
+    held: Hand,
+    /// By the best move that wins.
+    pub win: Option<Finding>,
+    /// By the moves that lose, should there be no others.
+    pub loss: Finding,
+}
+
+impl Verdict {
+    #[inline]
+    pub fn new(position: &impl Mating, attacker: Side) -> Self {
+        let (mover, held) = (position.mover(), position.hand(position.mover()));
+        // Any piece of a new kind would give the loser moves that have not been tried.
+        let withheld = if position.has_use_for_hand() { position.hand(!mover).unmatched_by(held) } else { Hand::EMPTY };
+        let attacks = mover == attacker;
+        Self {
+            mover,
+            attacks,
+            held,
+            win: None,
+            loss: Finding::won(!mover, withheld, if attacks { FOREVER } else { 0 }),
+        }
+    }
+
+    /// Takes in a branch that has been settled.
+    #[inline]
+    pub fn add(&mut self, branch: &Branch) {
+        let finding = Finding { plies: branch.finding.plies.saturating_add(1), ..branch.finding };
+        if finding.is_won_by(self.mover) {
+            let hand = finding.hand.before_move(self.held, branch.position.hands[self.mover]);
+            self.win = Some(Finding { hand, ..finding });
+        } else {
+            let loss = &mut self.loss;
+            loss.hand = loss.hand.union(finding.hand);
+            loss.plies = if self.attacks { loss.plies.min(finding.plies) } else { loss.plies.max(finding.plies) };
+            loss.loop_ply = loss.loop_ply.min(finding.loop_ply);
+        }
+    }
+}

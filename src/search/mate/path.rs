@@ -1,0 +1,59 @@
+//! The positions between the root and the one being searched.
+
+use super::finding::Identity;
+use crate::game::{Key, Side};
+
+const CENSUS_SLOTS: usize = 1 << 13;
+
+#[derive(Debug)]
+pub(super) struct Path {
+    /// Each position, with the key of the path up to it.
+    steps: Vec<(Identity, Key)>,
+    /// How many steps' boards fall in each slot, which mostly saves looking back.
+    census: Vec<u16>,
+}
+
+impl Path {
+    pub fn new() -> Self {
+        Self { steps: Vec::new(), census: vec![0; CENSUS_SLOTS] }
+    }
+
+    /// The ply of the next position.
+    #[inline]
+    pub fn ply(&self) -> u16 {
+        self.steps.len() as u16
+    }
+
+    #[inline]
+    pub fn push(&mut self, position: Identity) {
+        self.census[position.board.slot(CENSUS_SLOTS)] += 1;
+        self.steps.push((position, self.leading_to(&position).board));
+    }
+
+    #[inline]
+    pub fn pop(&mut self) {
+        if let Some((position, _)) = self.steps.pop() {
+            self.census[position.board.slot(CENSUS_SLOTS)] -= 1;
+        }
+    }
+
+    /// The identity under which the table keeps what is true of the next position only on this path.
+    #[inline]
+    pub fn leading_to(&self, position: &Identity) -> Identity {
+        let before = self.steps.last().map_or(0, |(_, key)| key.0);
+        let board = Key::nth(before ^ position.board.0) ^ Key::nth(u64::from_le_bytes(position.hands[0].0));
+        Identity { board, hands: position.hands }
+    }
+
+    /// The latest ply with the same board at which the attacker held no less. The shortest mate never passes both.
+    #[inline]
+    pub fn repeated(&self, position: &Identity, attacker: Side) -> Option<u16> {
+        if self.census[position.board.slot(CENSUS_SLOTS)] == 0 {
+            return None;
+        }
+        let held = position.hands[attacker];
+        let is_as_good =
+            |(step, _): &(Identity, Key)| step.board == position.board && step.hands[attacker].covers(held);
+        self.steps.iter().rposition(is_as_good).map(|ply| ply as u16)
+    }
+}

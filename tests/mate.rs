@@ -92,7 +92,7 @@ fn agrees_with_brute_force<G: Mating>(checks_only: bool, plies: usize, games: us
 
 #[test]
 fn shogi_answers_agree_with_brute_force() {
-    agrees_with_brute_force::<Shogi>(true, 5, 30);
+    agrees_with_brute_force::<Shogi>(true, 5, 60);
 }
 
 #[test]
@@ -105,6 +105,24 @@ fn endless_checks_and_a_mate_by_a_dropped_pawn_are_no_mate() {
     for sfen in ["4k4/9/9/9/9/9/9/9/8+R b - 1", "7nk/9/7G1/9/9/9/9/9/9 b P 1", "4k4/9/9/9/9/9/9/9/9 b - 1"] {
         assert_eq!(prove(&read::<Shogi>(sfen), Effort::new(Size::megabytes(8))), Solution::NoMate, "{sfen}");
     }
+}
+
+#[test]
+fn positions_left_open_by_a_long_proof_do_not_upset_its_shortening() {
+    let (mut rng, mut shortened) = (fastrand::Rng::with_seed(4), 0);
+    for _ in 0..60 {
+        let next = |position: &Shogi| rng.choice(position.legal_moves().to_vec()).map(|mv| position.play(mv));
+        let mut game = std::iter::successors(Some(Shogi::start()), next).take(300);
+        let is_mate_in_three =
+            |position: &Shogi| position.mate_in_one().is_none() && position.mate_in_three().is_some();
+        if let Some(position) = game.find(is_mate_in_three) {
+            let solution = prove(&position, Effort::new(Size::megabytes(8)));
+            shortened += usize::from(
+                BruteForce { checks_only: true, known: HashMap::new() }.check(&position, &solution, 3) == 3,
+            );
+        }
+    }
+    assert!(shortened >= 20, "only {shortened} games had a mate in three");
 }
 
 #[test]

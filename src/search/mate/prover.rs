@@ -183,6 +183,8 @@ impl<'a, G: Mating> Prover<'a, G> {
             });
         }
         match table.recall(&position, left) {
+            // It was left open with more plies to go. With so few, there is nothing to search.
+            Recalled::Found(finding) if finding.is_open() && left < 2 => known(self.first_sight(child, left)),
             Recalled::Found(finding) if finding.loop_ply == NO_LOOP => known(finding),
             Recalled::Found(finding) => match table.recall(&self.path.leading_to(&position), left) {
                 Recalled::Found(on_this_path) => known(on_this_path),

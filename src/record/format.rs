@@ -16,7 +16,7 @@ pub struct Format<G: Game> {
     pub name: &'static str,
     /// The extensions of its files, in lower case.
     pub extensions: &'static [&'static str],
-    /// Whether a line, trimmed, could only be of this format.
+    /// Whether a line, trimmed, could only be of this format, or of one that the game lists earlier.
     pub recognises: fn(&str) -> bool,
     /// Makes a splitter for a file.
     pub splitter: fn() -> Box<dyn Splitter>,
@@ -57,8 +57,8 @@ impl<G: Recorded> Format<G> {
 
     /// The format that the first lines of a file show, or else its name.
     pub fn of(source: &Source) -> Option<&'static Self> {
-        let of_line = |line: &str| G::FORMATS.iter().find(|format| (format.recognises)(line.trim()));
-        source.head().find_map(of_line).or_else(|| Self::with_extension(&source.extension()))
+        let is_shown = |format: &&Self| source.head().any(|line| (format.recognises)(line.trim()));
+        G::FORMATS.iter().find(is_shown).or_else(|| Self::with_extension(&source.extension()))
     }
 }
 

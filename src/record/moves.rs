@@ -11,7 +11,11 @@ pub const fn format<G: Recorded>(extensions: &'static [&'static str]) -> Format<
     Format {
         name: "moves",
         extensions,
-        recognises: |line| matches!(read::<G>(line, 1), Ok(Some(_))),
+        // A bare `startpos` could be of any game.
+        recognises: |line| {
+            read::<G>(line, 1)
+                .is_ok_and(|record| record.is_some_and(|record| line.contains('/') || !record.main.steps.is_empty()))
+        },
         splitter: || Box::new(EachLine { has_line: false }),
         read,
         writer: Writer { write, separator: "", has_comments: false, shift_jis_extension: None },

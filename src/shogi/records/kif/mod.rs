@@ -15,14 +15,24 @@ pub(super) const KIF: Format<Shogi> = Format {
     recognises: |line| line.starts_with("#KIF") || matches!(Kind::of(line), Kind::Heading | Kind::Numbered(..)),
     splitter: || Box::<Games>::default(),
     read: read::record,
-    writer: Writer { write: write::kif, separator: "\n", has_comments: true, shift_jis_extension: Some("kif") },
+    writer: Writer {
+        write: write::kif,
+        separator: "\n#KIF version=2.0\n",
+        has_comments: true,
+        shift_jis_extension: Some("kif"),
+    },
 };
 
 pub(super) const KI2: Format<Shogi> = Format {
     name: "ki2",
     extensions: &["ki2", "ki2u"],
     recognises: |line| matches!(Kind::of(line), Kind::Marked | Kind::Rank(_)),
-    writer: Writer { write: write::ki2, separator: "\n", has_comments: true, shift_jis_extension: Some("ki2") },
+    writer: Writer {
+        write: write::ki2,
+        separator: "\n#KI2 version=2.0\n",
+        has_comments: true,
+        shift_jis_extension: Some("ki2"),
+    },
     ..KIF
 };
 
@@ -125,10 +135,13 @@ fn is_heading_tag(mut name: &str) -> bool {
 /// Where files were joined, a game begins with a heading that follows moves.
 #[derive(Default)]
 struct Games {
+    /// How many lines have said something.
+    lines: usize,
+    /// Whether the moves have begun, or the heading above them has been seen.
     has_moves: bool,
     /// Whether the latest line of play has had its summary.
     is_summed_up: bool,
-    /// Whether it has had that, or an end, or the remark with which programs begin a file.
+    /// Whether that, an end, a blank line or a remark has come since the last move.
     is_over: bool,
     ranks: usize,
 }
@@ -147,16 +160,18 @@ impl Splitter for Games {
             Kind::Rank(_) => self.has_moves || self.ranks >= 9,
             Kind::Heading => self.has_moves,
             Kind::Marked | Kind::Numbered(1, _) => self.is_summed_up,
-            _ => (self.has_moves || self.ranks >= 9) && line.starts_with("#KI"),
+            _ => self.lines > 0 && line.starts_with("#KI"),
         };
         if begins {
             *self = Self::default();
             return Some(0);
         }
-        self.has_moves |= matches!(kind, Kind::Marked | Kind::Numbered(..));
+        self.lines += usize::from(kind != Kind::Nothing);
+        self.has_moves |= matches!(kind, Kind::Heading | Kind::Marked | Kind::Numbered(..));
         self.is_summed_up |= matches!(kind, Kind::Summary(_));
         let is_end = matches!(kind, Kind::Numbered(_, step) if ENDS.iter().any(|end| step.starts_with(end.0)));
-        self.is_over |= self.is_summed_up || is_end || self.has_moves && line.starts_with("# ");
+        self.is_over &= !matches!(kind, Kind::Heading | Kind::Marked | Kind::Numbered(..));
+        self.is_over |= self.is_summed_up || is_end || kind == Kind::Nothing;
         self.ranks += usize::from(matches!(kind, Kind::Rank(_)));
         None
     }

@@ -33,8 +33,14 @@ pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> 
         _ => 1,
     };
     let main = Branch { first_number, play: Play::new(&start, None) };
-    let mut body =
-        Body { line: 0, current: main, parents: Vec::new(), winner: None, earlier_plies: header.draft.plies as usize };
+    let mut body = Body {
+        line: 0,
+        current: main,
+        parents: Vec::new(),
+        winner: None,
+        stray: None,
+        earlier_plies: header.draft.plies as usize,
+    };
     body.current.play.line.comments = header.comments;
     for (number, line) in lines {
         body.line = number;
@@ -116,6 +122,8 @@ struct Body {
     winner: Option<Side>,
     /// How many plies came before the first position.
     earlier_plies: usize,
+    /// A line that is a flaw if the line of play goes on after it, and otherwise the title of the next game.
+    stray: Option<Flaw>,
 }
 
 impl Body {
@@ -130,8 +138,12 @@ impl Body {
             Kind::Marked => marked_steps(line).try_for_each(|step| self.step(step))?,
             Kind::Summary(rest) => self.summary(rest)?,
             Kind::Tag("変化", number) => self.open_branch(number)?,
-            Kind::Other | Kind::Tag(..) if self.current.play.end().is_none() || line.starts_with(char::is_numeric) => {
-                return Err(self.flaw(format!("unreadable line {}", quote(line))));
+            Kind::Other | Kind::Tag(..) => {
+                let flaw = self.flaw(format!("unreadable line {}", quote(line)));
+                if line.starts_with(|c: char| c.is_ascii_digit() || is_mark(c)) && self.current.play.end().is_none() {
+                    return Err(flaw);
+                }
+                self.stray.get_or_insert(flaw);
             }
             _ => {}
         }
@@ -159,6 +171,7 @@ impl Body {
     }
 
     fn step(&mut self, text: &str) -> Result<(), Flaw> {
+        self.stray.take().map_or(Ok(()), Err)?;
         let play = &mut self.current.play;
         let word = text.trim_start_matches(is_mark);
         let action = match ENDS.into_iter().find(|end| end.0 == word) {
@@ -203,6 +216,7 @@ impl Body {
         }
         let play = number.checked_sub(self.current.first_number).and_then(|index| self.current.play.branch(index));
         let play = play.ok_or_else(|| self.flaw(format!("no line has a move {number} to vary")))?;
+        self.stray = None;
         self.parents.push(std::mem::replace(&mut self.current, Branch { first_number: number, play }));
         Ok(())
     }

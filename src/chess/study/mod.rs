@@ -1,0 +1,4 @@
+//! Chess for study: pictures and symmetries.
+
+mod picture;
+mod symmetry;

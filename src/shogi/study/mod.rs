@@ -1,0 +1,4 @@
+//! Shogi for study: pictures and symmetries.
+
+mod picture;
+mod symmetry;

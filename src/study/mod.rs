@@ -1,0 +1,8 @@
+//! Positions for study rather than for play: their lines in suites, their pictures and their symmetries.
+
+pub mod epd;
+mod picture;
+mod symmetry;
+
+pub use picture::{CELL, Draw, Point};
+pub use symmetry::{Asymmetry, Reflect, Reflection, SymmetryCheck};

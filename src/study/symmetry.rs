@@ -74,14 +74,15 @@ impl SymmetryCheck {
             if difference <= if is_lenient { position.network_tolerance() } else { 0 } {
                 check.tolerated = check.tolerated.max(difference);
             } else {
-                check.asymmetries.push(Asymmetry { reflection, scores, terms: terms_at_fault(&pair, evaluator) });
+                check.asymmetries.push(Asymmetry { reflection, scores, terms: differing_terms(&pair, evaluator) });
             }
         }
         check
     }
 }
 
-fn terms_at_fault<G: Evaluate>(pair: &[G; 2], evaluator: &Evaluator<G>) -> Vec<Term> {
+/// The terms that differ between two positions, for the mover or for the other side.
+pub fn differing_terms<G: Evaluate>(pair: &[G; 2], evaluator: &Evaluator<G>) -> Vec<Term> {
     let of_side = |position: &G, side: Side| match evaluator {
         Evaluator::Network(_) => Vec::new(),
         Evaluator::Classic(classic) => classic.terms(position, side),

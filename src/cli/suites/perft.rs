@@ -12,7 +12,7 @@ use crate::cli::{Context, WrongCall, say, with_jobs};
 use crate::engine::with_game;
 use crate::game::{Game, MAX_PERFT_DEPTH, Ply};
 use crate::options::FromOptions;
-use crate::record::Place;
+use crate::record::{Place, quote};
 use crate::study::epd;
 use crate::tools::suite::perft::{self, Case, Mismatch};
 
@@ -49,6 +49,11 @@ fn divide(context: &Context, position: &str, depth: Ply) -> Result<()> {
     let place = Place { file: "--position".into(), line: 0 };
     let entry =
         super::reader(context).entry(&place, &epd::tidy(position)).map_err(|fault| WrongCall(fault.to_string()))?;
+    if let Some(stray) =
+        entry.operations.first().filter(|first| first.perft_depth().is_none() && epd::looks_like_move(&first.opcode))
+    {
+        return Err(WrongCall(format!("--position: the word `moves` must come before {}", quote(&stray.opcode))).into());
+    }
     let options = context.options(entry.game)?;
     let counts = with_game!(entry.game, G => perft::divide(&entry.board::<G>(), &<G as Game>::Rules::from_options(&options), depth));
     counts.iter().try_for_each(|(mv, count)| say(&format!("{mv}: {count}")))?;

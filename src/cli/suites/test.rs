@@ -10,12 +10,13 @@ use once_cell::sync::OnceCell;
 use super::RunArguments;
 use crate::cli::{Context, WrongCall, name_and_value};
 use crate::cluster::Remote;
-use crate::engine::{Engine, GameKind, Limits, THREADS};
+use crate::engine::{Engine, GameKind, Limits, Request, THREADS};
 use crate::frontend::{Assignment, Origin};
 use crate::search::MAX_DEPTH;
 use crate::tools::suite::{Searching, Solver};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
+const WARM_UP_NODES: u64 = 20_000;
 const LONGEST_SECONDS: f64 = 1e7;
 /// What sets a test apart from a game, for any engine that has these options. Only a flag overrides them.
 const STUDY: [(&str, &str); 3] = [("OwnBook", "false"), ("UCI_AnalyseMode", "true"), ("Move Overhead", "0")];
@@ -61,6 +62,7 @@ impl Arguments {
                     name.get_or_init(|| remote.name().to_owned());
                     Box::new(remote)
                 }
+                None if move_time.is_some() => warmed(own.engine(game)?)?,
                 None => own.engine(game)?,
             };
             Ok(Box::new(Searching { engine, limits }) as Box<dyn Solver>)
@@ -104,6 +106,13 @@ fn for_study(context: &Context) -> Context {
     };
     settings.assignments.splice(flags..flags, STUDY.map(assign));
     Context { game: context.game, settings }
+}
+
+/// A fresh table gets its memory page by page as it is used, which would cost the first position much of its time.
+fn warmed(mut engine: Box<dyn Engine>) -> Result<Box<dyn Engine>> {
+    engine
+        .think(Request { limits: Limits { nodes: Some(WARM_UP_NODES), ..Limits::default() }, ..Request::default() })?;
+    Ok(engine)
 }
 
 fn describe(limits: &Limits) -> String {

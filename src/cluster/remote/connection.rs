@@ -10,9 +10,7 @@ use crate::cluster::process::Child;
 use crate::engine::{Answer, Choice, Event, Info, Listener, Solution};
 use crate::protocol::uci::{Dialect, Reply};
 
-/// How long an engine may take over its handshake.
-const GREETING_PATIENCE: Duration = Duration::from_secs(20);
-/// How long it may take to get ready, which may mean loading a large network.
+/// How long an engine may take to greet or to get ready, which may mean loading a large network.
 const READY_PATIENCE: Duration = Duration::from_mins(1);
 /// How long it may go on after `stop`.
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
@@ -61,7 +59,7 @@ impl Connection {
 
         let mut connection =
             Self { name: None, declared: Vec::new(), dialect, child: Some(child), lines, search: None };
-        let (greeting, deadline) = (dialect.greeting(), Instant::now() + GREETING_PATIENCE);
+        let (greeting, deadline) = (dialect.greeting(), Instant::now() + READY_PATIENCE);
         connection.send(&[greeting]);
         loop {
             let line =

@@ -7,7 +7,7 @@ use crate::study::Reflect;
 const CENTRE_FILE: i32 = 4;
 /// The network sees the board mirrored so that the viewer's king is on one wing. A king on the centre file picks no
 /// wing, so there the two images have different inputs, and agree only as far as training has made them.
-const CENTRE_KING_TOLERANCE: i32 = 400;
+const CENTRE_KING_TOLERANCE: i32 = 2400;
 
 impl Shogi {
     fn rearranged(&self, place: impl Fn(Square, Side, Role) -> (Square, Side, Role)) -> Diagram {

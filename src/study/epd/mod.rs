@@ -46,7 +46,8 @@ pub fn tidy(line: &str) -> String {
         line = line.replace(['“', '”', '„'], "\"");
     }
     let cell = line.trim_end_matches([',', ';', '\t']).strip_prefix('"').and_then(|line| line.strip_suffix('"'));
-    cell.filter(|cell| !cell.replace("\"\"", "").contains('"')).map_or(line.clone(), |cell| cell.replace("\"\"", "\""))
+    cell.filter(|cell| cell.contains('/') && !cell.replace("\"\"", "").contains('"'))
+        .map_or(line.clone(), |cell| cell.replace("\"\"", "\""))
 }
 
 fn is_separator(c: char) -> bool {

@@ -89,7 +89,7 @@ pub fn known_opcode(word: &str) -> Option<String> {
 
 /// Whether a word is shaped like a move or a mate count, which no word of prose is.
 pub fn looks_like_move(word: &str) -> bool {
-    let has_square = word.contains(|c: char| c.is_ascii_digit()) && word.contains(|c: char| c.is_alphabetic());
+    let has_square = word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
     has_square || word.starts_with('#') || ["O-O", "0-0", "o-o"].iter().any(|castling| word.contains(castling))
 }
 
@@ -102,7 +102,8 @@ enum Token<'a> {
 
 /// Reads the operations of a line. Nothing is an error here: whoever needs an operation judges its operands.
 pub fn parse(text: &str) -> Vec<Operation> {
-    let tokens: Vec<Token> = iterator(text, token).collect();
+    let words = iterator(text, token).flat_map(unglue).flatten();
+    let tokens: Vec<Token> = words.filter(|&token| token != Token::Word("")).collect();
     let (mut operations, mut is_open) = (Vec::<Operation>::new(), false);
     for (index, &token) in tokens.iter().enumerate() {
         match (token, operations.last_mut().filter(|_| is_open)) {
@@ -116,11 +117,27 @@ pub fn parse(text: &str) -> Vec<Operation> {
                     .push(Operation { opcode: known_opcode(word).unwrap_or(word.to_owned()), operands: Vec::new() });
                 is_open = true;
             }
-            (Token::Quoted(text), Some(open)) => open.operands.push(text.replace("\\\"", "\"").replace("\\\\", "\\")),
+            (Token::Quoted(text), Some(open)) => {
+                // A name or a comment that is quoted is whole; what follows is free text.
+                is_open = !(takes_text(&open.opcode) && open.operands.is_empty());
+                open.operands.push(text.replace("\\\"", "\"").replace("\\\\", "\\"));
+            }
             (Token::Quoted(text), None) => operations.push(Operation::new("", [text])),
         }
     }
     operations
+}
+
+/// Parts a goal's opcode from an operand that no space sets off: `bm=e4`, `bm:e4`, `bm#3`.
+fn unglue(token: Token<'_>) -> [Option<Token<'_>>; 2] {
+    if let Token::Word(word) = token
+        && let Some((opcode, operand)) = word.split_at_checked(2)
+        && ["bm", "am", "dm"].iter().any(|goal| goal.eq_ignore_ascii_case(opcode))
+        && operand.starts_with([':', '=', '#'])
+    {
+        return [opcode, operand.trim_start_matches([':', '='])].map(|word| Some(Token::Word(word)));
+    }
+    [Some(token), None]
 }
 
 /// Whether a word starts a new operation though no semicolon has ended the `open` one.

@@ -138,7 +138,7 @@ fn moves<G: Recorded>(position: &G, words: &[&str]) -> Result<Vec<String>, Strin
         if !word.contains(char::is_alphanumeric) || FILLERS.contains(&word) {
             continue;
         }
-        match read_move(position, word) {
+        match read_move(position, word.trim_end_matches('.')) {
             _ if is_over && looks_like_move(word) => {
                 return Err(format!("it is unclear whether {} is meant", quote(word)));
             }

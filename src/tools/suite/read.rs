@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, Notation};
 use crate::options::{FromOptions, Options};
-use crate::record::{Fault, Input, Place, Record, Recorded, Source, quote};
+use crate::record::{Fault, Input, Place, Raw, Record, Recorded, Source, quote};
 use crate::study::epd::{self, LineKind, MAX_RECORD_BYTES, Operation};
 
 /// The tag of a problem's right moves in Bonanza's CSA files.
@@ -114,9 +114,12 @@ fn problems<G: Recorded>(input: Input) -> Entries<'static> {
             None => Ok(Entry::new(place, &record.start, "", Vec::new())),
         }
     };
-    Box::new(input.raws::<G>().filter_map(move |raw| {
-        raw.and_then(|raw| raw.read()?.map(|record| pose(raw.place, record)).transpose()).transpose()
-    }))
+    let read = move |mut raw: Raw<G>| {
+        // Boards that were copied from a web page have non-breaking spaces.
+        raw.text = raw.text.replace('\u{a0}', " ");
+        raw.read()?.map(|record| pose(raw.place, record)).transpose()
+    };
+    Box::new(input.raws().filter_map(move |raw| raw.and_then(read).transpose()))
 }
 
 type TidyLines = Box<dyn Iterator<Item = Result<(Place, String), Fault>>>;
@@ -160,7 +163,9 @@ impl Iterator for Lines {
             return Some(match epd::classify(&line) {
                 LineKind::Prose => continue,
                 LineKind::Position => self.complete(place, line),
-                LineKind::Operations | LineKind::Fragment => Err(place.fault(format!("no board in {}", quote(&line)))),
+                LineKind::Operations | LineKind::Fragment => {
+                    Err(place.fault(format!("no readable board in {}", quote(&line))))
+                }
             });
         }
     }

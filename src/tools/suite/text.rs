@@ -30,8 +30,15 @@ impl Row {
 }
 
 fn columns([id, result, expected, found, score, depth, solved_at, line]: [&str; 8]) -> String {
-    let text = format!("{id:<24} {result:<6} {expected:<12} {found:<8} {score:>7} {depth:>5}  {solved_at:<18} {line}");
+    let (id, expected, found) = (padded(id, 24), padded(expected, 12), padded(found, 10));
+    let text = format!("{id} {result:<6} {expected} {found} {score:>7} {depth:>5}  {solved_at:<18} {line}");
     text.trim_end().to_owned()
+}
+
+/// Japanese characters take two columns each.
+fn padded(text: &str, columns: usize) -> String {
+    let width = columns.saturating_sub(text.chars().filter(|&c| c >= '\u{3000}').count());
+    format!("{text:<width$}")
 }
 
 impl fmt::Display for Row {

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-pub const HELP: &str = "Djinn's flags work too: -help, -log [on|off], -xboard.";
+pub const HELP: &str = "Djinn's flags work too: -help, -log [on|off], -test IN OUT SECONDS, -xboard.";
 
 /// Each of Djinn's variables, with the option it sets.
 const VARIABLES: &[(&str, &str)] = &[];
@@ -17,6 +17,12 @@ pub fn modernise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
     while let Some(argument) = arguments.next() {
         modern.push(match argument.to_str() {
             Some("-help") => "--help".into(),
+            Some("-test") => {
+                modern.push("test".into());
+                modern.extend(arguments.next());
+                modern.extend(["--out".into()].into_iter().chain(arguments.next()).chain(["--time".into()]));
+                continue;
+            }
             Some("-xboard") => "--xboard".into(),
             Some("-log") => set("Log", &arguments.next_if(|next| next == "on" || next == "off").unwrap_or("on".into())),
             _ => argument,

@@ -139,15 +139,17 @@ fn plain_forward_pass<G: Searchable>(network: &Network, position: &G) -> Score {
     let row = |number: usize| {
         network.weights()[number * network.width()..][..network.width()].iter().map(|&weight| i64::from(weight))
     };
-    let half = |side: Side| {
+    let seen_by = |side: Side, view| {
         let mut sums: Vec<i64> = row(G::INPUTS).collect();
-        position
-            .changes(None, side, |input, _| sums.iter_mut().zip(row(input)).for_each(|(sum, weight)| *sum += weight));
+        position.changes(None, side, view, |input, _| {
+            sums.iter_mut().zip(row(input)).for_each(|(sum, weight)| *sum += weight);
+        });
         let outputs = row(G::INPUTS + 1 + 2 * position.bucket() + usize::from(side != position.mover()));
         sums.iter().zip(outputs).map(|(sum, weight)| sum.clamp(&0, &HIDDEN_ONE.into()).pow(2) * weight).sum::<i64>()
     };
-    let output = (half(Side::First) + half(Side::Second)) / i64::from(HIDDEN_ONE)
-        + i64::from(network.output_biases()[position.bucket()]);
+    let both_views = Side::BOTH.into_iter().flat_map(|side| position.views(side).map(|view| seen_by(side, view)));
+    let output =
+        both_views.sum::<i64>() / 2 / i64::from(HIDDEN_ONE) + i64::from(network.output_biases()[position.bucket()]);
     Score::estimate((output * i64::from(G::SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32)
 }
 

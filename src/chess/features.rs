@@ -15,8 +15,8 @@ impl Features for Chess {
     const NETWORK: &'static [u8] = include_bytes!("../../networks/chess.net");
 
     #[inline(always)]
-    fn view(&self, side: Side) -> usize {
-        usize::from(self.king(side).file() >= File::E)
+    fn views(&self, side: Side) -> [usize; 2] {
+        [usize::from(self.king(side).file() >= File::E); 2]
     }
 
     #[inline(always)]
@@ -25,8 +25,8 @@ impl Features for Chess {
     }
 
     #[inline(always)]
-    fn changes(&self, since: Option<&Self>, side: Side, mut visit: impl FnMut(usize, Change)) {
-        let flip = Square::new(side.pick(0, 56) | (7 * self.view(side) as u32));
+    fn changes(&self, since: Option<&Self>, side: Side, view: usize, mut visit: impl FnMut(usize, Change)) {
+        let flip = Square::new(side.pick(0, 56) | (7 * view as u32));
         let input = |(owner, role), square: Square| piece_square(side.pick(owner, !owner), role, square.xor(flip));
         let changed = since.map_or(self.occupied(), |before| self.differences(before));
         for square in changed & self.occupied() {

@@ -45,24 +45,29 @@ impl<G: Features> Accumulators<G> {
     #[inline(always)]
     fn forward<S: Simd>(&mut self, simd: S, position: &G) -> Score {
         let (network, bucket) = (&*self.network, position.bucket());
-        let mut total = 0;
+        let mut twice_total = 0;
         for side in Side::BOTH {
-            let accumulator = &mut self.by_view[position.view(side)][side];
-            accumulator.catch_up(network, position, side);
-            total += activate(simd, &accumulator.sums, network.output_weights(bucket, side == position.mover()));
+            let (views, weights) = (position.views(side), network.output_weights(bucket, side == position.mover()));
+            let views = &views[..=usize::from(views[0] != views[1])];
+            for &view in views {
+                let accumulator = &mut self.by_view[view][side];
+                accumulator.catch_up(network, position, side, view);
+                twice_total += activate(simd, &accumulator.sums, weights) * (3 - views.len() as i64);
+            }
         }
-        let output = total / i64::from(HIDDEN_ONE) + i64::from(network.output_biases[bucket]);
+        let output = twice_total / i64::from(2 * HIDDEN_ONE) + i64::from(network.output_biases[bucket]);
         Score::estimate((output * i64::from(G::SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32)
     }
 }
 
 impl<G: Features> Accumulator<G> {
     #[inline(always)]
-    fn catch_up(&mut self, network: &Network, position: &G, side: Side) {
+    fn catch_up(&mut self, network: &Network, position: &G, side: Side, view: usize) {
         let sums = self.sums.as_mut_slice();
         position.changes(
             self.position.as_ref(),
             side,
+            view,
             #[inline(always)]
             |input, change| match change {
                 Change::Added => combine(sums, network.row(input), i16::wrapping_add),

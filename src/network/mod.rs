@@ -35,7 +35,7 @@ pub enum Change {
 pub trait Features: Game {
     /// How many inputs there are.
     const INPUTS: usize;
-    /// How many values [`Features::view`] takes.
+    /// How many values [`Features::views`] has.
     const VIEWS: usize;
     /// How many output neurons there are.
     const BUCKETS: usize;
@@ -44,12 +44,13 @@ pub trait Features: Game {
     /// The built-in network's file.
     const NETWORK: &'static [u8];
 
-    /// Which way `side` numbers its inputs here. It usually depends on where its king stands.
-    fn view(&self, side: Side) -> usize;
+    /// Which way `side` numbers its inputs here, which depends on where its king stands. Where a view and its mirror
+    /// image are equally good, they are both given and the score is their mean; otherwise the one is given twice.
+    fn views(&self, side: Side) -> [usize; 2];
     /// The output neuron for this position.
     fn bucket(&self) -> usize;
     /// Visits the inputs of `side` that differ from those of a position with the same view, or all that are on.
-    fn changes(&self, since: Option<&Self>, side: Side, visit: impl FnMut(usize, Change));
+    fn changes(&self, since: Option<&Self>, side: Side, view: usize, visit: impl FnMut(usize, Change));
 }
 
 /// Weights for [`LANES`] hidden neurons, aligned to cache lines.

@@ -1,5 +1,6 @@
 //! The network's inputs: each piece on its square, each piece near the viewer's king by where it stands from that
-//! king, and each piece in hand. The board is mirrored so that the viewer's king is on files 1 to 5.
+//! king, and each piece in hand. The board is mirrored so that the viewer's king is on files 1 to 5; on
+//! file 5 it is seen both ways.
 //!
 //! What is learnt about a formation round the king thus holds wherever the king stands, which saves a lot of data.
 
@@ -7,6 +8,7 @@ use super::{Role, Shogi, Square};
 use crate::game::Side;
 use crate::network::{Change, Features};
 
+const CENTRE_FILE: i32 = 4;
 const PIECES: usize = 2 * Role::GAITS;
 /// A piece is near the king within this many files and ranks.
 const REACH: i32 = 3;
@@ -27,9 +29,8 @@ struct Viewer {
 
 impl Viewer {
     #[inline(always)]
-    fn new(position: &Shogi, side: Side) -> Self {
-        let king = position.king(side).map(|king| king.seen_by(side));
-        let mirrored = king.is_some_and(|king| king.file() > 4);
+    fn new(position: &Shogi, side: Side, view: usize) -> Self {
+        let (king, mirrored) = (position.king(side).map(|king| king.seen_by(side)), view % 2 == 1);
         Self { side, mirrored, king: king.map(|king| if mirrored { king.mirrored() } else { king }) }
     }
 
@@ -58,14 +59,17 @@ impl Viewer {
 
 impl Features for Shogi {
     const INPUTS: usize = IN_HAND + 2 * HAND_INPUTS;
-    const VIEWS: usize = Square::COUNT + 1;
+    const VIEWS: usize = 2 * (Square::COUNT + 1);
     const BUCKETS: usize = 4;
     const SCALE: i32 = 800;
     const NETWORK: &'static [u8] = include_bytes!("../../networks/shogi.net");
 
+    /// Two for each square of the king, and for having none; the odd one is mirrored.
     #[inline(always)]
-    fn view(&self, side: Side) -> usize {
-        self.king(side).map_or(Square::COUNT, Square::index)
+    fn views(&self, side: Side) -> [usize; 2] {
+        let king = self.king(side).map(|king| king.seen_by(side));
+        let (plain, file) = (2 * king.map_or(Square::COUNT, Square::index), king.map_or(CENTRE_FILE, Square::file));
+        [plain + usize::from(file > CENTRE_FILE), plain + usize::from(file >= CENTRE_FILE)]
     }
 
     /// The fewer pieces are on the board, the more are in hand, and the sharper the game.
@@ -75,8 +79,8 @@ impl Features for Shogi {
     }
 
     #[inline(always)]
-    fn changes(&self, since: Option<&Self>, side: Side, mut visit: impl FnMut(usize, Change)) {
-        let viewer = Viewer::new(self, side);
+    fn changes(&self, since: Option<&Self>, side: Side, view: usize, mut visit: impl FnMut(usize, Change)) {
+        let viewer = Viewer::new(self, side, view);
         let changed = since.map_or(self.occupied(), |before| self.differences(before));
         for square in changed & self.occupied() {
             viewer.piece(self, square, Change::Added, &mut visit);

@@ -5,4 +5,4 @@ mod picture;
 mod symmetry;
 
 pub use picture::{CELL, Draw, Point};
-pub use symmetry::{Asymmetry, Reflect, Reflection, SymmetryCheck, differing_terms};
+pub use symmetry::{Asymmetry, Reflect, Reflection, asymmetries, differing_terms};

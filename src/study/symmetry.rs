@@ -9,10 +9,6 @@ pub trait Reflect: Game {
     fn flipped(&self) -> Self;
     /// The position with left and right exchanged. It loses whatever only one wing can have, such as castling rights.
     fn mirrored(&self) -> Self;
-    /// By how many centipawns mirroring may change a network's score.
-    fn network_tolerance(&self) -> i32 {
-        0
-    }
 }
 
 /// A way of changing a position that leaves its worth to the mover as it is.
@@ -53,32 +49,14 @@ pub struct Asymmetry {
     pub terms: Vec<Term>,
 }
 
-/// What scoring a position four ways showed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SymmetryCheck {
-    /// The differences that are not allowed.
-    pub asymmetries: Vec<Asymmetry>,
-    /// The largest difference that [`Reflect::network_tolerance`] allowed.
-    pub tolerated: i32,
-}
-
-impl SymmetryCheck {
-    /// Scores a position and its reflections.
-    pub fn of<G: Reflect + Evaluate>(position: &G, evaluator: &mut Evaluator<G>) -> Self {
-        let mut check = Self::default();
-        for reflection in Reflection::ALL {
-            let pair = reflection.pair(position);
-            let scores = pair.map(|position| evaluator.evaluate(&position));
-            let is_lenient = matches!(evaluator, Evaluator::Network(_)) && reflection != Reflection::Flipped;
-            let difference = (scores[0] - scores[1]).abs();
-            if difference <= if is_lenient { position.network_tolerance() } else { 0 } {
-                check.tolerated = check.tolerated.max(difference);
-            } else {
-                check.asymmetries.push(Asymmetry { reflection, scores, terms: differing_terms(&pair, evaluator) });
-            }
-        }
-        check
-    }
+/// Scores a position and its reflections, and returns those that differ.
+pub fn asymmetries<G: Reflect + Evaluate>(position: &G, evaluator: &mut Evaluator<G>) -> Vec<Asymmetry> {
+    let check = |reflection: Reflection| {
+        let pair = reflection.pair(position);
+        let scores = pair.map(|position| evaluator.evaluate(&position));
+        (scores[0] != scores[1]).then(|| Asymmetry { reflection, scores, terms: differing_terms(&pair, evaluator) })
+    };
+    Reflection::ALL.into_iter().filter_map(check).collect()
 }
 
 /// The terms that differ between two positions, for the mover or for the other side.

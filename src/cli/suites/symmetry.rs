@@ -20,7 +20,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
-        let (mut checkers, mut positions, mut asymmetric, mut tolerated) = (HashMap::new(), 0_u64, 0_u64, 0);
+        let (mut checkers, mut positions, mut asymmetric) = (HashMap::new(), 0_u64, 0_u64);
         let faults = read_suites(context, &self.suites, Ok, |entry| {
             let checker = match checkers.entry(entry.game.name()) {
                 Slot::Occupied(slot) => slot.into_mut(),
@@ -30,20 +30,14 @@ impl Arguments {
                     slot.insert(checker.map_err(|error| WrongCall(error.to_string()))?)
                 }
             };
-            let check = checker(&entry);
+            let asymmetries = checker(&entry);
             positions += 1;
-            tolerated = check.tolerated.max(tolerated);
-            if !check.asymmetries.is_empty() {
+            if !asymmetries.is_empty() {
                 asymmetric += 1;
                 say(&format!("{}: {}", entry.id, entry.position))?;
             }
-            check.asymmetries.iter().try_for_each(|asymmetry| say(&format!("  {asymmetry}")))
+            asymmetries.iter().try_for_each(|asymmetry| say(&format!("  {asymmetry}")))
         })?;
-        if tolerated > 0 {
-            say(&format!(
-                "Mirroring a king on the centre file changed scores by up to {tolerated}, which is tolerated"
-            ))?;
-        }
         say(&format!("{asymmetric} of {positions} positions are asymmetric, {} skipped", faults.len()))?;
         ensure!(asymmetric == 0, "the evaluation is not symmetric");
         Ok(())

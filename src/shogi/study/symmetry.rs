@@ -4,11 +4,6 @@ use crate::game::Side;
 use crate::shogi::{Diagram, Role, Shogi, Square};
 use crate::study::Reflect;
 
-const CENTRE_FILE: i32 = 4;
-/// The network sees the board mirrored so that the viewer's king is on one wing. A king on the centre file picks no
-/// wing, so there the two images have different inputs, and agree only as far as training has made them.
-const CENTRE_KING_TOLERANCE: i32 = 2400;
-
 impl Shogi {
     fn rearranged(&self, place: impl Fn(Square, Side, Role) -> (Square, Side, Role)) -> Diagram {
         let mut diagram = Diagram { squares: [None; Square::COUNT], ..self.to_diagram() };
@@ -29,10 +24,5 @@ impl Reflect for Shogi {
 
     fn mirrored(&self) -> Self {
         Self::from_diagram(&self.rearranged(|square, side, role| (square.mirrored(), side, role)))
-    }
-
-    fn network_tolerance(&self) -> i32 {
-        let picks_no_wing = |side| self.king(side).is_some_and(|king| king.file() == CENTRE_FILE);
-        if Side::BOTH.into_iter().any(picks_no_wing) { CENTRE_KING_TOLERANCE } else { 0 }
     }
 }

@@ -5,15 +5,15 @@ use std::fmt;
 use super::Entry;
 use crate::eval::{Evaluate, Evaluation};
 use crate::options::{OptionError, Options};
-use crate::study::{Asymmetry, Reflect, Reflection, SymmetryCheck};
+use crate::study::{Asymmetry, Reflect, Reflection, asymmetries};
 
 /// Checks the entries of one game.
-pub type Checker = Box<dyn FnMut(&Entry) -> SymmetryCheck>;
+pub type Checker = Box<dyn FnMut(&Entry) -> Vec<Asymmetry>>;
 
 /// A checker for the evaluation that `options` choose.
 pub fn checker<G: Reflect + Evaluate>(options: &Options) -> Result<Checker, OptionError> {
     let mut evaluator = Evaluation::new::<G>(options)?.evaluator::<G>();
-    Ok(Box::new(move |entry| SymmetryCheck::of(&entry.board(), &mut evaluator)))
+    Ok(Box::new(move |entry| asymmetries(&entry.board(), &mut evaluator)))
 }
 
 impl fmt::Display for Asymmetry {

@@ -132,7 +132,9 @@ impl<G: Features> Model<G> {
             let half = &mut halves[side];
             half.rows.clear();
             half.rows.push(G::INPUTS * self.blocks);
-            position.changes(None, side, |input, _| half.rows.push(input * self.blocks));
+            // Of two equal views, each gets half the positions.
+            let view = position.views(side)[position.key().slot(2)];
+            position.changes(None, side, view, |input, _| half.rows.push(input * self.blocks));
             half.output_row =
                 (G::INPUTS + 1 + 2 * position.bucket() + usize::from(side != position.mover())) * self.blocks;
             for (block, hidden) in half.hidden.iter_mut().enumerate() {

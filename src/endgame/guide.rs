@@ -17,6 +17,9 @@ pub const SWINDLE: Setting<bool> = Setting::switch(
     "In an ending that the tables call drawn, keep the game going and leave the opponent the most ways to lose.",
 );
 
+/// Reading distances can be slow, so even a search without a clock waits no longer for doubtful moves.
+const MOST_PATIENCE: Duration = Duration::from_millis(500);
+
 /// What the tables say of a move at the root.
 #[derive(Clone, Debug)]
 pub struct Ruling<G: Game> {
@@ -81,7 +84,8 @@ impl<G: Tabled> Guide<G> {
         if line.position().men() > self.men {
             return;
         }
-        let mut judge = Judge::new(&self.tables, line, patience.and_then(|time| Instant::now().checked_add(time)));
+        let patience = patience.unwrap_or(MOST_PATIENCE).min(MOST_PATIENCE);
+        let mut judge = Judge::new(&self.tables, line, Instant::now().checked_add(patience));
         let rulings = moves.iter().map(|&mv| ruling(&mut judge, line.position(), mv, swindles));
         let Some(mut rulings) = rulings.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else { return };
         rulings.sort_by_key(Ruling::order);

@@ -109,6 +109,14 @@ fn each_filter_keeps_what_it_says() {
 }
 
 #[test]
+fn floodgates_ratings_are_read() {
+    let folder = Folder::new();
+    let game = "N+a\nN-b\nPI\n+\n'black_rate:a+01:2900.5\n'white_rate:b+02:1500.0\n+7776FU\n-3334FU\n%TORYO\n";
+    let book = folder.build("a.db", &[&folder.file("a.csa", game), "--min-rating", "2900"]);
+    assert_eq!([moves(&book, "startpos").len(), moves(&book, "7g7f").len()], [1, 0]);
+}
+
+#[test]
 fn djinns_lines_keep_their_marks_and_values_however_they_are_saved() {
     let folder = Folder::new();
     let lines = "# Müller's\n  1. Nf3 Nf6 2.c4 c5 3 d4 cd 4. Nd4! # loose\n{e4,6000} {e5, -1201} Qh5 ?\nf3? e5 *\n";
@@ -275,7 +283,7 @@ fn widening_adds_the_searchs_move_and_switches_off_a_blunder() {
     let lines = folder.file("a.txt", "e4 e5 Nf3 Qh4 a3\n");
     let wider = run(&["book", "widen", &folder.build("a.bin", &[&lines]), "--nodes", "3000", "--margin", "300"]).stdout;
     let book = folder.build("b.bin", &[&lines, &folder.file("wider.txt", wider)]);
-    assert_eq!(probe(&book, "e4 e5 Nf3 Qh4"), ["f3h4 weight=1", "a2a3 weight=1 mark=off"]);
+    assert_eq!(probe(&book, "e4 e5 Nf3 Qh4"), ["f3h4 weight=0", "a2a3 weight=1 mark=off"]);
 }
 
 #[test]

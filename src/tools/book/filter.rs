@@ -77,9 +77,11 @@ impl Filter {
     }
 }
 
-/// Floodgate writes a rating after the player's id and a colon, as a tag or as a comment.
+/// Floodgate writes a rating after the player's id and a colon, in a remark.
 fn rating<G: Recorded>(record: &Record<G>, side: Side) -> Option<f64> {
-    let in_comments = |tag: &&str| record.main.comments.iter().find_map(|comment| comment.strip_prefix(*tag));
+    let in_comments = |tag: &&str| {
+        record.main.comments.iter().find_map(|comment| comment.trim_start_matches('\'').strip_prefix(*tag))
+    };
     let text = RATING_TAGS[side].iter().find_map(|tag| record.tags.get(tag).or_else(|| in_comments(tag)))?;
     text.rsplit(':').next()?.trim().parse().ok()
 }

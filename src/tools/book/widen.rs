@@ -30,7 +30,8 @@ pub struct Widening {
 
 impl Widening {
     /// Lines to build together with the book: in each position the search's move if the book lacks it, and each book
-    /// move that falls short of that by the margin, switched off. They do not depend on the number of threads.
+    /// move that falls short of that by the margin, switched off. The search's move has no weight, so it waits in
+    /// reserve until the book's own are given up.
     pub fn run<G: Bookable + Recorded + Searchable>(&self, contents: &Contents<G>) -> Result<Vec<String>> {
         let tree = tree(contents);
         let bar = progress::bar(tree.len() as u64, "positions");
@@ -70,7 +71,7 @@ impl Widening {
         let poor = rivals.filter(|branch| best.score - score_of(branch.mv) > self.margin);
         let mut findings: Vec<_> =
             poor.map(|branch| (branch.mv, Stats { mark: Mark::Off, ..Stats::default() })).collect();
-        findings.extend(listed.clone().all(|branch| branch.mv != own).then_some((own, Stats::weighing(1))));
+        findings.extend(listed.clone().all(|branch| branch.mv != own).then_some((own, Stats::default())));
         Ok(findings)
     }
 }

@@ -1,11 +1,12 @@
 //! Djinn's single-dash flags and environment variables.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 
-pub const HELP: &str = "Djinn's flags work too: -help, -log [on|off], -test IN OUT SECONDS, -xboard.";
+pub const HELP: &str = "Djinn's flags work too: -book FILE, -egtb DIRECTORY, -help, -log [on|off], -test IN OUT SECONDS, \
+    -xboard, -xbook, -xegtb.";
 
 /// Each of Djinn's variables, with the option it sets.
-const VARIABLES: &[(&str, &str)] = &[];
+const VARIABLES: &[(&str, &str)] = &[("DJINN_OPENING_BOOK", "BookFile"), ("DJINN_TB_PATH", "TablebasePath")];
 
 pub fn option_of_variable(variable: &str) -> Option<&'static str> {
     VARIABLES.iter().find(|(name, _)| *name == variable).map(|&(_, option)| option)
@@ -14,24 +15,36 @@ pub fn option_of_variable(variable: &str) -> Option<&'static str> {
 /// Rewrites Djinn's flags as ours.
 pub fn modernise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let (mut arguments, mut modern) = (arguments.into_iter().peekable(), Vec::new());
+    // These come last, where they beat every other flag.
+    let mut vetoes = Vec::new();
     while let Some(argument) = arguments.next() {
-        modern.push(match argument.to_str() {
-            Some("-help") => "--help".into(),
-            Some("-test") => {
-                modern.push("test".into());
-                modern.extend(arguments.next());
-                modern.extend(["--out".into()].into_iter().chain(arguments.next()).chain(["--time".into()]));
-                continue;
+        match argument.to_str() {
+            Some("-book") if let Some(path) = arguments.next() => modern.push(set("BookFile", path)),
+            Some("-egtb") if let Some(path) = arguments.next() => modern.push(set("TablebasePath", path)),
+            Some("-xbook") => vetoes.push(set("OwnBook", "false")),
+            Some("-xegtb") => vetoes.push(set("UseTablebases", "false")),
+            Some("-help") => modern.push("--help".into()),
+            Some("-xboard") => modern.push("--xboard".into()),
+            Some("-log") => {
+                modern.push(set("Log", arguments.next_if(|next| next == "on" || next == "off").unwrap_or("on".into())));
             }
-            Some("-xboard") => "--xboard".into(),
-            Some("-log") => set("Log", &arguments.next_if(|next| next == "on" || next == "off").unwrap_or("on".into())),
-            _ => argument,
-        });
+            Some("-test") => {
+                let parts = [
+                    Some("test".into()),
+                    arguments.next(),
+                    Some("--out".into()),
+                    arguments.next(),
+                    Some("--time".into()),
+                ];
+                modern.extend(parts.into_iter().flatten());
+            }
+            _ => modern.push(argument),
+        }
     }
-    modern
+    [modern, vetoes].concat()
 }
 
-fn set(option: &str, value: &OsString) -> OsString {
+fn set(option: &str, value: impl AsRef<OsStr>) -> OsString {
     let mut flag = OsString::from(format!("--set={option}="));
     flag.push(value);
     flag

@@ -1,13 +1,18 @@
 //! The engine that runs in this process: its options, its table and its threads.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::pool::Pool;
 use super::run::Run;
-use super::{Engine, Event, Listener, Mode, Request, Solution};
+use super::{Engine, Event, Listener, Mode, Request, Solution, coaching};
+use crate::book::{Bookable, Coach, Stats};
+use crate::endgame::{Guide, SWINDLE, Tables};
 use crate::eval::Evaluation;
-use crate::game::{Arbiter, Line, Notation, Setup, SetupError};
+use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
 use crate::memory;
 use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Spec};
 use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Searchable, Searcher, Table, Task, mate};
@@ -16,6 +21,10 @@ use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Searchable, Se
 pub const THREADS: Setting<i32> =
     Setting::number("Threads", 1, [1, 1024], "How many threads search.").alias(&["cores"]);
 const CLEAR_HASH: Setting<()> = Setting::new("Clear Hash", Kind::Button, "Forget what earlier searches have found.");
+const HASH_FILE: Setting<Option<PathBuf>> = Setting::path("HashFile", "The file of `Save Hash` and `Load Hash`.");
+const SAVE_HASH: Setting<()> = Setting::new("Save Hash", Kind::Button, "Write the transposition table to `HashFile`.");
+const LOAD_HASH: Setting<()> =
+    Setting::new("Load Hash", Kind::Button, "Read the table from `HashFile`. `Hash` becomes the size it was saved at.");
 const MULTI_PV: Setting<i32> =
     Setting::number("MultiPV", 1, [1, 600], "How many of the best lines are searched and shown.")
         .alias(&["USI_MultiPV"]);
@@ -29,6 +38,8 @@ const ANALYSE_MODE: Setting<bool> =
     Setting::switch("UCI_AnalyseMode", false, "Search for study rather than for play: without contempt.")
         .alias(&["USI_AnalyseMode"]);
 
+/// Shortening a long mate may never end, so without a time limit it gets only so many nodes.
+const UNTIMED_SHORTENING_NODES: u64 = 50_000_000;
 /// More than a searching thread's tables and stack take in any game.
 const THREAD_BYTES: u64 = 12 << 20;
 
@@ -39,15 +50,19 @@ enum Memory {
     Untouched,
     Clear,
     Used,
+    /// The table is from a file, and outlasts the new game with which GUIs begin an analysis.
+    Loaded,
 }
 
 /// Marid's search for the game `G`, on a pool of threads that share one table (lazy SMP).
 #[derive(Debug)]
-pub struct Local<G: Searchable> {
+pub struct Local<G: Searchable + Bookable> {
     options: Options,
     evaluation: Evaluation,
     table: Arc<Table>,
+    endgames: Arc<Tables<G>>,
     memory: Memory,
+    coach: Arc<Mutex<Coach<G>>>,
     control: Arc<Control>,
     pool: Pool<Searcher<G>>,
 }
@@ -56,19 +71,23 @@ fn refused(spec: Spec, cause: impl std::fmt::Display) -> OptionError {
     OptionError::Refused { name: spec.name, cause: cause.to_string() }
 }
 
-impl<G: Searchable> Local<G> {
+impl<G: Searchable + Bookable> Local<G> {
     /// The options it has.
     pub fn specs() -> Vec<Spec> {
         let own = [
             THREADS.spec,
             HASH.spec,
             CLEAR_HASH.spec,
+            HASH_FILE.spec,
+            SAVE_HASH.spec,
+            LOAD_HASH.spec,
             MULTI_PV.spec,
             MOVE_OVERHEAD.spec,
             CONTEMPT.spec,
             ANALYSE_MODE.spec,
         ];
-        let rules = G::Rules::OPTIONS.iter().copied();
+        let rules =
+            G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
         own.into_iter().chain(rules).chain(Evaluation::options()).chain(G::PARAMETERS.options()).collect()
     }
 
@@ -78,7 +97,9 @@ impl<G: Searchable> Local<G> {
         let mut engine = Self {
             evaluation: Evaluation::new::<G>(&options)?,
             table: Self::new_table(&options)?,
+            endgames: Arc::default(),
             memory: Memory::Untouched,
+            coach: Arc::default(),
             control: Arc::new(Control::new(None)),
             pool: Pool::new(),
             options,
@@ -100,21 +121,59 @@ impl<G: Searchable> Local<G> {
     }
 
     /// Puts the new value of one of `options` into effect. Most are simply read when a search starts.
-    fn apply(&mut self, changed: Spec, options: &Options) -> Result<(), OptionError> {
+    fn apply(&mut self, changed: Spec, options: &mut Options) -> Result<(), OptionError> {
         if changed == THREADS.spec {
             self.resize_pool(options.get(&THREADS) as usize)?;
-            self.memory = Memory::Untouched;
+            if self.memory != Memory::Loaded {
+                self.memory = Memory::Untouched;
+            }
         } else if changed == HASH.spec && options.get(&HASH) != self.options.get(&HASH) {
             (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
         } else if Evaluation::options().any(|spec| spec == changed) {
             self.evaluation = Evaluation::new::<G>(options)?;
             let evaluation = self.evaluation.clone();
             self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
-            self.new_game();
-        } else if changed == CLEAR_HASH.spec || G::Rules::OPTIONS.contains(&changed) {
-            self.new_game();
+            self.forget();
+        } else if changed == CLEAR_HASH.spec {
+            self.memory = Memory::Used;
+            self.forget();
+        } else if G::Rules::OPTIONS.contains(&changed) {
+            self.forget();
+        } else if changed == SAVE_HASH.spec || changed == LOAD_HASH.spec {
+            self.move_table(changed, options)?;
+        } else if Coach::<G>::OPTIONS.contains(&changed) {
+            self.coach.lock().configure(changed, options);
+        } else if G::TABLE_OPTIONS.contains(&changed) && !options.iter().eq(self.options.iter()) {
+            self.endgames = Arc::new(Tables::open(options, changed)?);
+            self.forget();
         }
         Ok(())
+    }
+
+    fn forget(&mut self) {
+        if matches!(self.memory, Memory::Untouched | Memory::Used) {
+            self.memory = Memory::Clear;
+            self.table.clear();
+            self.pool.broadcast(Searcher::forget);
+        }
+    }
+
+    fn move_table(&mut self, button: Spec, options: &mut Options) -> Result<(), OptionError> {
+        let failed = |cause| OptionError::Failed { name: button.name, cause };
+        let path = options.get(&HASH_FILE).ok_or_else(|| failed("HashFile is not set".to_owned()))?;
+        let failed = |error| failed(format!("{}: {error}", path.display()));
+        if button == SAVE_HASH.spec {
+            return self.table.save::<G>(&path).map_err(failed);
+        }
+        let table = Table::load::<G>(&path).map_err(failed)?;
+        options.set(HASH.spec.name, &table.size().to_string())?;
+        self.forget();
+        (self.table, self.memory) = (Arc::new(table), Memory::Loaded);
+        Ok(())
+    }
+
+    fn is_study(&self, request: &Request) -> bool {
+        request.mode == Mode::Analyse || self.options.get(&ANALYSE_MODE)
     }
 
     fn line(&self, setup: &Setup) -> Result<Line<G>, SetupError> {
@@ -139,15 +198,21 @@ impl<G: Searchable> Local<G> {
         };
         let (only, excluded) = (read(&request.only), read(&request.excluded));
         task.moves.retain(|mv| (request.only.is_empty() || only.contains(mv)) && !excluded.contains(mv));
-        let is_study = request.mode == Mode::Analyse || self.options.get(&ANALYSE_MODE);
-        task.contempt = if is_study { 0 } else { self.options.get(&CONTEMPT) };
+        task.contempt = if self.is_study(request) { 0 } else { self.options.get(&CONTEMPT) };
         task.variations = self.options.get(&MULTI_PV) as usize;
         task.parameters = task.parameters.tuned(&self.options);
+        task.guide = Guide::new(Arc::clone(&self.endgames));
+        let patience = self.budget(&request.limits).map(|budget| budget.target / 2);
+        task.guide.rule(&task.line, &mut task.moves, task.variations, self.options.get(&SWINDLE), patience);
+        if request.limits.mate.is_some() {
+            // A win that the tables give no distance for would hide the mate.
+            task.guide.stop_probing();
+        }
         Ok(task)
     }
 }
 
-impl<G: Searchable> Engine for Local<G> {
+impl<G: Searchable + Bookable> Engine for Local<G> {
     fn options(&self) -> &Options {
         &self.options
     }
@@ -156,23 +221,38 @@ impl<G: Searchable> Engine for Local<G> {
         let mut options = self.options.clone();
         let changed = options.set(name, value)?;
         self.stop();
-        self.apply(changed, &options)?;
+        self.apply(changed, &mut options)?;
         self.options = options;
         Ok(())
     }
 
     fn prepare(&mut self) {
         if self.memory == Memory::Untouched {
-            self.new_game();
+            self.stop();
+            self.forget();
         }
     }
 
     fn new_game(&mut self) {
         self.stop();
-        if std::mem::replace(&mut self.memory, Memory::Clear) != Memory::Clear {
-            self.table.clear();
-            self.pool.broadcast(Searcher::forget);
-        }
+        self.coach.lock().end_game(None, None);
+        self.forget();
+    }
+
+    fn game_over(&mut self, result: Outcome, side: Option<Side>) {
+        self.stop();
+        self.coach.lock().end_game(Some(result), side);
+    }
+
+    fn book_moves(&mut self, setup: &Setup) -> Option<Vec<(String, Stats)>> {
+        let line = self.line(setup).ok()?;
+        let moves = self.coach.lock().book_moves(line.position())?;
+        Some(
+            moves
+                .iter()
+                .map(|listed| (line.write_moves(&[listed.mv], Notation::Native).concat(), listed.stats))
+                .collect(),
+        )
     }
 
     fn arbiter(&self, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError> {
@@ -186,9 +266,12 @@ impl<G: Searchable> Engine for Local<G> {
         } else {
             Control::held()
         });
-        let task = self.task(&request, &mut listener)?;
+        let mut task = self.task(&request, &mut listener)?;
         self.memory = Memory::Used;
         self.table.grow_older();
+        if request.is_game && !self.is_study(&request) && request.limits.mate.is_none() {
+            listener = coaching::prepare(&self.coach, &mut task, &self.table, listener);
+        }
         Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) }.start(&self.pool, listener);
         Ok(())
     }
@@ -197,8 +280,13 @@ impl<G: Searchable> Engine for Local<G> {
         self.stop();
         self.control = Arc::new(Control::new(self.budget(&Limits { move_time: time, ..Limits::default() })));
         let (line, control) = (self.line(setup)?, Arc::clone(&self.control));
+        let effort = mate::Effort {
+            threads: self.pool.len(),
+            shortening_nodes: if time.is_some() { u64::MAX } else { UNTIMED_SHORTENING_NODES },
+            ..mate::Effort::new(self.options.get(&HASH))
+        };
         self.pool.assign(0, move |_| {
-            listener(Event::Solved(match mate::solve(line.position(), &control) {
+            listener(Event::Solved(match mate::prove(line.position(), &effort, &control) {
                 Solution::Mate(moves) => Solution::Mate(line.write_moves(&moves, Notation::Native)),
                 Solution::NoMate => Solution::NoMate,
                 Solution::Unknown => Solution::Unknown,
@@ -217,7 +305,7 @@ impl<G: Searchable> Engine for Local<G> {
     }
 }
 
-impl<G: Searchable> Drop for Local<G> {
+impl<G: Searchable + Bookable> Drop for Local<G> {
     fn drop(&mut self) {
         self.stop();
     }

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod coaching;
 mod games;
 mod local;
 mod pool;
@@ -24,7 +25,8 @@ pub use games::GameKind;
 pub(crate) use games::with_game;
 pub use local::{Local, THREADS};
 
-use crate::game::{Arbiter, Setup, SetupError};
+use crate::book::Stats;
+use crate::game::{Arbiter, Outcome, Setup, SetupError, Side};
 use crate::options::{OptionError, Options};
 pub use crate::protocol::uci::Info;
 pub use crate::search::mate::Solution;
@@ -53,6 +55,13 @@ pub trait Engine: Send {
     fn ponder_hit(&mut self, limits: &Limits);
     /// Ends the running search, if there is one, and returns after its last event.
     fn stop(&mut self);
+
+    /// Hears how the game ended: for `side`, or with none, for the engine itself.
+    fn game_over(&mut self, _result: Outcome, _side: Option<Side>) {}
+    /// What its book has for the position, unless no book is in use.
+    fn book_moves(&mut self, _setup: &Setup) -> Option<Vec<(String, Stats)>> {
+        None
+    }
 
     /// Searches, and waits for the answer.
     fn think(&mut self, request: Request) -> Result<Answer, SetupError> {
@@ -88,6 +97,8 @@ pub struct Request {
     pub only: Vec<String>,
     /// Moves not to choose.
     pub excluded: Vec<String>,
+    /// Whether the move is for a real game, the only place for the book and for learning.
+    pub is_game: bool,
 }
 
 /// What the engine does with its turn.

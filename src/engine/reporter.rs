@@ -56,11 +56,12 @@ impl<'a, G: Searchable> Reporter<'a, G> {
             nodes,
             time,
             fullness,
-            table_hits: 0,
+            table_hits: self.run.task.guide.hits(),
             moves: self.write(&variation.moves),
         };
         let infos: Vec<Info> =
             (1..).zip(variations).filter(|(_, variation)| variation.bound != Bound::None).map(info).collect();
+        self.run.task.guide.notices().into_iter().for_each(|notice| (self.listener)(Event::Message(notice)));
         if self.shown_at.replace(nodes) != Some(nodes) {
             infos.iter().for_each(|info| (self.listener)(Event::Info(info.clone())));
         }

@@ -6,7 +6,7 @@ use super::pool::{Busy, Pool};
 use super::reporter::Reporter;
 use super::{Answer, Choice, Listener};
 use crate::game::Reason;
-use crate::search::{Control, Searchable, Searcher, Table, Task};
+use crate::search::{Control, Searchable, Searcher, Table, Task, mate};
 
 #[derive(Debug)]
 pub(super) struct Run<G: Searchable> {
@@ -29,8 +29,8 @@ impl<G: Searchable> Run<G> {
     fn lead(&self, searcher: &mut Searcher<G>, busy: &Busy, listener: Listener) {
         let mut reporter = Reporter::new(self, listener);
         let may_declare = self.task.line.ending().is_some_and(|ending| ending.reason == Reason::Declaration);
-        let mut variations = Vec::new();
-        if !may_declare {
+        let mut variations = Vec::from_iter(mate::assist(&self.task, &self.control));
+        if !may_declare && variations.is_empty() {
             variations =
                 searcher.search(&self.task, &self.table, &self.control, Some(&mut |news| reporter.progress(news)));
         }

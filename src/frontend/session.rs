@@ -5,6 +5,7 @@ use std::time::Duration;
 use crossbeam_channel::Receiver;
 
 use super::Settings;
+use crate::book::{BOOK_FILE, OWN_BOOK};
 use crate::engine::{Answer, Engine, Event, GameKind, Listener, Request};
 use crate::game::{Score, Setup, SetupError};
 use crate::options::{OptionError, Options, Setting, Spec, Value};
@@ -45,7 +46,17 @@ impl Session {
     pub fn configure(&mut self, settings: &Settings) -> Vec<String> {
         let specs: Vec<Spec> = self.all_options().map(|(spec, _)| *spec).collect();
         let refusals = settings.apply(self.game, &specs, |name, value| self.set(name, value));
+        if settings.strongest(self.game, BOOK_FILE.spec) > settings.strongest(self.game, OWN_BOOK.spec)
+            && self.engine.options().get(&BOOK_FILE).is_some()
+        {
+            self.use_book();
+        }
         refusals.into_iter().map(|(origin, error)| format!("{origin}: {error}")).collect()
+    }
+
+    pub fn use_book(&mut self) {
+        // An engine without the option plays without a book.
+        let _ = self.set(OWN_BOOK.spec.name, "true");
     }
 
     pub fn all_options(&self) -> impl Iterator<Item = &(Spec, Value)> {

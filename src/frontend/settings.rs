@@ -92,6 +92,19 @@ impl Settings {
         relevant.filter_map(refusal).collect()
     }
 
+    /// The rank of the strongest source that sets an option: the config file, the environment, or a flag.
+    pub(super) fn strongest(&self, game: GameKind, spec: Spec) -> Option<u8> {
+        let sets = |assignment: &&Assignment| {
+            assignment.game.is_none_or(|only| only == game) && spec.answers_to(&assignment.name)
+        };
+        let rank = |assignment: &Assignment| match assignment.origin {
+            Origin::File(..) => 0,
+            Origin::Environment(_) => 1,
+            Origin::Flag => 2,
+        };
+        self.assignments.iter().filter(sets).map(rank).max()
+    }
+
     /// The values of `specs` in `game`, and what was refused.
     pub fn options(&self, game: GameKind, specs: &[Spec]) -> (Options, Vec<(Origin, OptionError)>) {
         let mut options = Options::new(specs.iter().copied());

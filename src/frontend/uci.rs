@@ -72,7 +72,9 @@ impl Uci<'_> {
     fn must_wait(&self, command: &Command) -> bool {
         match command {
             Command::IsReady | Command::Ignored => false,
-            Command::Stop | Command::PonderHit(_) => self.deferred.iter().any(|line| self.is_go(line)),
+            Command::Stop | Command::GameOver(_) | Command::PonderHit(_) => {
+                self.deferred.iter().any(|line| self.is_go(line))
+            }
             _ => self.running.is_some(),
         }
     }
@@ -86,7 +88,10 @@ impl Uci<'_> {
         self.deferred.push(line);
         let is_endless = self.running.is_some_and(|(mode, limits)| mode != Mode::Play || limits == Limits::default());
         let moves_on = matches!(command, Command::Go(_) | Command::NewGame);
-        if *command == Command::Stop || (is_endless && moves_on) || self.deferred.len() >= MOST_DEFERRED {
+        if matches!(command, Command::Stop | Command::GameOver(_))
+            || (is_endless && moves_on)
+            || self.deferred.len() >= MOST_DEFERRED
+        {
             self.stop();
         }
     }
@@ -110,6 +115,10 @@ impl Uci<'_> {
             Command::Go(go) => self.go(go),
             Command::PonderHit(go) => self.ponder_hit(&go),
             Command::Stop => self.stop(),
+            Command::GameOver(result) => {
+                self.stop();
+                self.session.engine.game_over(result, None);
+            }
             Command::Ignored | Command::Quit => {}
         }
     }
@@ -159,7 +168,14 @@ impl Uci<'_> {
             (Some(setup), Some(GoMate::Problem(time))) => self.session.solve(&setup, time).is_ok(),
             (Some(setup), _) => self
                 .session
-                .search(Request { setup, limits, mode, only: go.search_moves, excluded: go.exclude_moves })
+                .search(Request {
+                    setup,
+                    limits,
+                    mode,
+                    only: go.search_moves,
+                    excluded: go.exclude_moves,
+                    is_game: true,
+                })
                 .is_ok(),
             (None, _) => false,
         };

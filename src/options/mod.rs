@@ -32,6 +32,14 @@ pub enum OptionError {
         /// What went wrong.
         cause: String,
     },
+    /// A button could not do its work.
+    #[error("{name} failed: {cause}")]
+    Failed {
+        /// The option.
+        name: &'static str,
+        /// What went wrong.
+        cause: String,
+    },
 }
 
 /// A group of options that one type gathers.

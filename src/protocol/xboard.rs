@@ -45,7 +45,8 @@ pub enum Command<'a> {
     MoveNow,
     Ping(&'a str),
     Draw,
-    Result,
+    /// With White's result, if the game has one.
+    Result(Option<Outcome>),
     SetBoard(&'a str),
     Edit,
     Hint,
@@ -90,7 +91,10 @@ impl<'a> Command<'a> {
             "?" => Self::MoveNow,
             "ping" => Self::Ping(rest),
             "draw" => Self::Draw,
-            "result" => Self::Result,
+            "result" => {
+                let outcome = [("1-0", Outcome::Win), ("1/2", Outcome::Draw), ("0-1", Outcome::Loss)];
+                Self::Result(outcome.into_iter().find(|(text, _)| rest.starts_with(text)).map(|(_, outcome)| outcome))
+            }
             "setboard" => Self::SetBoard(rest),
             "edit" => Self::Edit,
             "hint" => Self::Hint,
@@ -108,7 +112,10 @@ impl<'a> Command<'a> {
             "memory" => Self::Option("Hash", rest),
             "cores" => Self::Option("Threads", rest),
             "option" => rest.split_once('=').map_or(Self::Option(rest, ""), |(name, value)| Self::Option(name, value)),
-            "egtpath" => first_word(rest).map(|(_, path)| Self::Option("TablebasePath", path))?,
+            "egtpath" => match first_word(rest)? {
+                ("syzygy", path) => Self::Option("SyzygyPath", path),
+                (_, path) => Self::Option("TablebasePath", path),
+            },
             "xboard" | "accepted" | "rejected" | "random" | "otim" | "otime" | "computer" | "name" | "rating"
             | "ics" | "noop" | "lift" | "put" | "hover" => Self::Ignored,
             _ => Self::Unknown,
@@ -126,7 +133,7 @@ impl<'a> Command<'a> {
                 | Force
                 | PlayOther
                 | Color(_)
-                | Result
+                | Result(_)
                 | SetBoard(_)
                 | Edit
                 | Undo(_)

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::node::{Expect, Node, Window};
 use super::state::{Scored, Search, Stopped};
 use super::{Depth, MAX_DEPTH, Progress, Report, Searchable, Variation};
+use crate::endgame::Ruling;
 use crate::game::{Bound, Game, Score};
 
 /// Pruning can hide a mate, so a mate in `n` plies is looked for, or checked, to twice that depth and this much more.
@@ -135,7 +136,19 @@ impl<G: Searchable> Root<'_, '_, G> {
     }
 
     fn variations(&self) -> Vec<Variation<G>> {
-        self.moves.iter().take(self.search.task.variations.max(1)).map(|root| root.variation.clone()).collect()
+        let task = self.search.task;
+        let mut lines: Vec<_> =
+            self.moves.iter().take(task.variations.max(1)).map(|root| root.variation.clone()).collect();
+        for line in &mut lines {
+            if let Some(ruling) = task.guide.ruling(line.moves[0]) {
+                (line.score, line.bound) = (ruling.score(line.score), Bound::Exact);
+                if ruling.is_mate() {
+                    line.moves.clone_from(&ruling.moves);
+                }
+            }
+        }
+        lines.sort_by_key(|line| task.guide.ruling(line.moves[0]).map(Ruling::order));
+        lines
     }
 
     fn tell(&mut self, progress: for<'v> fn(&'v [Variation<G>]) -> Progress<'v, G>) {
@@ -148,7 +161,7 @@ impl<G: Searchable> Root<'_, '_, G> {
 
     fn has_answered_mate_question(&self) -> bool {
         self.search.task.limits.mate.is_some_and(|moves| {
-            let is_found = self.moves[0].variation.score.mate_moves().is_some_and(|found| (1..=moves).contains(&found));
+            let is_found = self.variations()[0].score.mate_moves().is_some_and(|found| (1..=moves).contains(&found));
             is_found || self.search.iteration >= moves.saturating_mul(4).saturating_add(MATE_SLACK)
         })
     }
@@ -156,7 +169,8 @@ impl<G: Searchable> Root<'_, '_, G> {
     fn has_thought_enough(&self, last_score: Score) -> bool {
         let Some(budget) = self.search.control.budget().filter(|budget| budget.on_clock) else { return false };
         let (iteration, score) = (self.search.iteration, self.moves[0].variation.score);
-        let is_mate_sure = score.mate_plies().is_some_and(|plies| iteration >= 2 * plies.abs() + MATE_SLACK);
+        let is_mate_sure = score.mate_plies().is_some_and(|plies| iteration >= 2 * plies.abs() + MATE_SLACK)
+            || self.search.task.guide.ruling(self.moves[0].mv()).is_some_and(Ruling::is_mate);
         let spent = self.search.control.elapsed().saturating_sub(budget.free);
         is_mate_sure
             || (self.moves.len() == 1 && iteration >= ONLY_MOVE_DEPTH)

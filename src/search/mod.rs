@@ -29,9 +29,11 @@ pub use table::{HASH, Table};
 pub use tactics::Tactics;
 pub use task::{Limits, Progress, Report, Task, Variation};
 
+use crate::endgame::Tabled;
 use crate::eval::{Evaluate, Evaluator};
 use crate::game::Ply;
 use history::History;
+use mate::Mating;
 use state::Search;
 
 /// The plies that remain to be searched in full width.
@@ -45,9 +47,9 @@ pub const MAX_PLY: Ply = 128;
 pub const STACK_BYTES: usize = 16 << 20;
 
 /// A game that can be searched.
-pub trait Searchable: Tactics + Evaluate {}
+pub trait Searchable: Tactics + Evaluate + Tabled + Mating {}
 
-impl<G: Tactics + Evaluate> Searchable for G {}
+impl<G: Tactics + Evaluate + Tabled + Mating> Searchable for G {}
 
 /// What one thread keeps from search to search.
 #[derive(Debug)]

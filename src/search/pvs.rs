@@ -29,6 +29,9 @@ impl<G: Searchable> Search<'_, G> {
         {
             return Ok(score);
         }
+        if let Some(score) = self.task.guide.probe(node.position, node.ply) {
+            return Ok(score);
+        }
         self.assess(&mut node);
         self.frames[node.ply + 1].killer = MoveCode::NONE;
         if let Some(score) = self.prune_node(&node)? {

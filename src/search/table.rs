@@ -1,5 +1,7 @@
 //! The transposition table, which all threads share without locks.
 
+mod file;
+
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
@@ -109,6 +111,14 @@ impl Table {
         let sample =
             self.clusters.iter().flat_map(|cluster| &cluster.entries).take(1000).map(|entry| entry.load(Relaxed));
         sample.filter(|&bits| bits != 0 && age_of(bits) == self.age.load(Relaxed)).count()
+    }
+
+    /// Enters the score that a search of `depth` found in an earlier game.
+    pub fn seed(&self, key: Key, score: Score, depth: Depth) {
+        let (best, estimate) = (MoveCode::NONE, Score::estimate(score.0));
+        if self.probe(key, 0).is_none_or(|known| known.depth < depth) {
+            self.store(key, 0, Entry { best, score, estimate, depth, bound: Bound::Exact, was_pv: true });
+        }
     }
 
     #[inline]

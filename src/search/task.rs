@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{Clock, Depth, Parameters, Tactics};
+use crate::endgame::Guide;
 use crate::game::{Bound, Game, Line, Ply, Score};
 
 /// When a search ends. Any of these may be combined; the first to be reached counts.
@@ -35,13 +36,15 @@ pub struct Task<G: Game> {
     pub contempt: i32,
     /// The search's constants. Only with the `tune` feature may they differ from the game's own.
     pub parameters: Parameters,
+    /// The endgame tables.
+    pub guide: Guide<G>,
 }
 
 impl<G: Tactics> Task<G> {
     /// A search for the best of all moves.
     pub fn new(line: Line<G>, limits: Limits) -> Self {
         let moves = line.position().legal_moves().to_vec();
-        Self { line, moves, limits, variations: 1, contempt: 0, parameters: G::PARAMETERS }
+        Self { line, moves, limits, variations: 1, contempt: 0, parameters: G::PARAMETERS, guide: Guide::default() }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Shogi as a [`Game`].
 
 use super::{Declaration, Diagram, ENTERING_KING_RULE, Move, Shogi, notation};
+use crate::endgame::Tabled;
 use crate::game::{Ending, Game, Key, MoveClass, MoveCode, Notation, Ply, PositionError, Reason, Repetition, Side};
 use crate::options::{FromOptions, Options, Setting, Spec};
 
@@ -25,6 +26,9 @@ impl FromOptions for Rules {
         Self { declaration: options.get(&ENTERING_KING_RULE), move_limit }
     }
 }
+
+/// Captured pieces come back, so shogi has no endgame tables.
+impl Tabled for Shogi {}
 
 impl Game for Shogi {
     type Move = Move;

@@ -1,7 +1,9 @@
 //! The XBoard front end. Unlike a UCI engine, it keeps the game and the clock, and decides by itself when to think.
 //!
-//! This file obeys the GUI's commands; `play` runs the searches, and `setup` the handshake, variants and options.
+//! This file obeys the GUI's commands; `play` runs the searches, `book` shows the book, and
+//! `setup` the handshake, variants and options.
 
+mod book;
 mod editor;
 mod play;
 mod setup;
@@ -122,7 +124,11 @@ impl Xboard<'_> {
             Command::New => self.new_game(),
             Command::Variant(name) => self.choose_variant(name, line),
             Command::Option(name, value) => self.set_option(name, value),
-            Command::Force | Command::Result | Command::Exit => self.duty = Duty::Referee,
+            Command::Force | Command::Result(None) | Command::Exit => self.duty = Duty::Referee,
+            Command::Result(Some(result)) => {
+                self.session.engine.game_over(result, Some(Side::First));
+                self.duty = Duty::Referee;
+            }
             Command::Go => self.go(line),
             Command::PlayOther => self.duty = Duty::Player(!self.game.mover()),
             Command::Analyze => self.duty = Duty::Analyst,
@@ -141,7 +147,7 @@ impl Xboard<'_> {
             Command::Edit => self.editor = Some(Editor::new(&self.game.write_position(Notation::Xboard))),
             Command::Undo(plies) => self.take_back(plies, line),
             Command::Hint => self.give_hint(),
-            Command::Book => [" No book is in use.", ""].into_iter().for_each(|line| self.link.send(line)),
+            Command::Book => self.show_book(),
             Command::Post(posts) => self.posts = posts,
             Command::Status => self.send_status(),
             Command::Exclude(text) => self.restrict(text, true),

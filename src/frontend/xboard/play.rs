@@ -21,7 +21,10 @@ impl Xboard<'_> {
             return;
         }
         match self.duty {
-            Duty::Analyst => self.start(Activity::Analysing, Mode::Analyse, Limits::default()),
+            Duty::Analyst => {
+                self.post_book();
+                self.start(Activity::Analysing, Mode::Analyse, Limits::default());
+            }
             Duty::Player(side) if side == self.game.mover() => {
                 if !self.claim_result() {
                     self.start(Activity::Thinking(Instant::now()), Mode::Play, self.timer.limits(self.game.plies()));
@@ -35,7 +38,7 @@ impl Xboard<'_> {
     }
 
     fn start(&mut self, activity: Activity, mode: Mode, limits: Limits) {
-        let mut request = Request { setup: self.game.setup(), limits, mode, ..Request::default() };
+        let mut request = Request { setup: self.game.setup(), limits, mode, is_game: true, ..Request::default() };
         match mode {
             Mode::Ponder => request.setup.moves.extend(self.hint.clone()),
             Mode::Analyse => (request.excluded, self.latest) = (self.excluded.clone(), None),
@@ -130,7 +133,7 @@ impl Xboard<'_> {
         self.duty = Duty::Referee;
     }
 
-    fn write(&self, mv: &str) -> String {
+    pub(super) fn write(&self, mv: &str) -> String {
         self.game.translate(&[mv.to_owned()], Notation::Xboard).concat()
     }
 

@@ -31,13 +31,14 @@ pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec];
 const VARIANTS: [(&str, GameKind, bool); 3] =
     [("normal", GameKind::Chess, false), ("fischerandom", GameKind::Chess, true), ("shogi", GameKind::Shogi, false)];
 const FEATURES: &str = "ping=1 setboard=1 playother=1 usermove=1 time=1 draw=1 sigint=0 sigterm=0 reuse=1 analyze=1 \
-    colors=0 name=0 nps=0 debug=1 memory=1 smp=1 exclude=1";
+    colors=0 name=0 nps=0 debug=1 memory=1 smp=1 exclude=1 egt=\"syzygy,marid\"";
 
 /// Starts an engine with the configured values, and returns a message for each that it refuses.
 fn open(game: GameKind, settings: &Settings) -> Result<(Session, Vec<String>), OptionError> {
     let mut session = Session::open(game, OPTIONS)?;
     // XBoard takes a declaration for a false claim, so it has to be asked for. Chess has no such option.
     let _ = session.set(ENTERING_KING_RULE.spec.name, "none");
+    session.use_book();
     let refusals = session.configure(settings);
     Ok((session, refusals))
 }

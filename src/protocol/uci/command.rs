@@ -7,7 +7,7 @@ use nom::combinator::verify;
 use nom::multi::many0;
 
 use super::Dialect;
-use crate::game::{Ply, Setup, Side};
+use crate::game::{Outcome, Ply, Setup, Side};
 use crate::protocol::words::{Parsed, first_word, keyword, number, seconds, split_at_word, word};
 
 /// A line from a GUI.
@@ -32,8 +32,10 @@ pub enum Command {
     Go(Go),
     /// `ponderhit`, which may bring clocks.
     PonderHit(Go),
-    /// `stop`, or USI's `gameover`.
+    /// `stop`, or a `gameover` without a result.
     Stop,
+    /// USI's `gameover`, with the engine's result.
+    GameOver(Outcome),
     /// `debug` and `register`, which need no answer.
     Ignored,
     /// `quit`.
@@ -85,6 +87,9 @@ impl Command {
                 "position" => Self::Position(position(rest)),
                 "go" => Self::Go(Go::parse(rest, dialect)),
                 "ponderhit" => Self::PonderHit(Go::parse(rest, dialect)),
+                "gameover" if rest == "win" => Self::GameOver(Outcome::Win),
+                "gameover" if rest == "draw" => Self::GameOver(Outcome::Draw),
+                "gameover" if rest == "lose" => Self::GameOver(Outcome::Loss),
                 "stop" | "gameover" => Self::Stop,
                 "debug" | "register" => Self::Ignored,
                 "quit" => Self::Quit,

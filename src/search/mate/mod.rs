@@ -9,13 +9,11 @@ mod finding;
 mod frontier;
 mod hand;
 mod path;
-mod plain;
 mod prover;
 mod table;
 
 pub use assist::assist;
 pub use hand::Hand;
-pub use plain::solve;
 
 use super::Control;
 use crate::game::{Game, Key, MoveClass, Ply, Side};

@@ -1,0 +1,38 @@
+//! Where books and learning meet a search.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::{Answer, Choice, Event, Listener};
+use crate::book::{Bookable, Coach};
+use crate::search::{Depth, Table, Task};
+
+/// A book move is searched alone and this deep, for a score and a move to ponder on.
+const BOOK_MOVE_DEPTH: Depth = 5;
+
+/// Lets the coach shape the search for a move of a game, and returns a listener that tells it the answer.
+pub(super) fn prepare<G: Bookable>(
+    shared: &Arc<Mutex<Coach<G>>>,
+    task: &mut Task<G>,
+    table: &Table,
+    mut listener: Listener,
+) -> Listener {
+    let mut coach = shared.lock();
+    let advice = coach.advise(&task.line, &mut task.moves);
+    coach.take_messages().into_iter().for_each(|message| listener(Event::Message(message)));
+    coach.collapses().for_each(|(key, score, depth)| table.seed(key, score, depth));
+    if advice.is_from_book {
+        task.limits.depth = Some(task.limits.depth.map_or(BOOK_MOVE_DEPTH, |depth| depth.min(BOOK_MOVE_DEPTH)));
+        listener(Event::Message("book move".to_owned()));
+    }
+    let (coach, line) = (Arc::clone(shared), task.line.clone());
+    Box::new(move |event| {
+        if let Event::Done(Answer { choice: Choice::Move(text), info: Some(info) }) = &event
+            && let Some(mv) = line.position().read_move(text)
+        {
+            coach.lock().observe(&line, advice, mv, info.score, info.depth);
+        }
+        listener(event);
+    })
+}

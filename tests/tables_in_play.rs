@@ -1,0 +1,166 @@
+//! Endgame tables in the engine.
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failure of its test")]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+
+use common::{Gui, marid, run, shared};
+use marid::chess::{Chess, Rules};
+use marid::game::{Game, Line, Reason};
+
+const ROOK_ENDING: &str = "8/8/8/8/8/2k5/1R6/K7 w - -";
+
+fn generated(material: &str) -> tempfile::TempDir {
+    let directory = tempfile::Builder::new().prefix("my tables").tempdir().unwrap();
+    assert_eq!(run(&["tables", "generate", material, "--dir", directory.path().to_str().unwrap()]).status, Some(0));
+    directory
+}
+
+fn engine(option: &str, directory: &Path) -> Gui {
+    let mut gui = Gui::speaking("uci");
+    gui.send(format!("setoption name {option} value {};", directory.display()));
+    gui
+}
+
+fn think(gui: &mut Gui, position: &str) -> String {
+    gui.ask(format!("position fen {position}\ngo depth 3"), "bestmove")
+}
+
+/// Lets the engine play both sides at the least depth.
+fn play_out(gui: &mut Gui, fen: &str, opening: &str) -> Reason {
+    let mut line = Line::new(Chess::read(fen, &Rules::default()).unwrap(), Rules::default());
+    let mut moves = opening.to_owned();
+    opening.split_whitespace().for_each(|mv| line.play_text(mv).unwrap());
+    loop {
+        if let Some(ending) = line.ending() {
+            return ending.reason;
+        }
+        let mv = gui.best_move(&format!("fen {fen} moves {moves}"), "depth 1");
+        line.play_text(&mv).unwrap();
+        moves = format!("{moves} {mv}");
+    }
+}
+
+#[test]
+fn mate_is_announced_only_while_the_count_allows_it() {
+    let directory = generated("KRvK");
+    let mut gui = engine("TablebasePath", directory.path());
+    assert!(think(&mut gui, &format!("{ROOK_ENDING} 69 1")).contains("score mate 16"));
+    assert_eq!(play_out(&mut gui, &format!("{ROOK_ENDING} 69 1"), ""), Reason::Checkmate);
+    let late = think(&mut gui, &format!("{ROOK_ENDING} 70 1"));
+    assert!(late.contains("tbhits") && !late.contains("mate"), "{late}");
+    assert!(think(&mut gui, &format!("{ROOK_ENDING} 97 1")).contains("score cp 0"));
+}
+
+#[test]
+fn the_quickest_mate_gives_way_to_the_count_and_to_repetition() {
+    let directory = generated("KPvK");
+    let mut gui = engine("TablebasePath", directory.path());
+    let pawn = "8/8/8/8/3K4/8/1P5k/8 w - -";
+    assert!(gui.best_move(&format!("fen {pawn} 99 1"), "depth 1").starts_with("b2"));
+    assert_eq!(play_out(&mut gui, &format!("{pawn} 99 1"), ""), Reason::Checkmate);
+
+    // The best move is played and taken back twice, so that it would now draw.
+    let fen = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1";
+    let best = gui.best_move(&format!("fen {fen}"), "depth 1");
+    let reply = gui.best_move(&format!("fen {fen} moves {best}"), "depth 1");
+    let back = |mv: &str| format!("{}{}", &mv[2..], &mv[..2]);
+    let round = format!("{best} {reply} {} {}", back(&best), back(&reply));
+    assert_eq!(play_out(&mut gui, fen, &format!("{round} {best} {reply}")), Reason::Checkmate);
+}
+
+#[test]
+fn the_search_sees_tables_beyond_a_capture_and_multipv_keeps_their_order() {
+    let directory = generated("KRvK");
+    let mut gui = engine("egtb-path", directory.path());
+    let capture = think(&mut gui, "8/8/8/4k3/8/n7/8/R3K3 w - - 0 1");
+    assert!(
+        capture.contains("score mate") && capture.contains("tbhits") && capture.contains("bestmove a1a3"),
+        "{capture}"
+    );
+    gui.send("setoption name MultiPV value 99");
+    let output = think(&mut gui, &format!("{ROOK_ENDING} 0 1"));
+    let moves_to_mate =
+        |line: &str| line.split("score mate ").nth(1).map_or(99, |rest| rest[..2].trim().parse().unwrap());
+    let lines: Vec<u32> = output.lines().filter(|line| line.starts_with("info depth 3")).map(moves_to_mate).collect();
+    assert_eq!(lines.len(), Chess::read(ROOK_ENDING, &Rules::default()).unwrap().count_moves());
+    assert!(lines.is_sorted() && lines[0] == 16 && lines.ends_with(&[99]), "{output}");
+}
+
+#[test]
+fn a_swindle_keeps_the_pawn_and_leaves_one_saving_reply() {
+    let directory = generated("KPvK");
+    let mut gui = engine("TablebasePath", directory.path());
+    gui.send("setoption name swindle value on");
+    // Two of three replies then lose; after Kd6 or Kf6, one of two.
+    let fen = "4k3/8/4P3/4K3/8/8/8/8 w - - 0 1";
+    let mv = gui.best_move(&format!("fen {fen}"), "depth 3");
+    assert!(["e5d5", "e5f5"].contains(&mv.as_str()), "{mv}");
+}
+
+#[test]
+fn djinn_and_xboard_name_the_tables_their_own_way() {
+    let directory = generated("KRvK");
+    let path = directory.path().to_str().unwrap();
+    let uses_tables = |command: &mut _| {
+        let mut gui = Gui::start(command);
+        gui.ask("uci", "uciok");
+        think(&mut gui, ROOK_ENDING).contains("tbhits")
+    };
+    assert!(uses_tables(&mut marid(&["-egtb", path, "--set=egtb-cache=64kb"])));
+    assert!(uses_tables(marid(&[]).env("DJINN_TB_PATH", path)));
+    assert!(!uses_tables(&mut marid(&["-xegtb", "-egtb", path])));
+    let commands = format!("egtpath marid {path}\negtpath syzygy .\nsetboard {ROOK_ENDING} 0 1\npost\nsd 1\ngo");
+    let output = Gui::speaking("xboard").ask(commands, "move");
+    assert!(output.contains(" 100016 "), "{output}");
+}
+
+#[test]
+fn nalimov_files_get_the_command_to_run_instead() {
+    let directory = tempfile::tempdir().unwrap();
+    fs::write(directory.path().join("KRK.NBW.EMD"), "").unwrap();
+    let answer = engine("NalimovPath", directory.path()).ask("isready", "readyok");
+    assert!(answer.contains("not free") && answer.contains("marid tables generate"), "{answer}");
+}
+
+fn assert_left_out_once(file: &Path, damaged: &[u8]) {
+    fs::write(file, damaged).unwrap();
+    let mut gui = engine("SyzygyPath", file.parent().unwrap());
+    let output = think(&mut gui, ROOK_ENDING) + &think(&mut gui, ROOK_ENDING);
+    assert_eq!(output.matches("left out").count(), 1, "{output}");
+}
+
+#[test]
+fn a_damaged_table_gives_one_message() {
+    let directory = generated("KRvK");
+    let file = directory.path().join("KRvK.mtb");
+    let mut bytes = fs::read(&file).unwrap();
+    bytes[200..].fill(7);
+    assert_left_out_once(&file, &bytes);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_damaged_syzygy_table_gives_one_message() {
+    let directory = tempfile::tempdir().unwrap();
+    let whole = |name| fs::read(shared("chess/syzygy").join(name)).unwrap();
+    fs::write(directory.path().join("KRvK.rtbw"), whole("KRvK.rtbw")).unwrap();
+    let whole = whole("KRvK.rtbz");
+    for damaged in [&whole[..1000], &whole[..80], &[], &vec![0; whole.len()]] {
+        assert_left_out_once(&directory.path().join("KRvK.rtbz"), damaged);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn syzygy_wins_are_converted_with_no_ply_to_spare() {
+    let mut gui = engine("SyzygyPath", &shared("chess/syzygy"));
+    assert_ne!(gui.best_move("fen 8/8/8/8/8/1pQ1K3/k7/8 w - - 2 2", "depth 3"), "c3b3");
+    assert_eq!(gui.best_move("fen 8/8/8/8/Pp6/8/8/4K1k1 b - a3 0 1", "depth 1"), "b4a3");
+    assert_eq!(play_out(&mut gui, &format!("{ROOK_ENDING} 69 1"), ""), Reason::Checkmate);
+    assert_eq!(play_out(&mut gui, "8/8/8/4k3/8/8/8/KBN5 w - - 30 1", ""), Reason::Checkmate);
+    gui.send("setoption name SyzygyProbeLimit value 2");
+    assert!(!think(&mut gui, ROOK_ENDING).contains("tbhits"));
+}

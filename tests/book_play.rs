@@ -203,15 +203,16 @@ fn the_same_game_is_not_lost_twice() {
 }
 
 #[test]
-fn a_saved_table_shortens_the_same_analysis_and_a_damaged_one_is_refused() {
+fn a_saved_table_shortens_an_analysis_and_a_damaged_one_is_refused() {
     let folder = TempDir::new().unwrap();
     let file = path(&folder, "table");
     let nodes = |gui: &mut Gui| -> u64 {
-        let said = gui.ask("ucinewgame\nposition startpos\ngo depth 10", "bestmove");
+        let said = gui.ask("ucinewgame\nposition startpos\ngo depth 8", "bestmove");
         said.rsplit(" nodes ").next().and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap()
     };
     let mut first = engine("uci", &[("HashFile", &file), ("Hash", "2")]);
     let fresh = nodes(&mut first);
+    first.ask("go depth 12", "bestmove");
     assert_eq!(first.ask("setoption name Save Hash\nisready", "readyok"), "readyok");
 
     let mut second = engine("uci", &[("HashFile", &file)]);

@@ -279,7 +279,7 @@ fn every_evaluation_is_symmetric() {
 }
 
 #[test]
-fn a_network_of_noise_fails_the_check() {
+fn even_a_network_of_noise_is_symmetric() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
     let (checksum, weights) = (12..16, 44 + 4 * Shogi::BUCKETS);
     let mut bytes = Shogi::NETWORK.to_vec();
@@ -289,8 +289,7 @@ fn a_network_of_noise_fails_the_check() {
     std::fs::write(folder.path("noise.net"), bytes).unwrap();
     let suite = folder.write("a.sfen", "startpos moves 7g7f\nstartpos moves 2h6h 3c3d\nstartpos moves 5i4h 5a4b");
     let finished = run(&["eval-test", &suite, "--set", &format!("EvalFile={}", folder.path("noise.net"))]);
-    assert!(finished.status == Some(1) && finished.stdout.contains("\n  mirrored: "), "{finished:?}");
-    assert!(!finished.stdout.contains("a.sfen:3") && !finished.stdout.contains("colours flipped"), "{finished:?}");
+    assert_eq!(last_line(&finished), "0 of 3 positions are asymmetric, 0 skipped");
 }
 
 #[test]

@@ -9,7 +9,8 @@ const QUEEN_DOWN: &str = "setboard rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b
 
 /// All that the engine says in answer to `commands`.
 fn answer(gui: &mut Gui, commands: &str) -> String {
-    gui.ask(format!("{commands}\nping 7"), "pong 7").trim_end_matches("pong 7").trim_end().to_owned()
+    let said = gui.ask(format!("{commands}\nping 7"), "pong 7");
+    said.lines().filter(|&line| line != "pong 7" && line != "# book move").collect::<Vec<_>>().join("\n")
 }
 
 fn fresh(commands: &str) -> String {

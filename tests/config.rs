@@ -101,6 +101,14 @@ fn paths_are_relative_to_the_file_and_survive_a_usi_handshake() {
 }
 
 #[test]
+fn each_path_of_a_list_is_relative_to_the_file() {
+    let (_directory, mut command) = among(&[("set/rc", b"egtb-path = a; b;"), ("set/a/x", b""), ("set/b/x", b"")]);
+    let text = handshake(command.args(["--config", "set/rc"]), "uci").replace('\\', "/");
+    let line = text.lines().find(|line| line.starts_with("option name TablebasePath")).unwrap();
+    assert!(line.contains("/set/a;") && line.ends_with("/set/b"), "{line}");
+}
+
+#[test]
 fn the_example_file_is_understood_line_by_line() {
     let example = fs::read_to_string("config/maridrc").unwrap();
     let is_setting = |line: &&str| line.contains(" = ") || line.starts_with('[');

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
 use rayon::prelude::*;
 
-use super::{Context, WrongCall, warn, with_jobs};
+use super::{Context, WrongCall, seconds, warn, with_jobs};
 use crate::engine::{GameKind, Limits, with_game};
 use crate::files;
 use crate::record::{Fault, Format, Input, Output, Raw, Recorded};
@@ -67,11 +67,6 @@ pub struct AnnotateArguments {
     /// The most nodes for each position
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it must be a number of seconds above 0")
 }
 
 impl Command {

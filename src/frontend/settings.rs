@@ -48,7 +48,7 @@ impl Assignment {
     fn resolved(&self, spec: Spec) -> String {
         let Origin::File(file, _) = &self.origin else { return self.value.clone() };
         match spec.kind.parse(&self.value) {
-            Some(Value::Path(Some(path))) => resolve(&path, file).display().to_string(),
+            Some(Value::Path(Some(path))) => resolve_list(&path, file),
             _ if matches!(spec.kind, Kind::Size { .. })
                 && self.value.parse().is_ok_and(|n: u64| n >= LEAST_BYTE_COUNT) =>
             {
@@ -57,6 +57,16 @@ impl Assignment {
             _ => self.value.clone(),
         }
     }
+}
+
+/// Resolves each of the paths that semicolons part, unless a semicolon is part of a name.
+fn resolve_list(list: &Path, file: &Path) -> String {
+    let (whole, text) = (resolve(list, file), list.to_string_lossy());
+    if whole.exists() {
+        return whole.display().to_string();
+    }
+    let parts = text.split(';').map(str::trim).filter(|part| !part.is_empty());
+    parts.map(|part| resolve(Path::new(part), file).display().to_string()).collect::<Vec<_>>().join(";")
 }
 
 /// A path in a config file is relative to that file, and `~` is the home directory.

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use crate::cli::Context;
 use crate::cli::suites::RunArguments;
+use crate::cli::{Context, seconds};
 use crate::engine::THREADS;
 use crate::search::HASH;
 use crate::search::mate::Effort;
@@ -29,11 +29,6 @@ pub struct Arguments {
     first: bool,
     #[command(flatten)]
     run: RunArguments,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero()).ok_or("it must be a number above 0")
 }
 
 impl Arguments {

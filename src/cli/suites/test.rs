@@ -8,7 +8,7 @@ use clap::Args;
 use once_cell::sync::OnceCell;
 
 use super::RunArguments;
-use crate::cli::{Context, WrongCall, name_and_value};
+use crate::cli::{Context, WrongCall, name_and_value, seconds};
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind, Limits, Request, THREADS};
 use crate::frontend::{Assignment, Origin};
@@ -17,7 +17,6 @@ use crate::tools::suite::{Searching, Solver};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const WARM_UP_NODES: u64 = 20_000;
-const LONGEST_SECONDS: f64 = 1e7;
 /// What sets a test apart from a game, for any engine that has these options. Only a flag overrides them.
 const STUDY: [(&str, &str); 3] = [("OwnBook", "false"), ("UCI_AnalyseMode", "true"), ("Move Overhead", "0")];
 
@@ -40,11 +39,6 @@ pub struct Arguments {
     engine_option: Vec<(String, String)>,
     #[command(flatten)]
     run: RunArguments,
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=LONGEST_SECONDS).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("it must be a number from 0.001 to {LONGEST_SECONDS}"))
 }
 
 impl Arguments {

@@ -29,6 +29,7 @@ fn it_declares_its_variants_and_options() {
         assert!(features.contains(wanted), "{wanted} in {features}");
     }
     assert_eq!(fresh("option Evaluation=classic\noption ClearHash\noption MaxMovesToDraw=9\nmemory 8\ncores 2"), "");
+    assert!(fresh("egtpath syzygy /EGT/Syzygy").starts_with("# "), "XBoard's default path deserves no pop-up");
     assert!(fresh("memory lots").starts_with("tellusererror Hash"));
 }
 
@@ -84,8 +85,8 @@ fn it_plays_each_variant_and_returns_to_chess() {
 fn analysis_follows_moves_exclusions_and_takebacks() {
     let mut gui = Gui::speaking("xboard");
     let mut first_line = |commands: &str| {
-        // A pong marks where the new analysis starts.
-        gui.ask(format!("{commands}\nping 1"), "pong 1");
+        // The analysis before is already past depth 2, so the next such line is the new one's.
+        gui.send(commands);
         gui.until("2 ").pop().unwrap()
     };
     assert!(first_line(&format!("{BACK_RANK}\nanalyze")).starts_with("2 100001 "));

@@ -123,7 +123,7 @@ impl Xboard<'_> {
             Command::Protover => self.introduce(),
             Command::New => self.new_game(),
             Command::Variant(name) => self.choose_variant(name, line),
-            Command::Option(name, value) => self.set_option(name, value),
+            Command::Option(name, value) => self.set_option(name, value, line),
             Command::Force | Command::Result(None) | Command::Exit => self.duty = Duty::Referee,
             Command::Result(Some(result)) => {
                 self.session.engine.game_over(result, Some(Side::First));

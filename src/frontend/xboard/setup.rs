@@ -1,5 +1,7 @@
 //! The handshake, variants and options.
 
+use std::path::Path;
+
 use super::{Activity, Duty, Timer, Xboard};
 use crate::chess::CHESS960;
 use crate::engine::{GameKind, THREADS};
@@ -115,7 +117,7 @@ impl<'a> Xboard<'a> {
         Ok(())
     }
 
-    pub(super) fn set_option(&mut self, name: &str, value: &str) {
+    pub(super) fn set_option(&mut self, name: &str, value: &str, line: &str) {
         self.rest();
         let elsewhere = || GameKind::ALL.into_iter().flat_map(GameKind::options).find(|spec| spec.answers_to(name));
         let result = match self.session.set(name, value) {
@@ -126,6 +128,10 @@ impl<'a> Xboard<'a> {
             Ok(()) => {
                 self.chosen.retain(|(earlier, _)| !same_name(earlier, name));
                 self.chosen.push((name.to_owned(), value.to_owned()));
+            }
+            // XBoard names a directory of tables before every game, whether or not its user has one.
+            Err(error) if line.starts_with("egtpath") && !Path::new(value).exists() => {
+                self.link.send(&format!("# {error}"));
             }
             Err(error) => self.link.send(&format!("tellusererror {error}")),
         }

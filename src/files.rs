@@ -11,9 +11,9 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return write(&mut std::fs::File::options().write(true).open(path)?);
     }
-    let directory = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft =
-        tempfile::Builder::new().prefix(".marid-").make_in(directory, |draft| std::fs::File::create_new(draft))?;
+    let draft = tempfile::Builder::new()
+        .prefix(".marid-")
+        .make_in(directory_of(&target), |draft| std::fs::File::create_new(draft))?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
@@ -23,6 +23,15 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     draft.as_file().sync_all()?;
     draft.persist(target)?;
     Ok(())
+}
+
+/// Whether `path` lies in a directory, and is not one. It is asked before long work that would have nowhere to go.
+pub fn can_be_written(path: &Path) -> bool {
+    !path.is_dir() && directory_of(path).is_dir()
+}
+
+fn directory_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// Whether two paths lead to one existing file.

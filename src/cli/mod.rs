@@ -2,9 +2,11 @@
 
 mod books;
 mod config;
+mod contest;
 mod context;
 mod djinn;
 mod endgames;
+mod interrupt;
 mod logging;
 mod manual;
 mod measure;
@@ -65,6 +67,8 @@ enum Command {
     Books(books::Command),
     #[command(flatten)]
     Endgames(endgames::Command),
+    /// Play engines against each other, and measure the difference in Elo
+    Match(contest::Arguments),
     /// List every option, as a Markdown table
     Options,
 }
@@ -104,6 +108,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Suites(command)) => command.run(&context),
         Some(Command::Books(command)) => command.run(&context),
         Some(Command::Endgames(command)) => command.run(&context),
+        Some(Command::Match(arguments)) => arguments.run(&context),
         Some(Command::Options) => say(&manual::options_table()),
     }
 }

@@ -41,6 +41,8 @@ pub trait Features: Game {
     const BUCKETS: usize;
     /// An output of 1.0, in centipawns. The winning chances are the logistic function of the output.
     const SCALE: i32;
+    /// The lead at which those chances are 97%.
+    const WINNING_LEAD: i32 = Self::SCALE * 18 / 5;
     /// The built-in network's file.
     const NETWORK: &'static [u8];
 

@@ -1,11 +1,14 @@
 //! Batch work, generic over the game.
 
+mod adjudication;
 pub mod annotate;
 pub mod bench;
 pub mod book;
+pub mod contest;
 pub mod corpus;
 pub mod datagen;
 pub mod html;
+pub mod journal;
 pub mod mate;
 pub mod progress;
 pub mod suite;

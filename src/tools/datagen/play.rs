@@ -7,15 +7,11 @@ use fastrand::Rng;
 
 use super::Teacher;
 use crate::game::{Game, Line, Outcome, Ply, Score};
+use crate::tools::adjudication;
 use crate::tools::corpus::{ScoredGame, Turn};
 
 /// A game this long is called a draw.
 const MAX_PLIES: Ply = 400;
-/// A game is adjudicated when its scores have agreed for this many plies.
-const DECIDED_PLIES: usize = 4;
-const DRAWN_PLIES: usize = 16;
-const DRAWN_WITHIN: i32 = 8;
-const DRAWN_NOT_BEFORE: Ply = 70;
 /// One game in this many is not adjudicated as won, so that the network also sees how to finish.
 const PLAYED_OUT_ONE_IN: u32 = 8;
 
@@ -57,19 +53,7 @@ pub(super) fn play_game<G: Game>(
     Ok(ScoredGame { start, turns, outcome: outcome.relative_to(line.position().mover()) })
 }
 
-/// The result for the side that moves next, if the scores leave no doubt.
 fn adjudicate(turns: &[Turn], lead: Score) -> Option<Outcome> {
-    let agree = |plies: usize, holds: &dyn Fn(Score) -> bool| {
-        let mut recent = turns.iter().rev().take(plies).enumerate();
-        turns.len() >= plies
-            && recent.all(|(age, turn)| turn.score.is_some_and(|s| holds(if age % 2 == 0 { -s } else { s })))
-    };
-    if agree(DECIDED_PLIES, &|score| score >= lead) {
-        Some(Outcome::Win)
-    } else if agree(DECIDED_PLIES, &|score| score <= -lead) {
-        Some(Outcome::Loss)
-    } else {
-        let level = turns.len() >= DRAWN_NOT_BEFORE && agree(DRAWN_PLIES, &|score| score.0.abs() <= DRAWN_WITHIN);
-        (level || turns.len() >= MAX_PLIES).then_some(Outcome::Draw)
-    }
+    let called = adjudication::verdict(turns.iter().map(|turn| turn.score), lead);
+    called.or((turns.len() >= MAX_PLIES).then_some(Outcome::Draw))
 }

@@ -1,0 +1,115 @@
+//! The engines of a match, and the flags that are for one of them or for all.
+
+use anyhow::{Context as _, Result};
+use clap::Args;
+
+use crate::cli::{Context, WrongCall, name_and_value};
+use crate::cluster::Remote;
+use crate::engine::{Engine, GameKind};
+use crate::tools::contest::{Pace, Player};
+
+const DEFAULT_LIMIT: &str = "10+0.1";
+
+/// A flag's value, for the engine with this number or for all.
+#[derive(Clone, Debug)]
+struct Addressed {
+    engine: Option<usize>,
+    text: String,
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "clap wants a result")]
+fn addressed(text: &str) -> Result<Addressed, &'static str> {
+    let numbered = text.split_once(':').and_then(|(number, rest)| Some((number.parse().ok()?, rest)));
+    Ok(Addressed { engine: numbered.map(|(number, _)| number), text: numbered.map_or(text, |(_, rest)| rest).into() })
+}
+
+#[derive(Debug, Args)]
+pub struct EntrantArguments {
+    /// The commands that start the engines. The first plays each of the others
+    #[arg(required = true, num_args = 2.., value_name = "COMMAND")]
+    commands: Vec<String>,
+    /// `[MOVES/]SECONDS[+INCREMENT]`, `byoyomi=S`, `move=S`, `nodes=N`, `depth=N`, or several with commas. Here and
+    /// below, `2:` before the value makes it the second engine's alone [default: 10+0.1]
+    #[arg(long, value_name = "[N:]LIMIT", value_parser = addressed)]
+    limit: Vec<Addressed>,
+    /// Set an engine's option
+    #[arg(long, value_name = "[N:]NAME=VALUE", value_parser = addressed)]
+    option: Vec<Addressed>,
+    /// What to call an engine [default: what it calls itself]
+    #[arg(long, value_name = "N:NAME", value_parser = addressed)]
+    name: Vec<Addressed>,
+}
+
+/// All that it takes to start one engine.
+#[derive(Debug)]
+pub struct Entrant {
+    command: String,
+    name: Option<String>,
+    limit: String,
+    pace: Pace,
+    /// From `--set`: for an engine that has them.
+    offered: Vec<(String, String)>,
+    options: Vec<(String, String)>,
+}
+
+impl EntrantArguments {
+    pub fn entrants(&self, context: &Context) -> Result<Vec<Entrant>> {
+        let mut numbers = [&self.limit, &self.option, &self.name].into_iter().flatten().filter_map(|flag| flag.engine);
+        if let Some(number) = numbers.find(|number| !(1..=self.commands.len()).contains(number)) {
+            return Err(WrongCall(format!("there is no engine {number}")).into());
+        }
+        (1..=self.commands.len()).map(|number| Ok(self.entrant(number, context)?)).collect()
+    }
+
+    fn entrant(&self, number: usize, context: &Context) -> Result<Entrant, WrongCall> {
+        // An engine's own values come last, and so beat those for all.
+        let of = |flags: &[Addressed]| -> Vec<String> {
+            let to = |engine| flags.iter().filter(move |flag| flag.engine == engine).map(|flag| flag.text.clone());
+            to(None).chain(to(Some(number))).collect()
+        };
+        let wrong = |flag: &str, text: &str, cause: &str| WrongCall(format!("--{flag} cannot be \"{text}\": {cause}"));
+        let limit = of(&self.limit).pop().unwrap_or(DEFAULT_LIMIT.to_owned());
+        let option = |text: &String| name_and_value(text).map_err(|cause| wrong("option", text, cause));
+        Ok(Entrant {
+            command: self.commands[number - 1].clone(),
+            name: of(&self.name).pop(),
+            pace: limit.parse().map_err(|cause| wrong("limit", &limit, cause))?,
+            limit,
+            offered: context
+                .flags_only()
+                .settings
+                .assignments
+                .into_iter()
+                .map(|flag| (flag.name, flag.value))
+                .collect(),
+            options: of(&self.option).iter().map(option).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+impl Entrant {
+    /// Starts the engine, and tells its name.
+    pub fn start(&self, game: GameKind) -> Result<(Player, String)> {
+        let mut remote = Remote::start(&self.command, game).with_context(|| format!("cannot use {}", self.command))?;
+        self.offered.iter().for_each(|(name, value)| drop(remote.set_option(name, value)));
+        for (name, value) in &self.options {
+            remote.set_option(name, value).map_err(|error| WrongCall(format!("{}: {error}", remote.name())))?;
+        }
+        let name = self.name.clone().unwrap_or_else(|| remote.name().to_owned());
+        Ok((Player { engine: Box::new(remote), pace: self.pace }, name))
+    }
+
+    /// All that its results depend on, in words.
+    pub fn describe(&self) -> String {
+        let options = self.offered.iter().chain(&self.options).map(|(name, value)| format!(", {name}={value}"));
+        format!("{} at {}{}", self.command, self.limit, options.collect::<String>())
+    }
+}
+
+/// Starts each engine once, which shows that it works. Engines of one name are told apart by their numbers.
+pub fn names(entrants: &[Entrant], game: GameKind) -> Result<Vec<String>> {
+    let names = entrants.iter().map(|entrant| Ok(entrant.start(game)?.1)).collect::<Result<Vec<_>>>()?;
+    let is_shared = |name: &String| names.iter().filter(|&other| other == name).count() > 1;
+    let distinct = |(name, number)| if is_shared(name) { format!("{name} ({number})") } else { name.clone() };
+    Ok(names.iter().zip(1..).map(distinct).collect())
+}

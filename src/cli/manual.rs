@@ -21,8 +21,9 @@ pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
 
 pub fn options_table() -> String {
     let row = |(spec, games): (Spec, Vec<GameKind>)| {
-        let names: Vec<String> =
-            std::iter::once(&spec.name).chain(spec.aliases).map(|name| format!("`{name}`")).collect();
+        let names = [&spec.name].into_iter().chain(spec.aliases).chain(spec.former.iter().map(|(name, ..)| name));
+        let mut names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
+        names.dedup();
         let only = if let [game] = games[..] { format!(" Only in {game}.") } else { String::new() };
         format!("\n| {} | {} | {} | {}{only} |", names.join(", "), spec.kind, spec.kind.default(), spec.help)
     };

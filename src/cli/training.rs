@@ -12,7 +12,7 @@ use crate::eval::Evaluation;
 use crate::game::{Line, Ply, Score};
 use crate::network::LANES;
 use crate::options::{FromOptions, Options, Size};
-use crate::search::{Limits, Searchable, Searcher, Table};
+use crate::search::{Limits, Method, Searchable, Searcher, Table};
 use crate::tools::corpus::Corpus;
 use crate::tools::datagen::{Datagen, Outsider, Recipe, SelfPlay, Teacher};
 use crate::tools::train::{Epoch, Training};
@@ -137,7 +137,7 @@ impl DatagenArguments {
         let recipe = Recipe {
             opening_plies: self.random_plies / 4..=self.random_plies,
             random_moves: self.random_moves,
-            winning_lead: Score(self.adjudicate.unwrap_or(G::SCALE * 18 / 5)),
+            winning_lead: Score(self.adjudicate.unwrap_or(G::WINNING_LEAD)),
         };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let teachers = (0..rayon::current_num_threads()).map(|_| self.teacher(game, options)).collect::<Result<_>>()?;
@@ -151,7 +151,8 @@ impl DatagenArguments {
             Some(command) => Box::new(Outsider::start(command, game.dialect(), &self.teacher_option, limits)?),
             None => {
                 let searcher = Searcher::new(Evaluation::new::<G>(options)?.evaluator());
-                Box::new(SelfPlay { searcher, table: Table::new(SELF_PLAY_TABLE)?, limits })
+                let method = Method::from_options(options);
+                Box::new(SelfPlay { searcher, table: Table::for_method(SELF_PLAY_TABLE, method)?, limits, method })
             }
         })
     }

@@ -15,11 +15,12 @@ use crate::eval::Evaluation;
 use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
 use crate::memory;
 use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Spec};
-use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Searchable, Searcher, Table, Task, mate};
+use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, Task, mate};
 
 /// The size of the thread pool.
-pub const THREADS: Setting<i32> =
-    Setting::number("Threads", 1, [1, 1024], "How many threads search.").alias(&["cores"]);
+pub const THREADS: Setting<i32> = Setting::number("Threads", 1, [1, 1024], "How many threads search.")
+    .alias(&["cores", "cpus"])
+    .formerly(&[("cpus", "0", "1")]);
 const CLEAR_HASH: Setting<()> = Setting::new("Clear Hash", Kind::Button, "Forget what earlier searches have found.");
 const HASH_FILE: Setting<Option<PathBuf>> = Setting::path("HashFile", "The file of `Save Hash` and `Load Hash`.");
 const SAVE_HASH: Setting<()> = Setting::new("Save Hash", Kind::Button, "Write the transposition table to `HashFile`.");
@@ -88,7 +89,12 @@ impl<G: Searchable + Bookable> Local<G> {
         ];
         let rules =
             G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
-        own.into_iter().chain(rules).chain(Evaluation::options()).chain(G::PARAMETERS.options()).collect()
+        own.into_iter()
+            .chain(Method::OPTIONS.iter().copied())
+            .chain(rules)
+            .chain(Evaluation::options())
+            .chain(G::PARAMETERS.options())
+            .collect()
     }
 
     /// An engine with every option at its default.
@@ -109,7 +115,9 @@ impl<G: Searchable + Bookable> Local<G> {
     }
 
     fn new_table(options: &Options) -> Result<Arc<Table>, OptionError> {
-        Table::new(options.get(&HASH)).map(Arc::new).map_err(|error| refused(HASH.spec, error))
+        Table::for_method(options.get(&HASH), Method::from_options(options))
+            .map(Arc::new)
+            .map_err(|error| refused(HASH.spec, error))
     }
 
     fn resize_pool(&mut self, threads: usize) -> Result<(), OptionError> {
@@ -127,7 +135,9 @@ impl<G: Searchable + Bookable> Local<G> {
             if self.memory != Memory::Loaded {
                 self.memory = Memory::Untouched;
             }
-        } else if changed == HASH.spec && options.get(&HASH) != self.options.get(&HASH) {
+        } else if (changed == HASH.spec || Method::OPTIONS.contains(&changed))
+            && !options.iter().eq(self.options.iter())
+        {
             (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
         } else if Evaluation::options().any(|spec| spec == changed) {
             self.evaluation = Evaluation::new::<G>(options)?;
@@ -166,7 +176,9 @@ impl<G: Searchable + Bookable> Local<G> {
             return self.table.save::<G>(&path).map_err(failed);
         }
         let table = Table::load::<G>(&path).map_err(failed)?;
-        options.set(HASH.spec.name, &table.size().to_string())?;
+        let (table, size) =
+            table.with_tree_for(Method::from_options(options)).map_err(|error| refused(button, error))?;
+        options.set(HASH.spec.name, &size.to_string())?;
         self.forget();
         (self.table, self.memory) = (Arc::new(table), Memory::Loaded);
         Ok(())
@@ -199,6 +211,7 @@ impl<G: Searchable + Bookable> Local<G> {
         let (only, excluded) = (read(&request.only), read(&request.excluded));
         task.moves.retain(|mv| (request.only.is_empty() || only.contains(mv)) && !excluded.contains(mv));
         task.contempt = if self.is_study(request) { 0 } else { self.options.get(&CONTEMPT) };
+        task.method = Method::from_options(&self.options);
         task.variations = self.options.get(&MULTI_PV) as usize;
         task.parameters = task.parameters.tuned(&self.options);
         task.guide = Guide::new(Arc::clone(&self.endgames));

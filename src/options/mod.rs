@@ -84,7 +84,7 @@ impl Options {
         let entry = self.entries.iter_mut().find(|(spec, _)| spec.answers_to(name));
         let (spec, value) = entry.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
         if text != Value::KEPT {
-            *value = spec.parse(text)?;
+            *value = spec.parse(spec.translate(name, text))?;
         }
         Ok(*spec)
     }

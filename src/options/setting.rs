@@ -30,6 +30,8 @@ pub struct Spec {
     pub name: &'static str,
     /// Other names it answers to.
     pub aliases: &'static [&'static str],
+    /// Settings of older programs whose values differ from its own: a name, a value, and what that is here.
+    pub former: &'static [(&'static str, &'static str, &'static str)],
     /// Its type, default and range.
     pub kind: Kind,
     /// What it does, in a sentence or two.
@@ -39,7 +41,16 @@ pub struct Spec {
 impl Spec {
     /// Whether `name` is this option's name or one of its aliases.
     pub fn answers_to(&self, name: &str) -> bool {
-        same_name(self.name, name) || self.aliases.iter().any(|alias| same_name(alias, name))
+        let former = self.former.iter().map(|(name, ..)| name);
+        [&self.name].into_iter().chain(self.aliases).chain(former).any(|own| same_name(own, name))
+    }
+
+    /// What `text` means when it is given under `name`.
+    pub fn translate<'a>(&self, name: &str, text: &'a str) -> &'a str {
+        // The former values are all switches, which have several spellings.
+        let switch = |text| Kind::Switch { default: false }.parse(text);
+        let former = self.former.iter().find(|(old, value, _)| same_name(old, name) && switch(value) == switch(text));
+        former.map_or(text, |(.., meaning)| meaning)
     }
 
     /// Reads a value for this option.
@@ -69,12 +80,18 @@ pub struct Setting<T> {
 impl<T> Setting<T> {
     /// Declares an option of any kind. `kind` must be the one that `T` is read from.
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { spec: Spec { name, aliases: &[], kind, help }, value: PhantomData }
+        Self { spec: Spec { name, aliases: &[], former: &[], kind, help }, value: PhantomData }
     }
 
     /// Lets the option answer to other names too.
     pub const fn alias(mut self, aliases: &'static [&'static str]) -> Self {
         self.spec.aliases = aliases;
+        self
+    }
+
+    /// Lets it answer to an older program's switch: see [`Spec::former`].
+    pub const fn formerly(mut self, former: &'static [(&'static str, &'static str, &'static str)]) -> Self {
+        self.spec.former = former;
         self
     }
 }

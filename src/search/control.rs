@@ -20,6 +20,7 @@ pub struct Control {
     started: Instant,
     stopped: AtomicBool,
     nodes: AtomicU64,
+    expansions: AtomicU64,
     /// The budget's limit in microseconds, where every thread can read it without a lock.
     deadline: AtomicU64,
     timing: Mutex<Timing>,
@@ -42,6 +43,7 @@ impl Control {
             started: Instant::now(),
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
+            expansions: AtomicU64::new(0),
             deadline: AtomicU64::new(deadline(timing.budget)),
             timing: Mutex::new(timing),
             released: Condvar::new(),
@@ -93,6 +95,15 @@ impl Control {
     /// Reports more nodes, and returns the total.
     pub fn add_nodes(&self, nodes: u64) -> u64 {
         self.nodes.fetch_add(nodes, Relaxed) + nodes
+    }
+
+    /// The positions that a best-first search has expanded.
+    pub fn expansions(&self) -> u64 {
+        self.expansions.load(Relaxed)
+    }
+
+    pub(super) fn add_expansions(&self, count: u64) {
+        self.expansions.fetch_add(count, Relaxed);
     }
 
     pub(super) fn budget(&self) -> Option<Budget> {

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use super::node::{Expect, Node, Window};
 use super::state::{Scored, Search, Stopped};
 use super::{Depth, MAX_DEPTH, Progress, Report, Searchable, Variation};
-use crate::endgame::Ruling;
 use crate::game::{Bound, Game, Score};
 
 /// Pruning can hide a mate, so a mate in `n` plies is looked for, or checked, to twice that depth and this much more.
@@ -28,10 +27,8 @@ struct Root<'a, 'r, G: Searchable> {
 }
 
 pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<Variation<G>> {
-    let unsearched =
-        |&mv| Variation { moves: vec![mv], score: Score::DRAW, bound: Bound::None, depth: 0, selective_depth: 0 };
     let mut moves: Vec<_> =
-        search.task.moves.iter().map(|mv| RootMove { variation: unsearched(mv), nodes: 0 }).collect();
+        search.task.moves.iter().map(|&mv| RootMove { variation: Variation::unsearched(mv), nodes: 0 }).collect();
     let position = search.task.line.position();
     let remembered = search.table.probe(position.key(), 0).and_then(|entry| position.decode(entry.best));
     moves.sort_by_key(|root| (Some(root.mv()) != remembered, Reverse(position.gain(root.mv()))));
@@ -137,18 +134,7 @@ impl<G: Searchable> Root<'_, '_, G> {
 
     fn variations(&self) -> Vec<Variation<G>> {
         let task = self.search.task;
-        let mut lines: Vec<_> =
-            self.moves.iter().take(task.variations.max(1)).map(|root| root.variation.clone()).collect();
-        for line in &mut lines {
-            if let Some(ruling) = task.guide.ruling(line.moves[0]) {
-                (line.score, line.bound) = (ruling.score(line.score), Bound::Exact);
-                if ruling.is_mate() {
-                    line.moves.clone_from(&ruling.moves);
-                }
-            }
-        }
-        lines.sort_by_key(|line| task.guide.ruling(line.moves[0]).map(Ruling::order));
-        lines
+        task.overrule(self.moves.iter().take(task.variations.max(1)).map(|root| root.variation.clone()).collect())
     }
 
     fn tell(&mut self, progress: for<'v> fn(&'v [Variation<G>]) -> Progress<'v, G>) {
@@ -170,7 +156,7 @@ impl<G: Searchable> Root<'_, '_, G> {
         let Some(budget) = self.search.control.budget().filter(|budget| budget.on_clock) else { return false };
         let (iteration, score) = (self.search.iteration, self.moves[0].variation.score);
         let is_mate_sure = score.mate_plies().is_some_and(|plies| iteration >= 2 * plies.abs() + MATE_SLACK)
-            || self.search.task.guide.ruling(self.moves[0].mv()).is_some_and(Ruling::is_mate);
+            || self.search.task.is_ruled_mate(self.moves[0].mv());
         let spent = self.search.control.elapsed().saturating_sub(budget.free);
         is_mate_sure
             || (self.moves.len() == 1 && iteration >= ONLY_MOVE_DEPTH)

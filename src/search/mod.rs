@@ -2,7 +2,10 @@
 //!
 //! [`Searcher::search`] deepens (`deepening`) a principal variation search (`pvs`) that ends in `quiescence`. What it
 //! skips is in `pruning`, and how deep it follows a move in `depth`. Threads share only a [`Table`] and a [`Control`].
+//!
+//! The searches in `best_first` use that one to score the leaves of a tree.
 
+mod best_first;
 mod clock;
 mod control;
 mod deepening;
@@ -10,6 +13,7 @@ mod depth;
 pub mod exchange;
 mod history;
 pub mod mate;
+mod method;
 mod node;
 mod parameters;
 mod picker;
@@ -24,6 +28,7 @@ mod task;
 
 pub use clock::{Budget, Clock, MOVE_OVERHEAD};
 pub use control::Control;
+pub use method::{Algorithm, Method};
 pub use parameters::Parameters;
 pub use table::{HASH, Table};
 pub use tactics::Tactics;
@@ -81,6 +86,7 @@ impl<G: Searchable> Searcher<G> {
         control: &Control,
         report: Option<Report<'_, G>>,
     ) -> Vec<Variation<G>> {
-        deepening::run(Search::new(self, task, table, control), report)
+        let search = Search::new(self, task, table, control);
+        if task.method.is_best_first() { best_first::run(search, report) } else { deepening::run(search, report) }
     }
 }

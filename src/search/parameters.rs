@@ -123,6 +123,19 @@ parameters! {
     /// How strongly learnt errors correct the evaluation, in 1024ths.
     correction_weight = 64 in 0..=256,
 
+    /// How far behind the best a move may be in `mcts` and `bstar`, and still get an exact value.
+    probe_margin = 40 in 0..=500,
+    /// How much deeper unexplored moves are probed for each doubling of a position's visits.
+    review_growth = 1024 in 0..=2048,
+    /// The bonus in `mcts` of an untried move beside one that has been tried.
+    exploration = 20 in 0..=300,
+    /// What any move may bring in `bstar` beyond its value.
+    least_hope = 30 in 1..=300,
+    /// The most that its threat counts.
+    most_hope = 120 in 10..=1000,
+    /// What it may bring where no threat can be looked for.
+    usual_hope = 70 in 1..=600,
+
     /// How many more moves a game is expected to last.
     moves_ahead = 22 in 10..=60,
     /// The share of a move's time after which no new iteration starts, in percent.

@@ -5,8 +5,10 @@ mod file;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::Depth;
+use super::best_first::Tree;
+use super::{Depth, Method};
 use crate::game::{Bound, Key, MoveCode, Ply, Score};
 use crate::memory::{self, OutOfMemory};
 use crate::options::{Setting, Size};
@@ -82,23 +84,50 @@ impl Cluster {
     }
 }
 
+fn shares(method: Method) -> u64 {
+    1 + u64::from(method.is_best_first())
+}
+
 /// Search results by position.
 #[derive(Debug)]
 pub struct Table {
     clusters: memory::Zeroed<Cluster>,
     age: AtomicU8,
+    /// It takes no memory unless a best-first search is used.
+    tree: Mutex<Tree>,
 }
 
 impl Table {
     /// An empty table, if that much memory can be had.
     pub fn new(size: Size) -> Result<Self, OutOfMemory> {
-        Ok(Self { clusters: memory::Zeroed::new(size.max(Size::LEAST).0)?, age: AtomicU8::new(0) })
+        Ok(Self {
+            clusters: memory::Zeroed::new(size.max(Size::LEAST).0)?,
+            age: AtomicU8::new(0),
+            tree: Mutex::default(),
+        })
+    }
+
+    /// An empty table that takes `size` together with the tree that `method` needs.
+    pub fn for_method(size: Size, method: Method) -> Result<Self, OutOfMemory> {
+        Self::new(Size(size.0 / shares(method)))?.with_tree_for(method).map(|(table, _)| table)
+    }
+
+    /// Adds a tree as large as the table, if `method` needs one, and tells the size of both.
+    pub fn with_tree_for(self, method: Method) -> Result<(Self, Size), OutOfMemory> {
+        let size = Size(size_of_val(&*self.clusters) as u64);
+        let tree = if method.is_best_first() { Tree::new(size)? } else { Tree::default() };
+        Ok((Self { tree: Mutex::new(tree), ..self }, Size(size.0 * shares(method))))
+    }
+
+    pub(super) fn tree(&self) -> MutexGuard<'_, Tree> {
+        self.tree.lock()
     }
 
     /// Empties the table. That also makes the system supply its pages, which would otherwise stall a search.
     pub fn clear(&self) {
         self.clusters.iter().flat_map(|cluster| &cluster.entries).for_each(|entry| entry.store(0, Relaxed));
         self.age.store(0, Relaxed);
+        self.tree().clear();
     }
 
     /// Marks what is in the table as older than what the coming search will store.
@@ -106,11 +135,12 @@ impl Table {
         self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
     }
 
-    /// How many entries in a thousand the present search has written.
+    /// How many entries in a thousand the present search has written, or how much of the tree is in use.
     pub fn fullness(&self) -> usize {
         let sample =
             self.clusters.iter().flat_map(|cluster| &cluster.entries).take(1000).map(|entry| entry.load(Relaxed));
-        sample.filter(|&bits| bits != 0 && age_of(bits) == self.age.load(Relaxed)).count()
+        let is_new = |&bits: &u64| bits != 0 && age_of(bits) == self.age.load(Relaxed);
+        self.tree().fullness().unwrap_or_else(|| sample.filter(is_new).count())
     }
 
     /// Enters the score that a search of `depth` found in an earlier game.

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Clock, Depth, Parameters, Tactics};
-use crate::endgame::Guide;
+use super::{Clock, Depth, Method, Parameters, Searchable, Tactics};
+use crate::endgame::{Guide, Ruling};
 use crate::game::{Bound, Game, Line, Ply, Score};
 
 /// When a search ends. Any of these may be combined; the first to be reached counts.
@@ -30,6 +30,8 @@ pub struct Task<G: Game> {
     pub moves: Vec<G::Move>,
     /// When to end. Its times reach the search as the [`Budget`](super::Budget) of its [`Control`](super::Control).
     pub limits: Limits,
+    /// Which search is used.
+    pub method: Method,
     /// How many of the best lines are wanted.
     pub variations: usize,
     /// How much worse than even the side to move thinks a draw, in centipawns.
@@ -44,7 +46,29 @@ impl<G: Tactics> Task<G> {
     /// A search for the best of all moves.
     pub fn new(line: Line<G>, limits: Limits) -> Self {
         let moves = line.position().legal_moves().to_vec();
-        Self { line, moves, limits, variations: 1, contempt: 0, parameters: G::PARAMETERS, guide: Guide::default() }
+        let (method, parameters) = (Method::default(), G::PARAMETERS);
+        Self { line, moves, limits, method, variations: 1, contempt: 0, parameters, guide: Guide::default() }
+    }
+}
+
+impl<G: Searchable> Task<G> {
+    /// The lines that a search found, with what the endgame tables know better.
+    pub(super) fn overrule(&self, mut lines: Vec<Variation<G>>) -> Vec<Variation<G>> {
+        for line in &mut lines {
+            if let Some(ruling) = self.guide.ruling(line.moves[0]) {
+                (line.score, line.bound) = (ruling.score(line.score), Bound::Exact);
+                if ruling.is_mate() {
+                    line.moves.clone_from(&ruling.moves);
+                }
+            }
+        }
+        lines.sort_by_key(|line| self.guide.ruling(line.moves[0]).map(Ruling::order));
+        lines
+    }
+
+    /// Whether the tables have the line from a root move to mate.
+    pub(super) fn is_ruled_mate(&self, mv: G::Move) -> bool {
+        self.guide.ruling(mv).is_some_and(Ruling::is_mate)
     }
 }
 
@@ -61,6 +85,12 @@ pub struct Variation<G: Game> {
     pub depth: Depth,
     /// The furthest ply that iteration reached.
     pub selective_depth: Ply,
+}
+
+impl<G: Game> Variation<G> {
+    pub(super) fn unsearched(mv: G::Move) -> Self {
+        Self { moves: vec![mv], score: Score::DRAW, bound: Bound::None, depth: 0, selective_depth: 0 }
+    }
 }
 
 /// News from a running search.

@@ -35,11 +35,6 @@ fn open(path: &Path) -> io::Result<BufReader<File>> {
 }
 
 impl Table {
-    /// How much memory it takes.
-    pub fn size(&self) -> Size {
-        Size(size_of_val(&*self.clusters) as u64)
-    }
-
     /// Writes the table of a game of `G`, while nothing searches. It replaces no other kind of file.
     pub fn save<G: Game>(&self, path: &Path) -> io::Result<()> {
         if path.metadata().is_ok_and(|metadata| metadata.len() > 0) {

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use crate::cluster::Process;
 use crate::game::{Game, Line, Ply, Score};
 use crate::protocol::uci::{Dialect, Reply};
-use crate::search::{Control, Limits, Searchable, Searcher, Table, Task};
+use crate::search::{Control, Limits, Method, Searchable, Searcher, Table, Task};
 
 /// Another engine is told this many of the last moves: enough to avoid most repetitions, and quick to read.
 const REMEMBERED_PLIES: Ply = 8;
@@ -28,12 +28,15 @@ pub struct SelfPlay<G: Searchable> {
     pub table: Table,
     /// How far it searches each move.
     pub limits: Limits,
+    /// And how.
+    pub method: Method,
 }
 
 impl<G: Searchable> Teacher<G> for SelfPlay<G> {
     fn choose(&mut self, line: &Line<G>) -> Result<Option<Lesson<G>>> {
         self.table.grow_older();
-        let best = self.searcher.search(&Task::new(line.clone(), self.limits), &self.table, &Control::new(None), None);
+        let task = Task { method: self.method, ..Task::new(line.clone(), self.limits) };
+        let best = self.searcher.search(&task, &self.table, &Control::new(None), None);
         Ok(best.first().map(|best| (best.moves[0], Some(best.score))))
     }
 }

@@ -1,0 +1,144 @@
+//! Probability-based B*. In turn, the player tries to raise a move to a target that would set it apart from the rest
+//! (select), and the opponent to bring the best move down to the second best (verify). Whoever tries is the forcer.
+
+use super::tree::{Id, State, Tree};
+use crate::game::Score;
+
+/// The usual lengths of the phases, in expansions.
+const SELECT_EXPANSIONS: u32 = 72;
+const VERIFY_EXPANSIONS: u32 = 40;
+/// A new phase weighs the whole tree. To keep that cheap, a phase lasts at least this fraction of the work so far.
+const LEAST_SHARE: u32 = 64;
+
+/// A probability, in 65,535ths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Chance(u16);
+
+impl Chance {
+    const SURE: Self = Self(u16::MAX);
+    /// A phase ends when the forcer has less than this: 17%.
+    const WORTH_TRYING: Self = Self(u16::MAX / 100 * 17);
+
+    /// That a value, as likely to be anywhere from `real` to `hope` above it, reaches `target`.
+    fn of_reaching(target: Score, real: Score, hope: u16) -> Self {
+        match (target - real, i32::from(hope)) {
+            (..=0, _) => Self::SURE,
+            (need, hope) if need >= hope => Self::default(),
+            (need, hope) => Self((i32::from(u16::MAX) * (hope - need) / hope) as u16),
+        }
+    }
+
+    fn and(self, other: Self) -> Self {
+        Self((u32::from(self.0) * u32::from(other.0) / u32::from(u16::MAX)) as u16)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    Select,
+    Verify,
+}
+
+/// The phase that the search is in. Every vertex's chance is that of the forcer reaching its target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    phase: Phase,
+    /// For the forcer.
+    target: Score,
+    /// The best root move, and the root's visits, when it began.
+    best: Id,
+    began: u32,
+}
+
+/// The leaf to expand next. A hope is followed only as far as the best line has been, which has to hold up too.
+pub(super) fn select(tree: &mut Tree) -> Option<Id> {
+    let Some(plan) = revise_plan(tree) else { return follow_best(tree, Id::ROOT) };
+    let lengths = |leaf: Option<Id>| leaf.map_or(usize::MAX, |leaf| tree.lineage(leaf).count());
+    let (hoped, expected) = (plan.follow_hope(tree), follow_best(tree, Id::ROOT));
+    if lengths(hoped) <= lengths(expected) { hoped } else { expected }
+}
+
+/// The end of the best line from `top` that is free to be expanded.
+pub(super) fn follow_best(tree: &Tree, top: Id) -> Option<Id> {
+    tree.descend(top, |_, children| children.max_by_key(|&child| tree.merit(child)))
+}
+
+/// Brings the chances up to date when the children of `id` have been probed.
+pub(super) fn reweigh(tree: &mut Tree, id: Id) {
+    let Some(plan) = tree.plan else { return };
+    let lineage: Vec<Id> = tree.lineage(id).collect();
+    let mut is_forcers_turn = plan.is_forcers_turn(lineage.len() - 1);
+    tree.children(id).for_each(|child| plan.weigh(tree, child, !is_forcers_turn));
+    for id in lineage {
+        plan.weigh(tree, id, is_forcers_turn);
+        is_forcers_turn = !is_forcers_turn;
+    }
+}
+
+/// There is no plan without two moves to choose between.
+fn revise_plan(tree: &mut Tree) -> Option<Plan> {
+    let best = tree.best_child(Id::ROOT)?;
+    let phase = match tree.plan {
+        Some(plan) if !plan.is_spent(tree, best) => return Some(plan),
+        Some(Plan { phase: Phase::Select, best: old, .. }) if old == best => Phase::Verify,
+        _ => Phase::Select,
+    };
+    let rivals = tree.children(Id::ROOT).filter(|&rival| rival != best);
+    let target = match phase {
+        Phase::Select => Score(tree[best].real.0.midpoint(rivals.map(|rival| optimism(tree, rival)).max()?.0)),
+        Phase::Verify => -rivals.map(|rival| tree[rival].real).max()?,
+    };
+    let plan = Plan { phase, target, best, began: tree[Id::ROOT].visits };
+    plan.weigh_all(tree, Id::ROOT, plan.is_forcers_turn(0));
+    tree.plan = Some(plan);
+    tree.plan
+}
+
+/// What a move might bring: its value, and the hope of its maker's last move in its best line.
+fn optimism(tree: &Tree, id: Id) -> Score {
+    let last = tree.best_line(id).step_by(2).last().filter(|_| tree[id].state != State::Closed);
+    tree[id].real + last.map_or(0, |last| tree[last].hope.into())
+}
+
+impl Plan {
+    fn is_forcers_turn(self, ply: usize) -> bool {
+        ply.is_multiple_of(2) == (self.phase == Phase::Select)
+    }
+
+    fn is_spent(self, tree: &Tree, best: Id) -> bool {
+        let rivals = tree.children(Id::ROOT).filter(|&rival| rival != best);
+        let (length, chance) = match self.phase {
+            Phase::Select if self.target <= tree[best].real => (0, None),
+            Phase::Select => (SELECT_EXPANSIONS, rivals.map(|rival| tree[rival].chance).max()),
+            Phase::Verify => (VERIFY_EXPANSIONS, Some(tree[best].chance)),
+        };
+        let age = tree[Id::ROOT].visits - self.began;
+        age > self.began / LEAST_SHARE && (age >= length || best != self.best || chance < Some(Chance::WORTH_TRYING))
+    }
+
+    /// The forcer takes its best chance, and the other side its best move.
+    fn follow_hope(self, tree: &Tree) -> Option<Id> {
+        let top = if self.phase == Phase::Select { Id::ROOT } else { self.best };
+        let mut is_forcers_turn = false;
+        tree.descend(Some(top).filter(|&top| tree[top].is_available())?, |_, children| {
+            is_forcers_turn = !is_forcers_turn;
+            children.max_by_key(|&child| (is_forcers_turn.then_some(tree[child].chance), tree.merit(child)))
+        })
+    }
+
+    fn weigh_all(self, tree: &mut Tree, id: Id, is_forcers_turn: bool) {
+        tree.children(id).for_each(|child| self.weigh_all(tree, child, !is_forcers_turn));
+        self.weigh(tree, id, is_forcers_turn);
+    }
+
+    /// The forcer needs one move that works, against every reply.
+    fn weigh(self, tree: &mut Tree, id: Id, is_forcers_turn: bool) {
+        let (vertex, chances) = (tree[id], tree.children(id).map(|child| tree[child].chance));
+        let from_children = if is_forcers_turn { chances.max() } else { chances.reduce(Chance::and) };
+        tree[id].chance = from_children.unwrap_or_else(|| {
+            let (real, hope) =
+                if is_forcers_turn { (-vertex.real, tree[vertex.parent].hope) } else { (vertex.real, vertex.hope) };
+            Chance::of_reaching(self.target, real, if vertex.state == State::Closed { 0 } else { hope })
+        });
+    }
+}

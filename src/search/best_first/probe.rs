@@ -1,0 +1,130 @@
+//! Doing a job: scoring a position's moves by small searches.
+
+use std::cmp::Reverse;
+
+use super::job::Job;
+use super::tree::{State, Vertex};
+use crate::game::{MoveClass, Score};
+use crate::search::node::{Expect, Node, Window};
+use crate::search::state::{Scored, Search, Stopped};
+use crate::search::{Algorithm, Depth, Searchable, Tactics};
+
+/// The search after a pass, which finds a move's threat, is this much shallower than the move's own probe.
+const THREAT_REDUCTION: Depth = 3;
+
+impl<G: Searchable> Search<'_, G> {
+    /// Fills in the children of `job`.
+    pub(super) fn work(&mut self, job: &mut Job) -> Result<(), Stopped> {
+        self.iteration = job.path.len() as Depth + job.depth;
+        self.walk(self.task.line.position(), 0, job).map(drop)
+    }
+
+    /// Plays out the path, so that the probes see repetitions and the moves that came before.
+    fn walk(&mut self, position: &G, ply: usize, job: &mut Job) -> Scored {
+        let mut node = Node::new(position, ply, job.depth, Window::OPEN, Expect::Pv);
+        if ply + 2 >= job.path.len() {
+            self.recall(&mut node);
+            self.assess(&mut node);
+        }
+        self.frames[ply].double_extensions = 0;
+        let Some(mv) = job.path.get(ply).and_then(|&code| position.decode(code)) else {
+            return self.probe_children(node, job).map(|()| Score::DRAW);
+        };
+        let child = position.play(mv);
+        self.descend(&node, Some(mv), &child, |this| this.walk(&child, ply + 1, job))
+    }
+
+    fn probe_children(&mut self, node: Node<G>, job: &mut Job) -> Result<(), Stopped> {
+        if job.is_expansion {
+            let moves = if node.ply == 0 { self.task.moves.clone() } else { node.position.legal_moves().to_vec() };
+            job.children = moves.into_iter().map(|mv| self.glance(&node, mv)).collect::<Result<_, _>>()?;
+            job.children.sort_by_key(|child| (Some(child.mv) != node.hash_move.map(G::encode), Reverse(child.real)));
+            let ending = || self.score_of(node.position.ending_without_moves(), node.ply).hastened(node.ply as i32);
+            job.ending = job.children.is_empty().then(ending);
+        }
+        if job.depth > 1 {
+            self.deepen_children(node, job)?;
+        }
+        if job.is_expansion && self.task.method.algorithm == Algorithm::Bstar {
+            for child in job.children.iter_mut().filter(|child| child.state == State::Open) {
+                child.hope = self.hope(&node, child)? as u16;
+            }
+        }
+        Ok(())
+    }
+
+    /// A new leaf, with its value as far as the rules, the tables or the pending captures give it.
+    fn glance(&mut self, node: &Node<G>, mv: G::Move) -> Result<Vertex, Stopped> {
+        let (child, mut state) = (node.position.play(mv), State::Closed);
+        let reply = Node::new(&child, node.ply + 1, 0, Window::OPEN, Expect::Pv);
+        let score = -self.descend(node, Some(mv), &child, |this| {
+            this.verdict(&reply).or_else(|| this.task.guide.probe(&child, reply.ply)).map(Ok).unwrap_or_else(|| {
+                state = State::Open;
+                this.probe(reply)
+            })
+        })?;
+        Ok(Vertex { mv: G::encode(mv), real: score.hastened(node.ply as i32), state, ..Vertex::default() })
+    }
+
+    /// A forced position has no static value, so it gets quiescence even where that is switched off.
+    fn probe(&mut self, mut node: Node<G>) -> Scored {
+        if self.task.method.probe_depth >= 0 {
+            return self.search(node);
+        }
+        self.assess(&mut node);
+        node.estimate.map_or_else(
+            || self.quiesce(node),
+            |estimate| Ok(Score::estimate(estimate.0 + best_exchange(node.position))),
+        )
+    }
+
+    /// Searches the moves to the job's depth. One that is far behind the best needs no exact value, which saves most of
+    /// the work: it keeps its old one, unless that is shown to be too high.
+    fn deepen_children(&mut self, mut node: Node<G>, job: &mut Job) -> Result<(), Stopped> {
+        let (lines, ply) = (if node.ply == 0 { self.task.variations.max(1) } else { 1 }, node.ply as i32);
+        let checks = node.position.check_test();
+        for child in &mut job.children {
+            if let Some(mv) = node.position.decode(child.mv).filter(|_| child.state == State::Open) {
+                let standard = job.settled.get(lines - 1).map(|score| score.hastened(-ply));
+                let floor = standard.map(|score| score.min(Score::MAX_ESTIMATE) - self.parameters().probe_margin);
+                node.window.alpha = floor.filter(|floor| !floor.is_loss()).unwrap_or(Window::OPEN.alpha);
+                let candidate = self.candidate(&node, mv, job.settled.len() + 1, checks(mv));
+                let score = self.search_move(&node, &candidate, 0)?;
+                if score > node.window.alpha {
+                    (child.real, child.depth) = (score.hastened(ply), node.depth as u8 - 1);
+                } else {
+                    child.real = child.real.min(score.hastened(ply));
+                }
+            }
+            job.settled.insert(job.settled.partition_point(|&score| score >= child.real), child.real);
+        }
+        Ok(())
+    }
+
+    /// How much more a move would bring if its maker could move again. Where passing tells nothing, a usual amount.
+    fn hope(&mut self, node: &Node<G>, leaf: &Vertex) -> Result<i32, Stopped> {
+        let (p, real) = (self.parameters(), leaf.real);
+        let Some(mv) = node.position.decode(leaf.mv).filter(|_| !real.is_decisive()) else { return Ok(0) };
+        let child = node.position.play(mv);
+        let Some(again) = child.pass().filter(|_| !child.is_forced()) else { return Ok(p.usual_hope) };
+        let window = Window { alpha: real + p.least_hope, beta: real + p.most_hope.max(p.least_hope + 1) };
+        let passing = Node::new(&child, node.ply + 1, 0, window.flipped(), Expect::Pv);
+        let threat = Node::new(&again, node.ply + 2, leaf.depth() - THREAT_REDUCTION, window, Expect::Pv);
+        let score = self
+            .descend(node, Some(mv), &child, |this| this.descend(&passing, None, &again, |this| this.probe(threat)))?;
+        Ok(score.clamp(window.alpha, window.beta) - real)
+    }
+}
+
+/// The most that the mover wins by one exchange, found by bisection.
+fn best_exchange<G: Tactics>(position: &G) -> i32 {
+    let mut best = 0;
+    position.generate(MoveClass::Tactical, |mv| {
+        let mut most = position.gain(mv);
+        while best < most && position.exchange_at_least(mv, best + 1) {
+            let guess = (best + 1).midpoint(most);
+            if position.exchange_at_least(mv, guess) { best = guess } else { most = guess - 1 }
+        }
+    });
+    best
+}

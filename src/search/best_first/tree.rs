@@ -1,0 +1,194 @@
+//! The tree that both best-first searches grow. It holds moves as codes, and so serves every game.
+
+use std::ops::{Index, IndexMut};
+
+use super::bstar::{Chance, Plan};
+use super::reuse::Origin;
+use crate::game::{MAX_MOVES, MoveCode, Score};
+use crate::memory::{self, OutOfMemory};
+use crate::options::Size;
+use crate::search::Depth;
+
+/// However small the hash, half the tree holds the children of a few positions.
+const LEAST_VERTICES: usize = 8 * MAX_MOVES;
+
+/// A place in the tree. Children stand side by side, and after their parent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Id(pub u32);
+
+impl Id {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum State {
+    #[default]
+    Open,
+    /// A thread is probing its children.
+    Busy,
+    /// Its value is proved.
+    Closed,
+}
+
+/// A move, and the position it leads to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Vertex {
+    pub mv: MoveCode,
+    /// The move's worth to the side that makes it: a probe's result, or the minimax of the children.
+    pub real: Score,
+    /// How much more that side might get, in centipawns.
+    pub hope: u16,
+    pub chance: Chance,
+    /// The expansions here and below.
+    pub visits: u32,
+    /// How deeply a leaf has been probed; otherwise one more than its children have been.
+    pub depth: u8,
+    pub state: State,
+    pub parent: Id,
+    pub first_child: Id,
+    pub children: u16,
+    /// Used only while the tree is compacted.
+    pub is_kept: bool,
+}
+
+impl Vertex {
+    pub fn is_leaf(&self) -> bool {
+        self.children == 0
+    }
+
+    /// Whether a thread could find work at it or below it.
+    pub fn is_available(&self) -> bool {
+        self.state == State::Open || (self.state == State::Busy && !self.is_leaf())
+    }
+
+    /// Whether all that is known of it is a probe's opinion.
+    pub fn is_unexplored(&self) -> bool {
+        self.is_leaf() && self.state == State::Open
+    }
+
+    pub fn depth(&self) -> Depth {
+        self.depth.into()
+    }
+
+    /// Takes its value from the best that the other side can then do.
+    pub fn answer_with(&mut self, reply: Score) {
+        self.real = (-reply).hastened(-1);
+    }
+}
+
+/// The positions that a best-first search has expanded, with all their moves.
+#[derive(Debug, Default)]
+pub struct Tree {
+    pub(super) vertices: Vec<Vertex>,
+    /// Changes whenever vertices move, which voids the work in hand.
+    pub(super) generation: u64,
+    pub(super) origin: Option<Origin>,
+    pub(super) plan: Option<Plan>,
+}
+
+impl Index<Id> for Tree {
+    type Output = Vertex;
+
+    fn index(&self, id: Id) -> &Vertex {
+        &self.vertices[id.0 as usize]
+    }
+}
+
+impl IndexMut<Id> for Tree {
+    fn index_mut(&mut self, id: Id) -> &mut Vertex {
+        &mut self.vertices[id.0 as usize]
+    }
+}
+
+impl Tree {
+    /// An empty tree that will never take more than `size`.
+    pub fn new(size: Size) -> Result<Self, OutOfMemory> {
+        memory::ensure_available(size.0)?;
+        let (mut tree, count) = (Self::default(), (size.0 / size_of::<Vertex>() as u64).min(u32::MAX.into()));
+        tree.vertices.try_reserve_exact(count as usize).map_err(|_| OutOfMemory(size.0))?;
+        Ok(tree)
+    }
+
+    /// Forgets everything.
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+        (self.origin, self.plan) = (None, None);
+        self.generation += 1;
+    }
+
+    /// How many vertices in a thousand are in use, if any are.
+    pub fn fullness(&self) -> Option<usize> {
+        (!self.vertices.is_empty()).then(|| self.vertices.len() * 1000 / self.capacity())
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.vertices.capacity().max(LEAST_VERTICES)
+    }
+
+    pub(super) fn children(&self, id: Id) -> impl Iterator<Item = Id> + use<> {
+        let Vertex { first_child, children, .. } = self[id];
+        (first_child.0..first_child.0 + u32::from(children)).map(Id)
+    }
+
+    /// Best first.
+    pub(super) fn ranked_children(&self, id: Id) -> Vec<Id> {
+        let mut children: Vec<Id> = self.children(id).collect();
+        children.sort_by_key(|&child| std::cmp::Reverse(self.merit(child)));
+        children
+    }
+
+    pub(super) fn best_child(&self, id: Id) -> Option<Id> {
+        self.children(id).min_by_key(|&child| std::cmp::Reverse(self.merit(child)))
+    }
+
+    /// Of two equal moves, one that is proved or better explored is the safer.
+    pub(super) fn merit(&self, id: Id) -> (Score, bool, u32) {
+        (self[id].real, self[id].state == State::Closed, self[id].visits)
+    }
+
+    /// `id` and the best play after it.
+    pub(super) fn best_line(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |&id| self.best_child(id))
+    }
+
+    /// `id` and its ancestors, the root last.
+    pub(super) fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |&id| (id != Id::ROOT).then(|| self[id].parent))
+    }
+
+    /// Follows `choose`, which is given the available children, from `id` to a leaf that is free to be expanded.
+    pub(super) fn descend(
+        &self,
+        mut id: Id,
+        mut choose: impl FnMut(Id, &mut dyn Iterator<Item = Id>) -> Option<Id>,
+    ) -> Option<Id> {
+        while !self[id].is_leaf() {
+            id = choose(id, &mut self.children(id).filter(|&child| self[child].is_available()))?;
+        }
+        self[id].is_available().then_some(id)
+    }
+
+    pub(super) fn attach(&mut self, parent: Id, children: &[Vertex]) {
+        (self[parent].first_child, self[parent].children) = (Id(self.vertices.len() as u32), children.len() as u16);
+        self.vertices.extend(children.iter().map(|child| Vertex { parent, ..*child }));
+    }
+
+    /// Carries the values of the children of `id` up to the root. One proved win proves a position, or else all moves.
+    pub(super) fn back_up(&mut self, mut id: Id) {
+        loop {
+            if let Some(best) = self.best_child(id).map(|best| self[best]) {
+                self[id].answer_with(best.real);
+                let is_won = best.state == State::Closed && best.real.is_win();
+                if is_won || self.children(id).all(|child| self[child].state == State::Closed) {
+                    self[id].state = State::Closed;
+                } else if self[id].state == State::Closed {
+                    self[id].state = State::Open;
+                }
+            }
+            if id == Id::ROOT {
+                return;
+            }
+            id = self[id].parent;
+        }
+    }
+}

@@ -53,7 +53,7 @@ pub struct BuildArguments {
     /// Games (PGN, CSA, KIF), Djinn's or GNU Chess's lines, or books
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
-    /// The book to write: Polyglot for chess, YaneuraOu's for shogi
+    /// The book to write: Polyglot for chess, YaneuraOu's for shogi, .dbk for draughts
     #[arg(long, value_name = "BOOK")]
     out: PathBuf,
     /// Games or lines whose last moves are never to be played; it may be given several times
@@ -100,7 +100,7 @@ impl Command {
                 let options = context.options(game)?;
                 let lines = with_jobs(jobs, || {
                     with_game!(game, G => {
-                        let evaluation = Evaluation::new::<G>(&options)?;
+                        let evaluation = Evaluation::<G>::new(&options)?;
                         Widening { evaluation, nodes, margin: margin.into() }.run(&load::<G>(&book)?)
                     })
                 })?;
@@ -118,7 +118,8 @@ fn game_of_book(path: &Path) -> Option<GameKind> {
 fn game_of_input(path: &Path) -> Option<GameKind> {
     game_of_book(path).or_else(|| {
         let input = Input::open(Some(path).filter(|path| path.is_file())?).ok()?;
-        GameKind::ALL.into_iter().find(|&game| with_game!(game, G => input.first().is_some_and(is_written_in::<G>)))
+        let has_lines = |&game: &GameKind| with_game!(game, G => input.first().is_some_and(is_written_in::<G>));
+        GameKind::of_records(&input).or_else(|| GameKind::ALL.into_iter().find(has_lines))
     })
 }
 

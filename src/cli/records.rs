@@ -111,8 +111,7 @@ impl Files {
             for path in &self.inputs {
                 match Input::open(path) {
                     Ok(input) => {
-                        let holds = |&game: &GameKind| with_game!(game, G => input.format::<G>().is_some());
-                        let game = context.game.or_else(|| GameKind::ALL.into_iter().find(holds));
+                        let game = context.game.or_else(|| GameKind::of_records(&input));
                         work(input, game.unwrap_or_default(), &mut progress)?;
                     }
                     Err(fault) => progress.skip(&fault),
@@ -148,7 +147,7 @@ fn conclude(Progress { mut output, skipped }: Progress) -> Result<()> {
 impl ConvertArguments {
     fn run(&self, context: &Context) -> Result<()> {
         if !GameKind::ALL.into_iter().any(|game| with_game!(game, G => self.format::<G>().is_some())) {
-            return Err(WrongCall("--to must be pgn, csa, kif, ki2 or moves".to_owned()).into());
+            return Err(WrongCall("--to must be pgn, csa, kif, ki2, pdn or moves".to_owned()).into());
         }
         self.files.each(context, |input, game, progress| with_game!(game, G => self.convert::<G>(input, progress)))
     }

@@ -1,11 +1,14 @@
 //! The one place where a game is picked at run time.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use super::{Engine, Local};
 use crate::game::Game;
 use crate::options::{OptionError, Spec};
+use crate::protocol::Protocol;
 use crate::protocol::uci::Dialect;
+use crate::record::Input;
 
 /// One of the games that Marid plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -15,6 +18,8 @@ pub enum GameKind {
     Chess,
     /// Shogi.
     Shogi,
+    /// International draughts.
+    Draughts,
 }
 
 /// Evaluates `$body` with `$game` as the type of the game that `$kind` names.
@@ -29,6 +34,10 @@ macro_rules! with_game {
                 type $game = $crate::shogi::Shogi;
                 $body
             }
+            $crate::engine::GameKind::Draughts => {
+                type $game = $crate::draughts::Draughts;
+                $body
+            }
         }
     };
 }
@@ -36,7 +45,7 @@ pub(crate) use with_game;
 
 impl GameKind {
     /// Every game.
-    pub const ALL: [Self; 2] = [Self::Chess, Self::Shogi];
+    pub const ALL: [Self; 3] = [Self::Chess, Self::Shogi, Self::Draughts];
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {
@@ -48,20 +57,35 @@ impl GameKind {
         Self::ALL.into_iter().find(|game| game.name().eq_ignore_ascii_case(name))
     }
 
-    /// The game whose board a FEN or SFEN has, going by the number of its ranks.
+    /// The game whose board a FEN or SFEN has, going by its shape.
     pub fn of_position(text: &str) -> Option<Self> {
-        let ranks = |text: &str| text.split_whitespace().next().map(|board| board.split('/').count());
-        Self::ALL
-            .into_iter()
-            .find(|&game| ranks(text) == ranks(&with_game!(game, G => G::start().write(crate::game::Notation::Native))))
+        let board = text.split_whitespace().next()?;
+        Self::ALL.into_iter().find(|&game| with_game!(game, G => G::is_board(board)))
     }
 
-    /// The dialect of UCI that is spoken for it.
-    pub fn dialect(self) -> Dialect {
+    /// The game whose records a file holds.
+    pub fn of_records(input: &Input) -> Option<Self> {
+        let evidence = |game| Some((with_game!(game, G => input.evidence::<G>())?, game));
+        Self::ALL.into_iter().filter_map(evidence).min_by_key(|&(evidence, _)| Reverse(evidence)).map(|(_, game)| game)
+    }
+
+    /// Its own protocol.
+    pub fn protocol(self) -> Protocol {
         match self {
-            Self::Chess => Dialect::Uci,
-            Self::Shogi => Dialect::Usi,
+            Self::Chess => Protocol::Uci(Dialect::Uci),
+            Self::Shogi => Protocol::Uci(Dialect::Usi),
+            Self::Draughts => Protocol::Hub,
         }
+    }
+
+    /// The game that a protocol begins with.
+    pub fn spoken_in(protocol: Protocol) -> Self {
+        Self::ALL.into_iter().find(|game| game.protocol() == protocol).unwrap_or_default()
+    }
+
+    /// The dialect of UCI whose customs it follows, such as whether a mate is counted in moves or in plies.
+    pub fn dialect(self) -> Dialect {
+        if let Protocol::Uci(dialect) = self.protocol() { dialect } else { Dialect::Uci }
     }
 
     /// The options of its engine.

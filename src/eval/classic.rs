@@ -1,10 +1,11 @@
 //! The hand-written evaluations: a game supplies named terms, and this adds them up.
 
 use std::fmt::Debug;
+use std::sync::Arc;
 
 use super::{Cache, Phase, Tapered};
 use crate::game::{Game, Key, Score, Side};
-use crate::options::{FromOptions, Options, Setting, Size, Spec};
+use crate::options::{OptionError, Options, Setting, Size, Spec};
 
 /// The name of a term.
 pub type Term = &'static str;
@@ -25,6 +26,8 @@ pub trait Handcrafted: Game {
 
     /// What having the move is worth.
     const TEMPO: i32;
+    /// The options of its classic evaluation, beside the size of the table of scores.
+    const OPTIONS: &'static [Spec] = &[KING_SAFETY.spec, PAWN_HASH.spec];
 
     /// How far the game has come.
     fn phase(&self) -> Phase;
@@ -43,6 +46,17 @@ pub trait Handcrafted: Game {
     fn winning_chances(&self, _leader: Side) -> i32 {
         100
     }
+
+    /// Loads the part of the classic evaluation that users write, if the game has one.
+    fn patterns(_options: &Options) -> Result<Option<Arc<dyn Patterns<Self>>>, OptionError> {
+        Ok(None)
+    }
+}
+
+/// Knowledge that is read from a file.
+pub trait Patterns<G>: Debug + Send + Sync {
+    /// What it is worth to a side.
+    fn worth(&self, position: &G, side: Side) -> Tapered;
 }
 
 pub(super) fn simple<G: Handcrafted>(position: &G) -> Score {
@@ -50,42 +64,54 @@ pub(super) fn simple<G: Handcrafted>(position: &G) -> Score {
     Score::estimate((worth(position.mover()) + -worth(!position.mover())).at(position.phase()))
 }
 
-/// The options of the classic evaluation.
-#[derive(Clone, Copy, Debug)]
-pub struct ClassicSettings {
+/// The classic evaluation as the options describe it.
+#[derive(Clone, Debug)]
+pub struct ClassicSettings<G> {
     king_safety: i32,
     pawn_hash: Size,
     eval_hash: Size,
+    patterns: Option<Arc<dyn Patterns<G>>>,
 }
 
-impl FromOptions for ClassicSettings {
-    const OPTIONS: &'static [Spec] = &[KING_SAFETY.spec, PAWN_HASH.spec, EVAL_HASH.spec];
+impl<G: Handcrafted> ClassicSettings<G> {
+    /// The options that [`ClassicSettings::new`] reads.
+    pub fn options() -> impl Iterator<Item = Spec> {
+        G::OPTIONS.iter().copied().chain([EVAL_HASH.spec])
+    }
 
-    fn from_options(options: &Options) -> Self {
-        Self {
+    /// Reads the options, and loads the patterns.
+    pub fn new(options: &Options) -> Result<Self, OptionError> {
+        Ok(Self {
             king_safety: options.get(&KING_SAFETY),
             pawn_hash: options.get(&PAWN_HASH),
             eval_hash: options.get(&EVAL_HASH),
-        }
+            patterns: G::patterns(options)?,
+        })
+    }
+
+    #[inline]
+    fn visit_terms(&self, position: &G, side: Side, pawns: &G::Pawns, mut visit: impl FnMut(Term, Tapered)) {
+        visit("material", position.material(side));
+        visit("piece squares", position.piece_squares(side));
+        position.terms(side, pawns, |term, value| {
+            visit(term, if term == KING_SAFETY_TERM { value.percent(self.king_safety) } else { value });
+        });
+        self.patterns.iter().for_each(|patterns| visit("patterns", patterns.worth(position, side)));
     }
 }
 
 /// One thread's classic evaluation.
 #[derive(Debug)]
 pub struct Classic<G: Handcrafted> {
-    king_safety: i32,
+    settings: ClassicSettings<G>,
     pawns: Cache<G::Pawns>,
     scores: Cache<Score>,
 }
 
 impl<G: Handcrafted> Classic<G> {
     /// An evaluation with empty tables.
-    pub fn new(settings: ClassicSettings) -> Self {
-        Self {
-            king_safety: settings.king_safety,
-            pawns: Cache::new(settings.pawn_hash),
-            scores: Cache::new(settings.eval_hash),
-        }
+    pub fn new(settings: ClassicSettings<G>) -> Self {
+        Self { pawns: Cache::new(settings.pawn_hash), scores: Cache::new(settings.eval_hash), settings }
     }
 
     /// The position's worth to the mover.
@@ -93,8 +119,8 @@ impl<G: Handcrafted> Classic<G> {
         self.scores.get_or(position.key(), || {
             let (us, mut lead) = (position.mover(), Tapered::default());
             let pawns = self.pawns.get_or(position.pawn_key(), || position.pawns());
-            visit_terms(position, us, &pawns, self.king_safety, |_, value| lead += value);
-            visit_terms(position, !us, &pawns, self.king_safety, |_, value| lead += -value);
+            self.settings.visit_terms(position, us, &pawns, |_, value| lead += value);
+            self.settings.visit_terms(position, !us, &pawns, |_, value| lead += -value);
             let lead = lead.at(position.phase());
             Score::estimate(lead * position.winning_chances(if lead > 0 { us } else { !us }) / 100 + G::TEMPO)
         })
@@ -103,22 +129,7 @@ impl<G: Handcrafted> Classic<G> {
     /// Each term with its value for `side`.
     pub fn terms(&self, position: &G, side: Side) -> Vec<(Term, Tapered)> {
         let mut terms = Vec::new();
-        visit_terms(position, side, &position.pawns(), self.king_safety, |term, value| terms.push((term, value)));
+        self.settings.visit_terms(position, side, &position.pawns(), |term, value| terms.push((term, value)));
         terms
     }
-}
-
-#[inline]
-fn visit_terms<G: Handcrafted>(
-    position: &G,
-    side: Side,
-    pawns: &G::Pawns,
-    king_safety: i32,
-    mut visit: impl FnMut(Term, Tapered),
-) {
-    visit("material", position.material(side));
-    visit("piece squares", position.piece_squares(side));
-    position.terms(side, pawns, |term, value| {
-        visit(term, if term == KING_SAFETY_TERM { value.percent(king_safety) } else { value });
-    });
 }

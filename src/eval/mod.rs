@@ -8,12 +8,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use cache::Cache;
-pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Term};
+pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Patterns, Term};
 pub use tapered::{Phase, Tapered};
 
 use crate::game::Score;
 use crate::network::{Accumulators, Features, Network};
-use crate::options::{FromOptions, OptionError, Options, Setting, Spec, choices};
+use crate::options::{OptionError, Options, Setting, Spec, choices};
 
 choices! {
     /// An evaluation.
@@ -31,7 +31,7 @@ choices! {
 pub const EVALUATION: Setting<EvaluationKind> = Setting::new(
     "Evaluation",
     EvaluationKind::KIND,
-    "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material and piece squares.",
+    "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material, and in chess and shogi piece squares.",
 );
 /// Another network.
 pub const EVAL_FILE: Setting<Option<PathBuf>> =
@@ -44,33 +44,33 @@ impl<G: Handcrafted + Features> Evaluate for G {}
 
 /// An evaluation as the options describe it, from which each thread makes its [`Evaluator`].
 #[derive(Clone, Debug)]
-pub struct Evaluation {
+pub struct Evaluation<G> {
     kind: EvaluationKind,
-    classic: ClassicSettings,
+    classic: ClassicSettings<G>,
     network: Arc<Network>,
 }
 
-impl Evaluation {
+impl<G: Evaluate> Evaluation<G> {
     /// The options that [`Evaluation::new`] reads.
     pub fn options() -> impl Iterator<Item = Spec> {
-        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain(ClassicSettings::OPTIONS.iter().copied())
+        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain(ClassicSettings::<G>::options())
     }
 
     /// Reads the options and loads the network.
-    pub fn new<G: Evaluate>(options: &Options) -> Result<Self, OptionError> {
+    pub fn new(options: &Options) -> Result<Self, OptionError> {
         let network = match options.get(&EVAL_FILE) {
             Some(path) => Network::load::<G>(&path).map_err(|error| format!("{}: {error}", path.display())),
             None => Network::from_bytes::<G>(G::NETWORK).map_err(|error| error.to_string()),
         };
         let network = Arc::new(network.map_err(|cause| OptionError::Refused { name: EVAL_FILE.spec.name, cause })?);
-        Ok(Self { kind: options.get(&EVALUATION), classic: ClassicSettings::from_options(options), network })
+        Ok(Self { kind: options.get(&EVALUATION), classic: ClassicSettings::new(options)?, network })
     }
 
     /// An evaluator for one thread.
-    pub fn evaluator<G: Evaluate>(&self) -> Evaluator<G> {
+    pub fn evaluator(&self) -> Evaluator<G> {
         match self.kind {
             EvaluationKind::Network => Evaluator::Network(Accumulators::new(Arc::clone(&self.network))),
-            EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic)),
+            EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic.clone())),
             EvaluationKind::Simple => Evaluator::Simple,
         }
     }

@@ -47,12 +47,18 @@ pub enum Reason {
     Checkmate,
     /// The mover has no move, and is not in check.
     Stalemate,
+    /// The mover has no move, in a game that knows no check.
+    NoMove,
     /// A position has come up too often.
     Repetition,
     /// One side checked throughout a repetition.
     PerpetualCheck,
     /// Fifty moves each without a capture or a pawn move.
     FiftyMoves,
+    /// Twenty-five moves each by kings alone, without a capture.
+    KingMoves,
+    /// A lone king has held out for as many moves as the rules ask.
+    LoneKing,
     /// Neither side can ever mate.
     InsufficientMaterial,
     /// The game has reached its agreed length.
@@ -66,9 +72,12 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::Checkmate => "checkmate",
             Self::Stalemate => "stalemate",
+            Self::NoMove => "no legal move",
             Self::Repetition => "repetition",
             Self::PerpetualCheck => "perpetual check",
             Self::FiftyMoves => "fifty-move rule",
+            Self::KingMoves => "25-move rule",
+            Self::LoneKing => "lone-king rule",
             Self::InsufficientMaterial => "insufficient material",
             Self::MoveLimit => "move limit",
             Self::Declaration => "declaration",

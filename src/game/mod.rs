@@ -79,6 +79,11 @@ pub trait Game: Copy + Debug + Send + Sync + 'static {
     /// How the game ends if the mover has no legal move.
     fn ending_without_moves(&self) -> Ending;
 
+    /// Whether a word has the shape of this game's board, legal or not: unless the game says otherwise, its ranks.
+    fn is_board(word: &str) -> bool {
+        word.matches('/').count() == Self::start().write(Notation::Native).matches('/').count()
+    }
+
     /// Every legal move.
     fn legal_moves(&self) -> MoveList<Self> {
         let mut moves = MoveList::<Self>::new();
@@ -117,10 +122,12 @@ impl MoveCode {
 /// A way of writing positions and moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
-    /// That of the game's own protocol: UCI for chess, USI for shogi.
+    /// The game's FEN or SFEN, and the moves of its own protocol: UCI, USI or Hub.
     Native,
     /// That of the XBoard protocol.
     Xboard,
+    /// That of the Hub protocol, which has a letter for each square.
+    Hub,
 }
 
 /// Why a text is not a position.

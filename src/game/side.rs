@@ -5,9 +5,9 @@ use std::ops::{Index, IndexMut, Not};
 /// A player. Any `[T; 2]` can be indexed by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
-    /// The side that opens a normal game: White in chess, sente in shogi.
+    /// The side that opens a normal game: White in chess and draughts, sente in shogi.
     First,
-    /// Black in chess, gote in shogi.
+    /// Black in chess and draughts, gote in shogi.
     Second,
 }
 

@@ -1,5 +1,6 @@
 //! Each protocol's messages, parsed and printed. Nothing here knows a game or an engine.
 
+pub mod hub;
 pub mod uci;
 mod words;
 pub mod xboard;
@@ -11,6 +12,8 @@ pub enum Protocol {
     Uci(uci::Dialect),
     /// XBoard, or WinBoard.
     Xboard,
+    /// Hub, for draughts.
+    Hub,
 }
 
 impl Protocol {
@@ -19,6 +22,7 @@ impl Protocol {
         match line.trim() {
             "uci" => Some(Self::Uci(uci::Dialect::Uci)),
             "usi" => Some(Self::Uci(uci::Dialect::Usi)),
+            "hub" => Some(Self::Hub),
             greeting if greeting == "xboard" || greeting.starts_with("protover ") => Some(Self::Xboard),
             _ => None,
         }

@@ -33,6 +33,16 @@ impl Input {
         self.first().and_then(Format::of).or_else(|| self.rest.as_slice().iter().find_map(by_name))
     }
 
+    /// How strongly the input shows itself to be of `G`, if it has one of its formats. Games may share a format's
+    /// shape, so most counts a first record that has a move or a position of this game, and next the extension.
+    pub fn evidence<G: Recorded>(&self) -> Option<[bool; 2]> {
+        let format = self.format::<G>()?;
+        let head: String = self.first().into_iter().flat_map(Source::head).flat_map(|line| [line, "\n"]).collect();
+        let is_telling = |record: Record<G>| !record.main.steps.is_empty() || record.start.key() != G::start().key();
+        let is_named = self.first().is_some_and(|source| Format::<G>::with_extension(&source.extension()).is_some());
+        Some([(format.read)(&head, 1).is_ok_and(|record| record.is_some_and(is_telling)), is_named])
+    }
+
     /// Each record as text, to be read later or on another thread. A fault stands for a record or a file that is lost.
     pub fn raws<G: Recorded>(self) -> impl Iterator<Item = Result<Raw<G>, Fault>> + Send {
         self.flat_map(|source| {

@@ -23,6 +23,7 @@ mod format;
 mod input;
 pub mod moves;
 mod output;
+pub mod pgn;
 mod source;
 mod tree;
 
@@ -41,6 +42,8 @@ pub trait Recorded: Game {
     const FORMATS: &'static [Format<Self>];
     /// The tags that name the first and the second player.
     const PLAYER_TAGS: [&'static str; 2];
+    /// Whether a problem's record asks for its first move. Otherwise it asks for a mate, which any move may begin.
+    const PROBLEMS_HAVE_ONE_KEY: bool = false;
 
     /// The one legal move that `text` fits, in any notation that people or programs use, however loosely.
     fn read_human(&self, text: &str) -> Result<Self::Move, MoveError>;

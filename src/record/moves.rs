@@ -14,12 +14,16 @@ pub const fn format<G: Recorded>(extensions: &'static [&'static str]) -> Format<
         // A bare `startpos` could be of any game.
         recognises: |line| {
             read::<G>(line, 1)
-                .is_ok_and(|record| record.is_some_and(|record| line.contains('/') || !record.main.steps.is_empty()))
+                .is_ok_and(|record| record.is_some_and(|record| has_board::<G>(line) || !record.main.steps.is_empty()))
         },
         splitter: || Box::new(EachLine { has_line: false }),
         read,
         writer: Writer { write, separator: "", has_comments: false, shift_jis_extension: None },
     }
+}
+
+fn has_board<G: Recorded>(line: &str) -> bool {
+    line.contains('/') || line.split_whitespace().any(G::is_board)
 }
 
 struct EachLine {
@@ -43,12 +47,14 @@ fn read<G: Recorded>(text: &str, plies: Ply) -> Result<Option<Record<G>>, Flaw> 
             words.next_if_eq(&"moves");
             G::start()
         }
-        Some(board) if has_keyword || board.matches('/').count() > 3 && !board.starts_with('#') => {
+        Some(board)
+            if has_keyword || (board.matches('/').count() > 3 || G::is_board(board)) && !board.starts_with('#') =>
+        {
             let fields: Vec<_> = words.by_ref().take_while(|&word| word != "moves").collect();
             G::read(&fields.join(" "), &G::Rules::default()).map_err(|error| flaw(error.to_string()))?
         }
         Some(first) if G::start().read_move(first).is_some() => G::start(),
-        Some(first) if !first.starts_with('#') && words.any(|word| word == "moves") && text.contains('/') => {
+        Some(first) if !first.starts_with('#') && words.any(|word| word == "moves") && has_board::<G>(text) => {
             return Err(flaw(format!("unreadable position {}", quote(text.trim()))));
         }
         _ => return Ok(None),

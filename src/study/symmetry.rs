@@ -3,12 +3,17 @@
 use crate::eval::{Evaluate, Evaluator, Tapered, Term};
 use crate::game::{Game, Score, Side};
 
-/// A game whose rules treat both sides, and both wings, alike.
+/// A game whose rules treat both sides alike, and perhaps both wings.
 pub trait Reflect: Game {
+    /// The reflections that it has.
+    const REFLECTIONS: &'static [Reflection] = &Reflection::ALL;
+
     /// The position with the sides exchanged, and the board turned to suit.
     fn flipped(&self) -> Self;
     /// The position with left and right exchanged. It loses whatever only one wing can have, such as castling rights.
-    fn mirrored(&self) -> Self;
+    fn mirrored(&self) -> Self {
+        *self
+    }
 }
 
 /// A way of changing a position that leaves its worth to the mover as it is.
@@ -56,7 +61,7 @@ pub fn asymmetries<G: Reflect + Evaluate>(position: &G, evaluator: &mut Evaluato
         let scores = pair.map(|position| evaluator.evaluate(&position));
         (scores[0] != scores[1]).then(|| Asymmetry { reflection, scores, terms: differing_terms(&pair, evaluator) })
     };
-    Reflection::ALL.into_iter().filter_map(check).collect()
+    G::REFLECTIONS.iter().copied().filter_map(check).collect()
 }
 
 /// The terms that differ between two positions, for the mover or for the other side.

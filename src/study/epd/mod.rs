@@ -1,8 +1,10 @@
 //! EPD, FEN and SFEN lines as people write them.
 //!
 //! A line is an optional label, a position, and operations. The board is the word with the slashes; how many fields
-//! follow it is learnt from the game's own starting position, so any game with a FEN-like notation can be read.
+//! follow it is learnt from the game's own starting position, so any game with a FEN-like notation can be read. A
+//! position may also be lists of squares, as in PDN.
 
+mod lists;
 mod operations;
 
 pub use operations::{Operation, looks_like_move};
@@ -46,7 +48,7 @@ pub fn tidy(line: &str) -> String {
         line = line.replace(['“', '”', '„'], "\"");
     }
     let cell = line.trim_end_matches([',', ';', '\t']).strip_prefix('"').and_then(|line| line.strip_suffix('"'));
-    cell.filter(|cell| cell.contains('/') && !cell.replace("\"\"", "").contains('"'))
+    cell.filter(|cell| cell.contains(['/', ':']) && !cell.replace("\"\"", "").contains('"'))
         .map_or(line.clone(), |cell| cell.replace("\"\"", "\""))
 }
 
@@ -62,8 +64,10 @@ fn is_board(word: &str) -> bool {
 /// Splits a line before its board.
 fn find_board(line: &str) -> Option<(&str, &str)> {
     let is_boundary = |c| is_separator(c) || ".:)=|".contains(c);
-    let word = line.split(is_boundary).find(|word| is_board(word))?;
-    let start = line.find(word)?;
+    let start = line
+        .split(is_boundary)
+        .find(|word| is_board(word))
+        .map_or_else(|| lists::find(line), |word| line.find(word))?;
     (!line[..start].contains("://")).then(|| line.split_at(start))
 }
 
@@ -141,7 +145,10 @@ impl Record {
             None => ("", start().ok_or("there is no position")?),
         };
         let (usual, mut counters) = usual_fields::<G>();
-        let (mut fields, rest) = read_fields(&text, usual.len());
+        let (mut fields, rest) = match lists::split(&text) {
+            Some((lists, rest)) => (vec![lists.to_owned()], rest),
+            None => read_fields(&text, usual.len()),
+        };
         let rest = read_counters(rest, &mut counters);
         let operations = operations::parse(rest);
         for (counter, opcode) in counters.iter_mut().rev().zip(COUNTER_OPCODES) {
@@ -150,7 +157,8 @@ impl Record {
             }
         }
         let is_quoted = |word: &str| rest.split('"').skip(1).step_by(2).any(|text| text.contains(word));
-        if rest.split(is_separator).find(|word| is_board(word)).is_some_and(|word| !is_quoted(word)) {
+        let listed = lists::find(rest).and_then(|start| lists::split(&rest[start..])).map(|(lists, _)| lists);
+        if rest.split(is_separator).find(|word| is_board(word)).or(listed).is_some_and(|word| !is_quoted(word)) {
             return Err("there are two positions on the line".to_owned());
         }
         fields.extend(counters);

@@ -90,7 +90,13 @@ pub fn known_opcode(word: &str) -> Option<String> {
 /// Whether a word is shaped like a move or a mate count, which no word of prose is.
 pub fn looks_like_move(word: &str) -> bool {
     let has_square = word.contains(char::is_numeric) && word.contains(char::is_alphabetic);
-    has_square || word.starts_with('#') || ["O-O", "0-0", "o-o"].iter().any(|castling| word.contains(castling))
+    let is_square = |text: &str| text.parse().is_ok_and(|number: u8| number > 0);
+    let has_numbered_squares =
+        word.trim_end_matches(['!', '?']).split_once('-').is_some_and(|(from, to)| is_square(from) && is_square(to));
+    has_square
+        || has_numbered_squares
+        || word.starts_with('#')
+        || ["O-O", "0-0", "o-o"].iter().any(|castling| word.contains(castling))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,7 @@ pub const ABSENT: &str = "absent";
 const MOST_VALUE: i16 = 6000;
 /// Less than a pawn, and more than a bishop's edge over a knight.
 const GAMBIT: i32 = 60;
-const RESULTS: [&str; 5] = ["1-0", "0-1", "1/2-1/2", "½-½", "*"];
+const RESULTS: [&str; 8] = ["1-0", "0-1", "2-0", "0-2", "1-1", "1/2-1/2", "½-½", "*"];
 
 /// Gathers lines of text into the groups that each hold one line of play.
 pub fn group(lines: Vec<SourceLine>) -> Vec<Vec<SourceLine>> {

@@ -19,20 +19,20 @@ const TABLE: Size = Size::megabytes(4);
 
 /// How a book is checked and widened.
 #[derive(Debug)]
-pub struct Widening {
+pub struct Widening<G> {
     /// What the search evaluates with.
-    pub evaluation: Evaluation,
+    pub evaluation: Evaluation<G>,
     /// The nodes of each search.
     pub nodes: u64,
     /// A book move that is this many centipawns worse than the search's own is switched off.
     pub margin: i32,
 }
 
-impl Widening {
+impl<G: Bookable + Recorded + Searchable> Widening<G> {
     /// Lines to build together with the book: in each position the search's move if the book lacks it, and each book
     /// move that falls short of that by the margin, switched off. The search's move has no weight, so it waits in
     /// reserve until the book's own are given up.
-    pub fn run<G: Bookable + Recorded + Searchable>(&self, contents: &Contents<G>) -> Result<Vec<String>> {
+    pub fn run(&self, contents: &Contents<G>) -> Result<Vec<String>> {
         let tree = tree(contents);
         let bar = progress::bar(tree.len() as u64, "positions");
         let findings = tree.par_iter().map(|node| self.examine(node).inspect(|_| bar.inc(1)));
@@ -53,7 +53,7 @@ impl Widening {
         Ok(lines)
     }
 
-    fn examine<G: Bookable + Searchable>(&self, node: &Node<G>) -> Result<Vec<(G::Move, Stats)>> {
+    fn examine(&self, node: &Node<G>) -> Result<Vec<(G::Move, Stats)>> {
         let (mut searcher, table) = (Searcher::new(self.evaluation.evaluator()), Table::new(TABLE)?);
         let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
         let task = Task::new(Line::new(node.position, G::Rules::default()), limits);

@@ -61,11 +61,8 @@ impl Reader {
     /// Streams the entries of a file. A fault stands for a record that is lost.
     pub fn open(&self, path: &Path) -> Result<Entries<'_>, Fault> {
         let input = Input::open(path)?;
-        let is_position = |line: &str| epd::classify(&epd::tidy(line)) == LineKind::Position;
-        let has_lines = input.first().is_some_and(|source| source.head().any(is_position));
-        let has_records =
-            |&game: &GameKind| with_game!(game, G => input.format::<G>().is_some_and(|format| format.name != "moves"));
-        if let Some(game) = self.games.iter().map(|(game, _)| *game).find(has_records).filter(|_| !has_lines) {
+        let game = if let [(only, _)] = self.games[..] { Some(only) } else { GameKind::of_records(&input) };
+        if let Some(game) = game.filter(|&game| with_game!(game, G => holds_records::<G>(&input))) {
             return Ok(with_game!(game, G => problems::<G>(input)));
         }
         Ok(Box::new(input.flat_map(|source| match source {
@@ -90,6 +87,14 @@ impl Reader {
     }
 }
 
+/// A file with positions on its lines is read line by line, unless they are the tags of records that have answers.
+fn holds_records<G: Recorded>(input: &Input) -> bool {
+    let Some(format) = input.format::<G>().filter(|format| format.name != "moves") else { return false };
+    let is_tag = |line: &str| G::PROBLEMS_HAVE_ONE_KEY && (format.recognises)(line.trim());
+    let is_position = |line: &str| epd::classify(&epd::tidy(line)) == LineKind::Position && !is_tag(line);
+    !input.first().is_some_and(|source| source.head().any(is_position))
+}
+
 fn read_line<G: Recorded>(place: &Place, line: &str, rules: &G::Rules) -> Result<Entry, String> {
     let epd::Record { label, position, mut operations } = epd::Record::parse::<G>(line)?;
     let mut position = G::read(&position, rules).map_err(|error| error.to_string())?;
@@ -111,7 +116,11 @@ fn problems<G: Recorded>(input: Input) -> Entries<'static> {
                 Ok(Entry::new(place, &record.last_position(), "", vec![best]))
             }
             None if record.start.key() == G::start().key() => Err(place.fault("it is a game, and not a problem")),
-            None => Ok(Entry::new(place, &record.start, "", Vec::new())),
+            None => {
+                let solution = record.moves().next().filter(|_| G::PROBLEMS_HAVE_ONE_KEY);
+                let best = solution.map(|(start, mv)| Operation::new("bm", [start.write_human(mv)]));
+                Ok(Entry::new(place, &record.start, "", Vec::from_iter(best)))
+            }
         }
     };
     let read = move |mut raw: Raw<G>| {

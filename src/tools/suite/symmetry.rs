@@ -12,7 +12,7 @@ pub type Checker = Box<dyn FnMut(&Entry) -> Vec<Asymmetry>>;
 
 /// A checker for the evaluation that `options` choose.
 pub fn checker<G: Reflect + Evaluate>(options: &Options) -> Result<Checker, OptionError> {
-    let mut evaluator = Evaluation::new::<G>(options)?.evaluator::<G>();
+    let mut evaluator = Evaluation::<G>::new(options)?.evaluator();
     Ok(Box::new(move |entry| asymmetries(&entry.board(), &mut evaluator)))
 }
 

@@ -1,0 +1,126 @@
+//! Draughts books. No published format is shared between programs, so they are text of Marid's own:
+//!
+//! ```text
+//! marid-draughts-book 1
+//! position W:W31-50:B1-20
+//! 32-28 weight=12 results=5/4/3
+//! ```
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+
+use super::notation::statements;
+use super::{Draughts, Move, Rules};
+use crate::book::{BookError, Bookable, Contents, Draft, Format, Stats, Storage};
+use crate::game::{Game, Key, MoveCode, Ply};
+use crate::record::{Recorded, quote};
+use crate::text;
+
+const HEADER: &str = "marid-draughts-book";
+const VERSION: &str = "1";
+/// A book is held in memory. This is room for some four million positions.
+const MAX_BYTES: u64 = 512 << 20;
+
+impl Bookable for Draughts {
+    type Format = TextBook;
+
+    const BUILT_IN: &'static [u8] = include_bytes!("../../book/draughts.dbk");
+
+    fn book_key(&self, _: Option<Move>) -> Key {
+        self.key
+    }
+
+    fn book_code(mv: Move) -> MoveCode {
+        mv.code()
+    }
+
+    fn book_move(&self, code: MoveCode) -> Option<Move> {
+        self.decode(code)
+    }
+
+    fn plies_played(&self) -> Ply {
+        self.plies.into()
+    }
+}
+
+/// An open book.
+#[derive(Debug, Default)]
+pub struct TextBook {
+    pages: BTreeMap<Key, Page>,
+}
+
+#[derive(Debug)]
+struct Page {
+    position: Draughts,
+    moves: Vec<(Move, Stats)>,
+}
+
+impl TextBook {
+    /// Reads a trimmed line below the header. `open` is the key of the latest position.
+    fn read_line(&mut self, line: &str, open: &mut Option<Key>) -> Result<(), String> {
+        let (first, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+        if first == "position" {
+            let position = Draughts::read(rest, &Rules::default()).map_err(|error| error.to_string())?;
+            self.pages.entry(*open.insert(position.key)).or_insert(Page { position, moves: Vec::new() });
+            return Ok(());
+        }
+        let page = open.and_then(|key| self.pages.get_mut(&key)).ok_or("a move comes before any position")?;
+        let mv = page.position.read_human(first).map_err(|error| format!("{error} {}", quote(first)))?;
+        page.moves.push((mv, rest.parse()?));
+        Ok(())
+    }
+}
+
+impl Format<Draughts> for TextBook {
+    const EXTENSION: &'static str = "dbk";
+    const SPELLS_POSITIONS: bool = true;
+
+    fn recognises(head: &[u8]) -> bool {
+        text::decode(head).trim_start().starts_with(HEADER)
+    }
+
+    fn open(storage: Storage) -> Result<Self, BookError> {
+        if storage.size() > MAX_BYTES {
+            return Err(BookError::Damaged(format!("it is over {} MB", MAX_BYTES >> 20)));
+        }
+        let mut bytes = Vec::new();
+        storage.read_from(0)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
+        let text = text::decode(&bytes);
+        let mut lines = statements(&text);
+        match lines.next().and_then(|(_, line)| line.strip_prefix(HEADER)).map(str::trim) {
+            Some(VERSION) => {}
+            Some(other) => return Err(BookError::Damaged(format!("it has the unknown version {}", quote(other)))),
+            None => return Err(BookError::Damaged(format!("it is not a draughts book: it lacks `{HEADER}`"))),
+        }
+        let (mut book, mut open) = (Self::default(), None);
+        for (number, line) in lines {
+            book.read_line(line, &mut open).map_err(|cause| BookError::Damaged(format!("line {number}: {cause}")))?;
+        }
+        Ok(book)
+    }
+
+    fn probe(&self, position: &Draughts) -> Result<Vec<(MoveCode, Stats)>, BookError> {
+        let moves = self.pages.get(&position.key).into_iter().flat_map(|page| &page.moves);
+        Ok(moves.map(|&(mv, stats)| (mv.code(), stats)).collect())
+    }
+
+    fn pour(&self, draft: &mut Draft<Draughts>) -> Result<Vec<String>, BookError> {
+        for Page { position, moves } in self.pages.values() {
+            moves.iter().for_each(|&(mv, stats)| draft.add_move(position, None, mv, stats));
+        }
+        Ok(Vec::new())
+    }
+
+    fn write(contents: &Contents<Draughts>, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "{HEADER} {VERSION}")?;
+        for (fen, key) in contents.spellings() {
+            let position = Draughts::read(fen, &Rules::default()).map_err(io::Error::other)?;
+            writeln!(out, "position {fen}")?;
+            for entry in contents.page(key) {
+                let mv = position.decode(entry.code).ok_or_else(|| io::Error::other("two positions share a key"))?;
+                writeln!(out, "{} {}", position.write_human(mv), entry.stats)?;
+            }
+        }
+        Ok(())
+    }
+}

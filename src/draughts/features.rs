@@ -1,0 +1,54 @@
+//! The network's inputs: each piece on each square. The board has no symmetry from left to right.
+
+use super::{Bitboard, Draughts, Role, Square};
+use crate::game::Side;
+use crate::network::{Change, Features};
+
+/// The stages of a game without kings, then those with kings on one side and on both.
+const STAGES: usize = 6;
+
+impl Features for Draughts {
+    const INPUTS: usize = 4 * Square::BITS;
+    const VIEWS: usize = 1;
+    const BUCKETS: usize = 2 * STAGES;
+    const SCALE: i32 = 80;
+    const NETWORK: &'static [u8] = include_bytes!("../../networks/draughts.net");
+
+    #[inline(always)]
+    fn views(&self, _: Side) -> [usize; 2] {
+        [0; 2]
+    }
+
+    /// Each stage has an output for when the mover is threatened with a capture, which the search leaves unresolved.
+    #[inline(always)]
+    fn bucket(&self) -> usize {
+        let crowned: usize = Side::BOTH.map(|side| usize::from(self.pieces(side, Role::King).any())).iter().sum();
+        let stage = if crowned > 0 { 3 + crowned } else { (self.occupied().len().saturating_sub(5) / 8).min(3) };
+        2 * stage + usize::from(self.can_capture(!self.mover))
+    }
+
+    #[inline(always)]
+    fn changes(&self, since: Option<&Self>, side: Side, _: usize, mut visit: impl FnMut(usize, Change)) {
+        let differing = |before: &Self| {
+            let [white, black] = Side::BOTH.map(|owner| self.army(owner) ^ before.army(owner));
+            white | black | (self.kings ^ before.kings)
+        };
+        let changed = since.map_or(Bitboard::BOARD, differing);
+        for square in changed & self.occupied() {
+            visit(self.input(square, side), Change::Added);
+        }
+        if let Some(before) = since {
+            for square in changed & before.occupied() {
+                visit(before.input(square, side), Change::Removed);
+            }
+        }
+    }
+}
+
+impl Draughts {
+    #[inline(always)]
+    fn input(&self, square: Square, viewer: Side) -> usize {
+        let piece = 2 * usize::from(self.army(!viewer).contains(square)) + self.role_at(square) as usize;
+        piece * Square::BITS + square.seen_by(viewer).bit()
+    }
+}

@@ -1,0 +1,21 @@
+//! International draughts, on a board of ten by ten.
+
+mod board;
+mod book;
+mod captures;
+mod classic;
+mod counts;
+mod features;
+mod movegen;
+mod moves;
+mod notation;
+mod records;
+mod rules;
+mod square;
+mod study;
+mod tactics;
+
+pub use board::{Draughts, Role};
+pub use moves::Move;
+pub use rules::Rules;
+pub use square::{Bitboard, Direction, Square, Squares};

@@ -1,0 +1,126 @@
+//! What the search needs to know about draughts moves.
+
+use super::classic::{KING, MAN};
+use super::{Bitboard, Direction, Draughts, Move, Role, Rules, Square};
+use crate::game::{Game, Key, MoveClass, Ply, Score, Side};
+use crate::search::mate::Mating;
+use crate::search::{Parameters, Tactics};
+
+/// With fewer plies than this left by the counting rules, the table's scores are not trusted.
+const NEAR_DRAW: Ply = 4;
+
+impl Tactics for Draughts {
+    const ROUTES: usize = 2 * Square::BITS * Square::BITS;
+    const ARRIVALS: usize = 2 * 3 * Square::BITS;
+    const VICTIMS: usize = 4;
+    // A man is worth more than a pawn, as half of one may decide the game. Captures are never left out.
+    const PARAMETERS: Parameters = Parameters {
+        aspiration_window: 10,
+        reverse_futility_margin: 45,
+        futility_margin: 70,
+        futility_per_depth: 60,
+        late_move_count: 6,
+        quiescence_moves: 10,
+        singular_margin: 20,
+        check_rank: 0,
+        deeper_margin: 30,
+        correction_weight: 32,
+        moves_ahead: 30,
+        even_odds_lead: 70,
+        odds_spread: 50,
+        ..Parameters::DEFAULT
+    };
+
+    #[inline]
+    fn route(&self, mv: Move) -> usize {
+        (self.mover as usize * Square::BITS + mv.from().bit()) * Square::BITS + mv.to().bit()
+    }
+
+    /// A man from the left and a man from the right count as different pieces.
+    #[inline]
+    fn arrival(&self, mv: Move) -> usize {
+        let piece = if self.kings.contains(mv.from()) { 2 } else { (mv.from().bit() ^ mv.to().bit()) & 1 };
+        (self.mover as usize * 3 + piece) * Square::BITS + mv.to().bit()
+    }
+
+    /// All the captures of a position take as many pieces, so it is where they start that tells them apart.
+    #[inline]
+    fn victim(&self, mv: Move) -> usize {
+        usize::from(mv.from() < mv.to()) + 2 * usize::from((mv.captured() & self.kings).any())
+    }
+
+    #[inline]
+    fn key_after(&self, mv: Move) -> Key {
+        self.after_move(mv).key
+    }
+
+    #[inline]
+    fn is_tactical(&self, mv: Move) -> bool {
+        mv.is_capture() || self.promotes(mv)
+    }
+
+    /// A move that offers its piece forces the reply, as a check does. Every combination is a series of those.
+    #[inline]
+    fn check_test(&self) -> impl Fn(Move) -> bool {
+        let (takers, empty) = (self.army(!self.mover), !self.occupied());
+        move |mv| {
+            let (piece, empty) = (Bitboard::of(mv.to()), empty | Bitboard::of(mv.from()));
+            let [a, b, c, d] = Direction::ALL.map(|way| takers.step(way, piece).step(way, empty));
+            (a | b | c | d).any()
+        }
+    }
+
+    #[inline]
+    fn gain(&self, mv: Move) -> i32 {
+        let kings = (mv.captured() & self.kings).len() + usize::from(self.promotes(mv));
+        MAN * mv.captured().len() as i32 + (KING - MAN) * kings as i32
+    }
+
+    /// Recaptures are compulsory and range over the board, so nothing can be said of them without searching.
+    #[inline]
+    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+        threshold <= 0 || self.gain(mv) >= threshold
+    }
+
+    /// Having to move is often a burden.
+    #[inline]
+    fn pass(&self) -> Option<Self> {
+        None
+    }
+
+    #[inline]
+    fn structures(&self) -> [Key; 3] {
+        let [white, black] = Side::BOTH.map(|side| self.pieces(side, Role::Man).0);
+        let centre = const { Bitboard::numbered(21, 30, 1).0 };
+        [white, black, (white & centre) << 20 | black & centre].map(Key::nth)
+    }
+
+    #[inline]
+    fn is_forced(&self) -> bool {
+        self.must_capture()
+    }
+
+    #[inline]
+    fn fade(&self, score: Score) -> Score {
+        let left = self.plies_to_draw(Rules::default()) as i32;
+        Score(score.0 * (left + 14) / 64)
+    }
+
+    #[inline]
+    fn is_near_forced_draw(&self) -> bool {
+        self.plies_to_draw(Rules::default()) < NEAR_DRAW
+    }
+}
+
+/// To leave the other side without a move is the mate of draughts.
+impl Mating for Draughts {
+    fn attacks(&self, visit: impl FnMut(Move)) {
+        self.generate(MoveClass::All, visit);
+    }
+
+    fn mating_move(&self) -> Option<Move> {
+        let mut found = None;
+        self.attacks(|mv| found = found.or_else(|| (!self.play(mv).has_move()).then_some(mv)));
+        found
+    }
+}

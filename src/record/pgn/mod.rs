@@ -1,0 +1,49 @@
+//! PGN, and PDN, which is the same notation for draughts.
+
+mod read;
+mod split;
+mod tokens;
+mod write;
+
+use super::{Format, Record, Recorded, Tags, Writer};
+use crate::game::Outcome;
+
+/// A way of writing the first player's result, and what it means.
+pub type Wording = (&'static str, Option<Outcome>);
+
+/// A game that has its own dialect of PGN.
+pub trait Portable: Recorded {
+    /// Its own ways of writing results, beside those of chess. The first for each result is the one written.
+    const RESULTS: &'static [Wording] = &[];
+    /// What always ends the moves, if that is not the result.
+    const TERMINATOR: Option<&'static str> = None;
+
+    /// Whether a word is shaped like a move, legal or not.
+    fn is_move(word: &str) -> bool;
+    /// The first position and the rules that tags give.
+    fn setup(tags: &Tags) -> Result<(Self, Self::Rules), String>;
+    /// The tags that give those, apart from any that the record has already.
+    fn setup_tags(record: &Record<Self>) -> Vec<(&'static str, String)>;
+
+    /// The length of the move that `text` begins with, where moves begin with digits as their numbers do.
+    fn numeric_move(_text: &str) -> Option<usize> {
+        None
+    }
+
+    /// The number of the coming move, where a move that is left out could make the next pass for the other side's.
+    fn checked_move_number(&self) -> Option<u32> {
+        None
+    }
+}
+
+/// The game's dialect as a format, named after its usual extension.
+pub const fn format<G: Portable>(extensions: &'static [&'static str]) -> Format<G> {
+    Format {
+        name: extensions[0],
+        extensions,
+        recognises: |line| tokens::tag(line).is_some() && line.contains('"') || read::opens_a_game::<G>(line),
+        splitter: || Box::new(split::Games::new(G::RESULTS)),
+        read: read::record,
+        writer: Writer { write: write::record, separator: "", has_comments: true, shift_jis_extension: None },
+    }
+}

@@ -1,4 +1,4 @@
-//! Marid, an engine for chess and shogi.
+//! Marid, an engine for chess, shogi and draughts.
 //!
 //! [`engine`] is the way in for other programs. `docs/architecture.md` is the map of the rest.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
@@ -7,6 +7,7 @@ pub mod book;
 pub mod chess;
 pub mod cli;
 pub mod cluster;
+pub mod draughts;
 pub mod endgame;
 pub mod engine;
 pub mod eval;

@@ -13,7 +13,7 @@ const FLOORS: &[&[&str]] = &[
     &["record"],
     &["book", "endgame", "study"],
     &["search"],
-    &["chess", "shogi"],
+    &["chess", "draughts", "shogi"],
     &["engine"],
     &["cluster"],
     &["tools"],

@@ -308,7 +308,7 @@ fn reflections_are_what_they_say() {
 fn the_terms_that_differ_are_named() {
     let mut options = Options::new(GameKind::Chess.options());
     options.set("Evaluation", "classic").unwrap();
-    let evaluator = Evaluation::new::<Chess>(&options).unwrap().evaluator();
+    let evaluator = Evaluation::<Chess>::new(&options).unwrap().evaluator();
     let read = |rank| Chess::read(&format!("4k3/8/8/8/{rank}/8/8/4K3 w - -"), &Rules::default()).unwrap();
     let terms = differing_terms(&[read("N7"), read("3N4")], &evaluator);
     assert!(terms.contains(&"piece squares") && !terms.contains(&"material"), "{terms:?}");

@@ -150,7 +150,7 @@ impl DatagenArguments {
         Ok(match &self.teacher {
             Some(command) => Box::new(Outsider::start(command, game.dialect(), &self.teacher_option, limits)?),
             None => {
-                let searcher = Searcher::new(Evaluation::new::<G>(options)?.evaluator());
+                let searcher = Searcher::new(Evaluation::<G>::new(options)?.evaluator());
                 Box::new(SelfPlay { searcher, table: Table::new(SELF_PLAY_TABLE)?, limits })
             }
         })

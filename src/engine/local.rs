@@ -58,7 +58,7 @@ enum Memory {
 #[derive(Debug)]
 pub struct Local<G: Searchable + Bookable> {
     options: Options,
-    evaluation: Evaluation,
+    evaluation: Evaluation<G>,
     table: Arc<Table>,
     endgames: Arc<Tables<G>>,
     memory: Memory,
@@ -88,14 +88,14 @@ impl<G: Searchable + Bookable> Local<G> {
         ];
         let rules =
             G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
-        own.into_iter().chain(rules).chain(Evaluation::options()).chain(G::PARAMETERS.options()).collect()
+        own.into_iter().chain(rules).chain(Evaluation::<G>::options()).chain(G::PARAMETERS.options()).collect()
     }
 
     /// An engine with every option at its default.
     pub fn new() -> Result<Self, OptionError> {
         let options = Options::new(Self::specs());
         let mut engine = Self {
-            evaluation: Evaluation::new::<G>(&options)?,
+            evaluation: Evaluation::<G>::new(&options)?,
             table: Self::new_table(&options)?,
             endgames: Arc::default(),
             memory: Memory::Untouched,
@@ -129,8 +129,8 @@ impl<G: Searchable + Bookable> Local<G> {
             }
         } else if changed == HASH.spec && options.get(&HASH) != self.options.get(&HASH) {
             (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
-        } else if Evaluation::options().any(|spec| spec == changed) {
-            self.evaluation = Evaluation::new::<G>(options)?;
+        } else if Evaluation::<G>::options().any(|spec| spec == changed) {
+            self.evaluation = Evaluation::<G>::new(options)?;
             let evaluation = self.evaluation.clone();
             self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
             self.forget();

@@ -1,6 +1,7 @@
 //! The front ends, which turn a GUI's text into commands for an [`Engine`](crate::engine::Engine), and its events
 //! back into text. All run on one thread, which waits for whichever comes first.
 
+mod hub;
 mod link;
 mod session;
 mod settings;
@@ -32,6 +33,7 @@ pub fn serve(link: &mut Link, settings: &Settings, assumed: Option<Protocol>) ->
         protocol = match spoken {
             Protocol::Uci(dialect) => uci::serve(link, settings, dialect)?,
             Protocol::Xboard => xboard::serve(link, settings)?,
+            Protocol::Hub => hub::serve(link, settings)?,
         };
     }
     Ok(())

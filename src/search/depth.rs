@@ -80,7 +80,7 @@ impl<G: Searchable> Search<'_, G> {
         let p = self.parameters();
         let adjustments = [
             (candidate.is_tactical, -p.reduction_tactical),
-            (child.in_check(), -p.reduction_check),
+            (child.is_forced(), -p.reduction_check),
             (node.ply == 0, -p.reduction_root),
             (node.was_pv(), -p.reduction_pv),
             (node.expect == Expect::Cut, p.reduction_cut),

@@ -126,7 +126,7 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     pub fn score_of(&self, ending: Ending, ply: Ply) -> Score {
         let win = match ending.reason {
-            Reason::Checkmate | Reason::Stalemate => Score::mate_in(ply),
+            Reason::Checkmate | Reason::Stalemate | Reason::NoMove => Score::mate_in(ply),
             _ => Score::win_in(ply),
         };
         match ending.outcome {

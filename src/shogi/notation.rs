@@ -68,7 +68,7 @@ pub(super) fn write_position(position: &Shogi, notation: Notation) -> String {
     let board = (0..9).map(|rank| write_rank(position, rank)).collect::<Vec<_>>().join("/");
     let (hands, number) = (write_hands(position, notation), position.move_number);
     match notation {
-        Notation::Native => format!("{board} {} {hands} {number}", position.mover.pick('b', 'w')),
+        Notation::Native | Notation::Hub => format!("{board} {} {hands} {number}", position.mover.pick('b', 'w')),
         Notation::Xboard => format!("{board}[{hands}] {} 0 {}", position.mover.pick('w', 'b'), number.div_ceil(2)),
     }
 }

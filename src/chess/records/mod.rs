@@ -1,26 +1,14 @@
 //! Chess as people write it down: SAN and PGN.
 
-mod read;
 mod san;
-mod split;
-mod tokens;
-mod write;
 
-use super::{Chess, Move};
-use crate::game::Score;
-use crate::record::{Format, MoveError, Recorded, Writer, moves};
-
-const PGN: Format<Chess> = Format {
-    name: "pgn",
-    extensions: &["pgn"],
-    recognises: |line| tokens::tag(line).is_some() && line.contains('"') || read::opens_a_game(line),
-    splitter: || Box::<split::Games>::default(),
-    read: read::record,
-    writer: Writer { write: write::record, separator: "", has_comments: true, shift_jis_extension: None },
-};
+use super::{Chess, Move, Rules};
+use crate::game::{Game, Notation, Score};
+use crate::record::pgn::{self, Portable};
+use crate::record::{Format, MoveError, Record, Recorded, Tags, moves, quote};
 
 impl Recorded for Chess {
-    const FORMATS: &'static [Format<Self>] = &[PGN, moves::format(&["fen", "uci"])];
+    const FORMATS: &'static [Format<Self>] = &[pgn::format(&["pgn"]), moves::format(&["fen", "uci"])];
     const PLAYER_TAGS: [&'static str; 2] = ["White", "Black"];
 
     fn read_human(&self, text: &str) -> Result<Move, MoveError> {
@@ -52,5 +40,42 @@ impl Recorded for Chess {
             next.make_pass();
             next
         })
+    }
+}
+
+impl Portable for Chess {
+    fn is_move(word: &str) -> bool {
+        san::is_move(word)
+    }
+
+    fn setup(tags: &Tags) -> Result<(Self, Rules), String> {
+        let variant = tags.get("Variant").unwrap_or_default();
+        let name: String =
+            variant.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+        let chess960 = name.contains("960") || name.starts_with("fischer") || name == "freestyle" || name == "frc";
+        if !chess960 && !["", "standard", "normal", "chess", "classical", "fromposition"].contains(&name.as_str()) {
+            return Err(format!("the variant {} is not chess", quote(variant)));
+        }
+        let rules = Rules { chess960 };
+        match tags.get("FEN").filter(|fen| !matches!(fen.trim(), "" | "?")) {
+            Some(fen) => Ok((Self::read(fen, &rules).map_err(|error| error.to_string())?, rules)),
+            None => Ok((Self::start(), rules)),
+        }
+    }
+
+    fn setup_tags(record: &Record<Self>) -> Vec<(&'static str, String)> {
+        let (fen, mut tags) = (record.start.write(Notation::Native), Vec::new());
+        let names_files = fen.split(' ').nth(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
+        if (record.rules.chess960 || names_files) && record.tags.get("Variant").is_none() {
+            tags.push(("Variant", "Chess960".to_owned()));
+        }
+        if record.start != Self::start() || record.rules.chess960 {
+            tags.extend([("SetUp", "1".to_owned()), ("FEN", fen)]);
+        }
+        tags
+    }
+
+    fn checked_move_number(&self) -> Option<u32> {
+        Some(self.move_number)
     }
 }

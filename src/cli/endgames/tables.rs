@@ -67,7 +67,9 @@ impl Command {
         let position = if let Self::Probe { position, .. } = &self { GameKind::of_position(position) } else { None };
         match context.game.or(position).unwrap_or_default() {
             GameKind::Chess => self.run_for::<Chess>(context, GameKind::Chess),
-            game @ GameKind::Shogi => Err(WrongCall(format!("{game} has no endgame tables")).into()),
+            game @ (GameKind::Shogi | GameKind::Draughts) => {
+                Err(WrongCall(format!("{game} has no endgame tables")).into())
+            }
         }
     }
 

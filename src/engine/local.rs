@@ -59,7 +59,7 @@ enum Memory {
 #[derive(Debug)]
 pub struct Local<G: Searchable + Bookable> {
     options: Options,
-    evaluation: Evaluation,
+    evaluation: Evaluation<G>,
     table: Arc<Table>,
     endgames: Arc<Tables<G>>,
     memory: Memory,
@@ -92,7 +92,7 @@ impl<G: Searchable + Bookable> Local<G> {
         own.into_iter()
             .chain(Method::OPTIONS.iter().copied())
             .chain(rules)
-            .chain(Evaluation::options())
+            .chain(Evaluation::<G>::options())
             .chain(G::PARAMETERS.options())
             .collect()
     }
@@ -101,7 +101,7 @@ impl<G: Searchable + Bookable> Local<G> {
     pub fn new() -> Result<Self, OptionError> {
         let options = Options::new(Self::specs());
         let mut engine = Self {
-            evaluation: Evaluation::new::<G>(&options)?,
+            evaluation: Evaluation::<G>::new(&options)?,
             table: Self::new_table(&options)?,
             endgames: Arc::default(),
             memory: Memory::Untouched,
@@ -139,8 +139,8 @@ impl<G: Searchable + Bookable> Local<G> {
             && !options.iter().eq(self.options.iter())
         {
             (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
-        } else if Evaluation::options().any(|spec| spec == changed) {
-            self.evaluation = Evaluation::new::<G>(options)?;
+        } else if Evaluation::<G>::options().any(|spec| spec == changed) {
+            self.evaluation = Evaluation::<G>::new(options)?;
             let evaluation = self.evaluation.clone();
             self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
             self.forget();

@@ -1,13 +1,14 @@
-//! The tokens of PGN.
+//! The tokens of PGN and PDN.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 
-use super::san;
+use super::{Portable, Wording};
 use crate::game::Outcome;
 use crate::record::Glyph;
 
 /// The ways of writing White's result, each before any that it begins with.
-const RESULTS: [(&str, Option<Outcome>); 16] = [
+const RESULTS: [Wording; 16] = [
     ("1-0", Some(Outcome::Win)),
     ("0-1", Some(Outcome::Loss)),
     ("1/2-1/2", Some(Outcome::Draw)),
@@ -58,16 +59,17 @@ pub(super) enum Token<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Tokens<'a> {
+pub(super) struct Tokens<'a, G> {
     text: &'a str,
     /// Where the latest token began.
     start: usize,
     end: usize,
+    game: PhantomData<G>,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a, G: Portable> Tokens<'a, G> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, start: 0, end: 0 }
+        Self { text, start: 0, end: 0, game: PhantomData }
     }
 
     /// Where the latest token began.
@@ -90,27 +92,32 @@ impl<'a> Tokens<'a> {
                 Some((length, name, value)) => (length, Some(Token::Tag(name, unescape(value)))),
                 None => (bracketed(rest).len(), Some(Token::Word(bracketed(rest)))),
             },
-            b'(' => aside(rest).map_or((1, Some(Token::Open)), |text| (text.len() + 2, Some(Token::Comment(text)))),
+            b'/' if let Some((length, fen)) = setup::<G>(rest) => (length, Some(Token::Tag("FEN", fen.into()))),
+            b'(' if let Some(marks) = doubtful_marks(rest) => (marks.len() + 2, verdict(marks)),
+            b'(' => {
+                aside::<G>(rest).map_or((1, Some(Token::Open)), |text| (text.len() + 2, Some(Token::Comment(text))))
+            }
             b')' => (1, Some(Token::Close)),
             b'.' | b',' | b'}' => (1, None),
             b'!' | b'?' => {
                 let marks = run(|c| matches!(c, '!' | '?'));
-                (marks.len(), Glyph::of_verdict(&marks[..marks.len().min(2)]).map(Token::Glyph))
+                (marks.len(), verdict(marks))
             }
             b'$' => {
                 let digits = rest[1..].bytes().take_while(u8::is_ascii_digit).count();
                 let glyph = rest[1..=digits].parse().map(|number| Token::Glyph(Glyph(number)));
                 (1 + digits, Some(glyph.unwrap_or(Token::Broken("a `$` has no number from 0 to 255"))))
             }
-            _ => match result(rest) {
+            _ => match result(rest, G::RESULTS) {
                 Some((length, outcome)) => (length, Some(Token::Result(outcome))),
+                None if let Some(length) = G::numeric_move(rest) => (length, Some(Token::Word(&rest[..length]))),
                 None => number(rest).unwrap_or_else(|| word(rest)),
             },
         }
     }
 }
 
-impl<'a> Iterator for Tokens<'a> {
+impl<'a, G: Portable> Iterator for Tokens<'a, G> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
@@ -134,34 +141,53 @@ pub(super) fn bracketed(text: &str) -> &str {
     text[..text.find([']', '\n']).map_or(text.len(), |end| end + 1)].trim_end()
 }
 
+fn verdict(marks: &str) -> Option<Token<'static>> {
+    Glyph::of_verdict(&marks[..marks.len().min(2)]).map(Token::Glyph)
+}
+
+/// The marks of the `(!?)` that `text` begins with.
+fn doubtful_marks(text: &str) -> Option<&str> {
+    let after = text[1..].trim_start_matches(['!', '?']);
+    after.starts_with(')').then(|| &text[1..text.len() - after.len()])
+}
+
+/// The length and the position of the `/FEN/` that `text` begins with, as in PDN.
+fn setup<G: Portable>(text: &str) -> Option<(usize, &str)> {
+    let (inner, _) = text[1..].split_once('/')?;
+    let fen = inner.trim().trim_start_matches("FEN").trim_start().trim_matches('"');
+    G::is_board(fen).then_some((inner.len() + 2, fen))
+}
+
 /// What the `(` that `text` begins with encloses, if that is prose and not a variation.
-fn aside(text: &str) -> Option<&str> {
+fn aside<G: Portable>(text: &str) -> Option<&str> {
     let inner = &text[1..=text[1..].find(['(', ')', '{', ';'])?];
-    let is_word = |word: &str| !word.contains(|c: char| c.is_ascii_digit()) && !san::is_move(word);
+    let is_word = |word: &str| !word.contains(|c: char| c.is_ascii_digit()) && !G::is_move(word);
     let is_prose = inner.split_whitespace().all(is_word) && inner.chars().filter(|c| c.is_alphabetic()).count() > 3;
     (is_prose && text[1 + inner.len()..].starts_with(')')).then_some(inner)
 }
 
-/// The result that `text` begins with, and its length.
-pub(super) fn result(text: &str) -> Option<(usize, Option<Outcome>)> {
+/// The result that `text` begins with, and its length. `own` are the game's own wordings.
+pub(super) fn result(text: &str, own: &[Wording]) -> Option<(usize, Option<Outcome>)> {
     // Move numbers are common, and this turns nearly all of them away.
     if !matches!(
         text.as_bytes(),
-        [b'*' | 0xc2, ..] | [b'0' | b'1', b'-' | b'/' | b':' | b' ' | 0xe2, ..] | [b'0', b'.', ..]
+        [b'*' | 0xc2, ..] | [b'0'..=b'2', b'-' | b'/' | b':' | b' ' | 0xe2, ..] | [b'0', b'.', ..]
     ) {
         return None;
     }
-    let (form, outcome) = RESULTS.into_iter().find(|(form, _)| text.starts_with(form))?;
+    let &(form, outcome) = own.iter().chain(&RESULTS).find(|(form, _)| text.starts_with(form))?;
     (!text[form.len()..].starts_with(|c: char| c.is_ascii_digit() || c == '-')).then_some((form.len(), outcome))
 }
 
 /// The result that `text` ends with.
-pub(super) fn final_result(text: &str) -> Option<Outcome> {
-    RESULTS.into_iter().find(|(form, _)| text.trim_end().ends_with(form))?.1
+pub(super) fn final_result<G: Portable>(text: &str) -> Option<Outcome> {
+    // A last move such as `11-1` may end as a result does.
+    let is_whole = |before: &str| !before.ends_with(|c: char| c.is_ascii_digit());
+    G::RESULTS.iter().chain(&RESULTS).find(|(form, _)| text.trim_end().strip_suffix(form).is_some_and(is_whole))?.1
 }
 
-pub(super) fn write_result(outcome: Option<Outcome>) -> &'static str {
-    RESULTS.into_iter().find(|form| form.1 == outcome).map_or("*", |form| form.0)
+pub(super) fn write_result<G: Portable>(outcome: Option<Outcome>) -> &'static str {
+    G::RESULTS.iter().chain(&RESULTS).find(|form| form.1 == outcome).map_or("*", |form| form.0)
 }
 
 fn number(text: &str) -> Option<(usize, Option<Token<'_>>)> {

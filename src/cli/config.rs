@@ -30,6 +30,12 @@ pub fn find() -> Option<PathBuf> {
     places.flat_map(|place| NAMES.map(|name| place.join(name)).into_iter().chain([place])).find(|path| path.is_file())
 }
 
+/// Whether a file lies in the working directory. What cannot be told counts as yes.
+pub fn is_in_working_directory(path: &Path) -> bool {
+    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
+    folder.zip(Path::new(".").canonicalize().ok()).is_none_or(|(folder, here)| folder == here)
+}
+
 /// Adds a file's values to `settings`, with a notice for each line that is not understood.
 pub fn read(path: &Path, settings: &mut Settings) -> io::Result<()> {
     let (path, mut bytes) = (std::path::absolute(path)?, Vec::new());

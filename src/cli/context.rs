@@ -3,12 +3,16 @@
 use anyhow::Result;
 
 use super::{Arguments, config, djinn, logging, manual, warn};
+use crate::cluster::{Cluster, MATE_WORKER, MEMBER, Post};
 use crate::engine::{Engine, GameKind};
 use crate::frontend::{Assignment, Origin, Settings};
-use crate::options::{OptionError, Options};
+use crate::options::{OptionError, Options, Spec};
 
 /// Variables that start so set the option that the rest of their name spells.
 const VARIABLE_PREFIX: &str = "MARID_";
+
+/// The options whose values are commands.
+const COMMANDS: [Spec; 2] = [MEMBER.spec, MATE_WORKER.spec];
 
 /// A mistake on the command line.
 #[derive(Debug, thiserror::Error)]
@@ -28,22 +32,28 @@ impl Context {
         let mut settings = Settings::default();
         if let Some(path) = &arguments.config {
             config::read(path, &mut settings).map_err(|error| WrongCall(format!("{}: {error}", path.display())))?;
-        } else if let Some(path) = config::find().filter(|_| !arguments.no_config)
-            && let Err(error) = config::read(&path, &mut settings)
-        {
-            settings.notices.push(format!("{}: {error}", path.display()));
+        } else if let Some(path) = config::find().filter(|_| !arguments.no_config) {
+            if let Err(error) = config::read(&path, &mut settings) {
+                settings.notices.push(format!("{}: {error}", path.display()));
+            }
+            if config::is_in_working_directory(&path) {
+                disown_commands(&mut settings);
+            }
         }
         settings.assignments.extend(from_environment());
-        let flag = |(name, value): &(String, String)| Assignment {
-            name: name.clone(),
-            value: value.clone(),
+        let flag = |name: &str, value: &str| Assignment {
+            name: name.to_owned(),
+            value: value.to_owned(),
             game: None,
             origin: Origin::Flag,
         };
-        settings.assignments.extend(arguments.set.iter().map(flag));
+        settings.assignments.extend(arguments.set.iter().map(|(name, value)| flag(name, value)));
+        for (spec, commands) in COMMANDS.into_iter().zip([&arguments.member, &arguments.mate_worker]) {
+            settings.assignments.extend(commands.iter().map(|command| flag(spec.name, command)));
+        }
 
         let is_engine = arguments.command.is_none();
-        for (origin, error) in [unknown_names(&settings), logging::start(&settings)].concat() {
+        for (origin, error) in [unknown_names(&settings), bad_commands(&settings), logging::start(&settings)].concat() {
             if origin == Origin::Flag && !is_engine {
                 return Err(WrongCall(error.to_string()).into());
             }
@@ -67,11 +77,38 @@ impl Context {
         check(refusals).map(|()| options)
     }
 
-    /// An engine with its options set.
+    /// An engine with its options set. A tool may run many, so only flags make it a cluster.
     pub fn engine(&self, game: GameKind) -> Result<Box<dyn Engine>> {
         let mut engine = game.engine()?;
-        check(self.settings.apply(game, &game.options(), |name, value| engine.set_option(name, value))).map(|()| engine)
+        self.flags_only().settings.enlist(game, &mut engine)?;
+        let specs: Vec<Spec> = engine.options().iter().map(|(spec, _)| *spec).collect();
+        check(self.settings.apply(game, &specs, |name, value| engine.set_option(name, value))).map(|()| engine)
     }
+}
+
+/// The options that make a cluster, and those that it has.
+pub fn cluster_options() -> Vec<Spec> {
+    [&COMMANDS[..], &Cluster::OPTIONS].concat()
+}
+
+fn command_option(assignment: &Assignment) -> Option<Spec> {
+    COMMANDS.into_iter().find(|spec| spec.answers_to(&assignment.name))
+}
+
+/// Anyone may have left a file in the working directory, so it cannot have a program run.
+fn disown_commands(settings: &mut Settings) {
+    const ADVICE: &str = "members are not taken from a file found in the working directory; name it with --config";
+    let first = settings.assignments.iter().find(|assignment| command_option(assignment).is_some());
+    settings.notices.extend(first.map(|assignment| format!("{}: {ADVICE}", assignment.origin)));
+    settings.assignments.retain(|assignment| command_option(assignment).is_none());
+}
+
+fn bad_commands(settings: &Settings) -> Vec<(Origin, OptionError)> {
+    let refusal = |assignment: &Assignment| {
+        let (name, cause) = (command_option(assignment)?.name, Post::parse(&assignment.value).err()?);
+        Some((assignment.origin.clone(), OptionError::Refused { name, cause }))
+    };
+    settings.assignments.iter().filter_map(refusal).collect()
 }
 
 /// A bad flag stops a tool, whose results would not be what was asked for. Any other bad value gets a warning.

@@ -8,29 +8,22 @@ use crate::text::{self, LineReader};
 /// The lines that a child writes.
 pub(super) type Output = LineReader<BufReader<ChildStdout>>;
 
-/// A child process and its input. It is ended when this is dropped.
+/// A child process. It is ended when this is dropped, and on Unix also when Marid is killed.
 #[derive(Debug)]
 pub(super) struct Child {
     process: process::Child,
-    input: ChildStdin,
+    _warden: Option<Warden>,
 }
 
 impl Child {
-    /// Starts a program with its arguments, which quotes may group. No shell is involved.
-    pub fn start(command: &str) -> io::Result<(Self, Output)> {
-        let words = text::split_command(command);
+    /// Starts a program with its arguments. No shell reads them.
+    pub fn start(words: &[String]) -> io::Result<(Self, ChildStdin, Output)> {
         let (program, arguments) = words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(program);
-        shield_from_ctrl_c(command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let warden = Warden::watch(command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()));
         let mut process = command.spawn()?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((Self { process, input }, LineReader::new(BufReader::new(output))))
-    }
-
-    /// Sends some lines, in one write.
-    pub fn send(&mut self, lines: &[&str]) -> io::Result<()> {
-        let text: String = lines.iter().flat_map(|line| [text::single_line(line), "\n".to_owned()]).collect();
-        self.input.write_all(text.as_bytes())
+        Ok((Self { process, _warden: warden }, input, LineReader::new(BufReader::new(output))))
     }
 }
 
@@ -42,33 +35,64 @@ impl Drop for Child {
     }
 }
 
-/// Ctrl-C is for Marid to act on. A child that it killed would look like one that had crashed.
-fn shield_from_ctrl_c(command: &mut Command) {
+/// The leader of a child's process group. It waits for a pipe from Marid to close, which happens however Marid ends,
+/// and then kills the group: the child, even a frozen one, and all that the child has started.
+///
+/// The group also keeps Ctrl-C, which is for Marid to act on, from the child.
+#[derive(Debug)]
+struct Warden(process::Child);
+
+impl Warden {
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
+    fn watch(command: &mut Command) -> Option<Self> {
+        use std::os::unix::process::CommandExt;
+        let mut shell = Command::new("/bin/sh");
+        // The system hangs up on an orphaned group that has a stopped process in it.
+        shell.args(["-c", "trap '' HUP; read _; kill -s KILL 0"]).env_clear().process_group(0);
+        let warden = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        command.process_group(warden.as_ref().map_or(0, |warden| warden.id() as i32));
+        warden.map(Self)
+    }
+
     #[cfg(windows)]
-    {
+    fn watch(command: &mut Command) -> Option<Self> {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
         std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+        None
     }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        // Waiting closes the pipe, but a warden that was frozen with its group would not notice.
+        #[cfg(unix)]
+        let _ = Command::new("/bin/sh").args(["-c", &format!("kill -s KILL -- -{} 2>&-", self.0.id())]).status();
+        let _ = self.0.wait();
+    }
+}
+
+/// Some lines as the text of one write.
+pub(super) fn joined(lines: &[impl AsRef<str>]) -> String {
+    lines.iter().flat_map(|line| [text::single_line(line.as_ref()), "\n".to_owned()]).collect()
 }
 
 /// A child process whose answers are awaited on the calling thread. It is ended when this is dropped.
 #[derive(Debug)]
 pub struct Process {
-    child: Child,
+    _child: Child,
+    input: ChildStdin,
     output: Output,
 }
 
 impl Process {
-    /// Starts a program with its arguments, which quotes may group. No shell is involved.
+    /// Starts a program with its arguments, which quotes may group. No shell reads them.
     pub fn start(command: &str) -> io::Result<Self> {
-        Child::start(command).map(|(child, output)| Self { child, output })
+        Child::start(&text::split_command(command)).map(|(child, input, output)| Self { _child: child, input, output })
     }
 
     /// Sends some lines, in one write.
     pub fn send(&mut self, lines: &[&str]) -> io::Result<()> {
-        self.child.send(lines)
+        self.input.write_all(joined(lines).as_bytes())
     }
 
     /// Waits for the next line.

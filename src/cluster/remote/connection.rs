@@ -1,208 +1,170 @@
 //! The conversation with one child process. No wait for it is endless, except for a search that nobody stops.
 
-use std::io::{self, ErrorKind};
-use std::thread::{self, JoinHandle};
+use std::io::{self, ErrorKind, Write};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TryRecvError, bounded, select};
+use crossbeam_channel::{Receiver, Sender, at, bounded, never, select, select_biased, unbounded};
 
-use crate::cluster::process::Child;
-use crate::engine::{Answer, Choice, Event, Info, Listener, Solution};
-use crate::protocol::uci::{Dialect, Reply};
+use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question};
+use crate::cluster::process::{self, Child};
+use crate::engine::{Answer, Event, Info, Limits, Listener, Mode, Solution};
 
 /// How long an engine may take to greet or to get ready, which may mean loading a large network.
 const READY_PATIENCE: Duration = Duration::from_mins(1);
-/// How long it may go on after `stop`.
+/// How long it may go on after it is told to stop.
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
+/// How long it has to quit by itself.
+const QUIT_PATIENCE: Duration = Duration::from_millis(200);
 /// An engine that writes more than this while nobody listens has to wait.
 const BUFFERED_LINES: usize = 1024;
+/// A handshake is not read beyond this.
+const MOST_GREETING_BYTES: usize = 4 << 20;
 
-/// What a search is to answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    /// With [`Event::Done`].
-    Move,
-    /// With [`Event::Solved`].
-    Mate,
-}
+const EXITED: &str = "the engine has exited";
 
+/// A thread reads the child's lines and another writes to it, so that a frozen child holds up neither caller.
 #[derive(Debug)]
 pub struct Connection {
-    /// What the engine calls itself.
-    pub name: Option<String>,
-    /// The names of its options.
-    pub declared: Vec<String>,
-    dialect: Dialect,
-    /// None once it has failed.
-    child: Option<Child>,
+    pub dialogue: Box<dyn Dialogue>,
+    input: Sender<String>,
     lines: Receiver<String>,
-    search: Option<Search>,
-}
-
-/// A thread that turns the engine's lines into events.
-#[derive(Debug)]
-struct Search {
-    /// Tells whether the engine answered.
-    thread: JoinHandle<bool>,
-    /// Closes when the engine has answered or failed.
-    ended: Receiver<()>,
-    /// Closing this makes the thread give up.
-    hope: Sender<()>,
+    /// Closing this ends every wait.
+    recall: Receiver<()>,
+    _child: Child,
 }
 
 impl Connection {
-    pub fn open(command: &str, dialect: Dialect) -> io::Result<Self> {
-        let (child, output) = Child::start(command)?;
-        let (sender, lines) = bounded(BUFFERED_LINES);
+    pub fn open(command: &[String], dialogue: Box<dyn Dialogue>, recall: Receiver<()>) -> io::Result<(Self, Identity)> {
+        let (child, mut pipe, output) = Child::start(command)?;
+        let ((input, texts), (sender, lines)) = (unbounded::<String>(), bounded(BUFFERED_LINES));
         let kept = output.filter(|line| !line.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidData));
         thread::Builder::new().spawn(move || kept.map_while(Result::ok).try_for_each(|line| sender.send(line)))?;
+        thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| pipe.write_all(text.as_bytes())))?;
+        let mut connection = Self { dialogue, input, lines, recall, _child: child };
+        let identity = connection.shake_hands().map_err(io::Error::other)?;
+        Ok((connection, identity))
+    }
 
-        let mut connection =
-            Self { name: None, declared: Vec::new(), dialect, child: Some(child), lines, search: None };
-        let (greeting, deadline) = (dialect.greeting(), Instant::now() + READY_PATIENCE);
-        connection.send(&[greeting]);
-        loop {
-            let line =
-                connection.receive(deadline).map_err(|cause| io::Error::other(format!("{cause} `{greeting}`")))?;
-            let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
-            if let Some(name) = line.strip_prefix("id name ") {
-                connection.name = Some(name.to_owned());
-            } else if let Some((name, _)) = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "))
-            {
-                connection.declared.push(name.to_owned());
-            } else if line.strip_suffix("ok") == Some(greeting) {
-                return Ok(connection);
+    fn shake_hands(&mut self) -> Result<Identity, String> {
+        let (greeting, deadline) = (self.dialogue.greeting(), at(Instant::now() + READY_PATIENCE));
+        self.send(&greeting);
+        let (mut identity, mut bytes) = (Identity::default(), 0);
+        while bytes < MOST_GREETING_BYTES {
+            let line = self.receive(&deadline).map_err(|cause| format!("{cause} after `{}`", greeting.join(", ")))?;
+            let mut replies = Vec::new();
+            let is_over = self.dialogue.meet(&line, &mut identity, &mut replies);
+            self.send(&replies);
+            if is_over {
+                return Ok(identity);
             }
+            bytes += line.len() + 1;
+        }
+        Err(format!("the engine's answer to `{}` has no end", greeting.join(", ")))
+    }
+
+    fn receive(&self, deadline: &Receiver<Instant>) -> Result<String, &'static str> {
+        select_biased! {
+            recv(deadline) -> _ => Err("the engine is silent"),
+            recv(self.recall) -> _ => Err("the engine is no longer wanted"),
+            recv(self.lines) -> line => line.map_err(|_| EXITED),
         }
     }
 
-    fn receive(&self, deadline: Instant) -> Result<String, &'static str> {
-        match self.lines.recv_deadline(deadline) {
-            Ok(line) if Instant::now() < deadline => Ok(line),
-            Err(RecvTimeoutError::Disconnected) => Err("it exited without answering"),
-            _ => Err("it does not answer"),
+    /// A child that no longer reads is found out by its missing answer.
+    pub fn send(&self, lines: &[impl AsRef<str>]) {
+        if !lines.is_empty() {
+            let _ = self.input.send(process::joined(lines));
         }
     }
 
-    pub fn has_failed(&self) -> bool {
-        self.child.is_none()
-    }
-
-    pub fn send(&mut self, lines: &[&str]) {
-        self.child.take_if(|child| child.send(lines).is_err());
-    }
-
-    /// Leaves the engine ready, so that clearing its tables is not charged to the next search.
-    pub fn new_game(&mut self) {
-        // USI wants the engine ready before a game starts, and many USI engines clear their tables only then.
-        self.synchronise();
-        self.send(&[&format!("{}newgame", self.dialect.greeting())]);
-        if self.dialect == Dialect::Uci {
-            self.synchronise();
+    pub fn converse(&self, exchanges: &[Exchange]) -> Result<(), &'static str> {
+        let deadline = at(Instant::now() + READY_PATIENCE);
+        for Exchange { lines, answer } in exchanges {
+            self.send(lines);
+            while answer.is_some() && Some(&self.receive(&deadline)?) != answer.as_ref() {}
         }
+        Ok(())
     }
 
-    fn synchronise(&mut self) {
-        self.send(&["isready"]);
-        let deadline = Instant::now() + READY_PATIENCE;
-        if self.has_failed() || !std::iter::from_fn(|| self.receive(deadline).ok()).any(|line| line == "readyok") {
-            self.child = None;
+    /// Runs a search, and returns its last event or why there is none. `hits` brings a ponder hit; closing it stops.
+    pub fn search(
+        &mut self,
+        mut question: Question,
+        hits: &Receiver<Limits>,
+        listener: &mut Listener,
+    ) -> Result<Event, String> {
+        if question.mode == Mode::Ponder && self.dialogue.ponder_hit().is_none() {
+            let Ok(limits) = hits.recv() else { return Ok(conclusion(&question, Answer::default())) };
+            (question.limits, question.mode) = (limits, Mode::Play);
         }
+        // What was said after the last answer is no answer to this question.
+        self.lines.try_iter().take(BUFFERED_LINES).for_each(drop);
+        let commands = self.dialogue.ask(&mut question);
+        self.send(&commands);
+        let last = self.relay(&mut question, hits.clone(), listener)?;
+        // Some protocols let an engine answer before it is wanted.
+        while question.mode != Mode::Play && hits.recv().is_ok() && question.mode == Mode::Analyse {}
+        Ok(last)
     }
 
-    /// Sends the lines that start a search, and relays what comes of it.
-    pub fn ask(&mut self, commands: &[&str], question: Question, mut listener: Listener) {
-        self.send(commands);
-        let (lines, dialect) = (if self.has_failed() { bounded(0).1 } else { self.lines.clone() }, self.dialect);
-        let ((hope, hoped), (running, ended)) = (bounded(0), bounded::<()>(0));
-        let thread = thread::spawn(move || {
-            let outcome = relay(&lines, &hoped, dialect, question, &mut listener);
-            let has_answered = outcome.is_ok();
-            drop(running);
-            let last = outcome.unwrap_or_else(|cause| {
-                listener(Event::Message(cause.to_owned()));
-                conclusion(question, Answer::default())
-            });
-            listener(last);
-            has_answered
-        });
-        self.search = Some(Search { thread, ended, hope });
-    }
-
-    /// Ends the running search, if there is one, and returns after its last event.
-    pub fn stop(&mut self) {
-        let Some(Search { thread, ended, hope }) = self.search.take() else { return };
-        if ended.try_recv() == Err(TryRecvError::Empty) {
-            self.send(&["stop"]);
-            let _ = ended.recv_timeout(STOP_PATIENCE);
-        }
-        drop(hope);
-        if !thread.join().unwrap_or(false) {
-            self.child = None;
+    fn relay(
+        &mut self,
+        question: &mut Question,
+        mut hits: Receiver<Limits>,
+        listener: &mut Listener,
+    ) -> Result<Event, String> {
+        let (mut best, mut patience, mut is_stopped) = (None::<Info>, never(), false);
+        let most_nodes = question.limits.nodes.filter(|_| !self.dialogue.counts_nodes());
+        loop {
+            let mut must_stop = false;
+            select! {
+                recv(self.lines) -> line => match self.dialogue.hear(&line.map_err(|_| EXITED)?, question) {
+                    Some(Heard::Info(info)) => {
+                        must_stop = most_nodes.is_some_and(|most| info.nodes >= most);
+                        if info.rank <= 1 && (best.is_none() || !info.moves.is_empty()) {
+                            best = Some(info.clone());
+                        }
+                        listener(Event::Info(info));
+                    }
+                    Some(Heard::Choice(choice)) => return Ok(conclusion(question, Answer { choice, info: best })),
+                    Some(Heard::Solution(solution)) => return Ok(Event::Solved(solution)),
+                    Some(Heard::Refusal(cause)) => return Err(cause),
+                    None => {}
+                },
+                recv(hits) -> hit => match hit {
+                    Ok(_) if question.mode == Mode::Ponder => {
+                        question.mode = Mode::Play;
+                        self.send(self.dialogue.ponder_hit().as_slice());
+                    }
+                    Ok(_) => {}
+                    Err(_) => (must_stop, hits) = (true, never()),
+                },
+                recv(patience) -> _ => return Err("the engine did not stop when told to".to_owned()),
+                recv(self.recall) -> _ => return Err("the engine is no longer wanted".to_owned()),
+            }
+            if must_stop && !is_stopped {
+                self.send(&[self.dialogue.stop()]);
+                (is_stopped, patience) = (true, at(Instant::now() + STOP_PATIENCE));
+            }
         }
     }
 }
 
 impl Drop for Connection {
+    /// Killing `ssh` or `srun` at once would leave the engine behind it to find out by itself.
     fn drop(&mut self) {
-        // Killing the child would miss an engine that a script has started.
-        self.stop();
         self.send(&["quit"]);
+        let deadline = Instant::now() + QUIT_PATIENCE;
+        while self.lines.recv_deadline(deadline).is_ok() && Instant::now() < deadline {}
     }
 }
 
-/// Passes on the engine's thoughts, and returns its last event or why there is none.
-fn relay(
-    lines: &Receiver<String>,
-    hoped: &Receiver<()>,
-    dialect: Dialect,
-    question: Question,
-    listener: &mut Listener,
-) -> Result<Event, &'static str> {
-    let mut best: Option<Info> = None;
-    loop {
-        let line = select! {
-            recv(lines) -> line => line.map_err(|_| "the engine has exited")?,
-            recv(hoped) -> _ => return Err("the engine did not stop when told to"),
-        };
-        match Reply::parse(&line, dialect) {
-            Reply::Info(info) => {
-                if info.rank <= 1 && (best.is_none() || !info.moves.is_empty()) {
-                    best = Some(info.clone());
-                }
-                listener(Event::Info(info));
-            }
-            Reply::BestMove(text) => return Ok(conclusion(question, Answer { choice: choice(text), info: best })),
-            Reply::Other => match line.strip_prefix("checkmate ") {
-                Some(verdict) if question == Question::Mate => return Ok(Event::Solved(solution(verdict))),
-                _ => {}
-            },
-        }
+/// The last event of a search that ends with `answer`.
+pub fn conclusion(question: &Question, answer: Answer) -> Event {
+    if !question.is_problem {
+        return Event::Done(answer);
     }
-}
-
-fn choice(best_move: String) -> Choice {
-    match best_move.as_str() {
-        "win" => Choice::Declare,
-        "" | "resign" | "0000" | "(none)" | "none" => Choice::Nothing,
-        _ => Choice::Move(best_move),
-    }
-}
-
-fn solution(verdict: &str) -> Solution<String> {
-    match verdict.trim() {
-        "nomate" => Solution::NoMate,
-        "timeout" | "notimplemented" => Solution::Unknown,
-        moves => Solution::Mate(moves.split_whitespace().map(str::to_owned).collect()),
-    }
-}
-
-fn conclusion(question: Question, answer: Answer) -> Event {
     let mates = |info: &Info| info.score.mate_plies() == Some(info.moves.len() as i32) && !info.moves.is_empty();
-    match question {
-        Question::Move => Event::Done(answer),
-        Question::Mate => {
-            Event::Solved(answer.info.filter(mates).map_or(Solution::Unknown, |info| Solution::Mate(info.moves)))
-        }
-    }
+    Event::Solved(answer.info.filter(mates).map_or(Solution::Unknown, |info| Solution::Mate(info.moves)))
 }

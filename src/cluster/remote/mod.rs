@@ -1,61 +1,163 @@
-//! Any UCI or USI engine behind the [`Engine`] trait.
+//! Any other engine behind the [`Engine`] trait.
+//!
+//! A `connection` carries the lines, and a `dialogue` for each protocol makes and reads them.
 
 mod connection;
-mod go;
+mod dialogue;
+mod uci;
+mod xboard;
 
 use std::io;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use crate::engine::{Engine, GameKind, Limits, Listener, Request, with_game};
-use crate::game::{Arbiter, Game, Line, Setup, SetupError};
-use crate::options::{FromOptions, Kind, OptionError, Options, same_name};
-use connection::{Connection, Question};
+use crossbeam_channel::{Receiver, Sender, never, unbounded};
+
+use super::{arbiter, candidates};
+use crate::engine::{Answer, Engine, Event, GameKind, Limits, Listener, Mode, Request, Solution};
+use crate::game::{Arbiter, Setup, SetupError};
+use crate::options::{Kind, OptionError, Options, same_name};
+use crate::protocol::Protocol;
+use crate::text;
+use connection::Connection;
+use dialogue::{Dialogue, Exchange, Identity, Question};
 
 /// Another engine, in a child process.
 ///
 /// If it exits, or does not stop when told to, its search ends with a message and no move. It is then started anew,
-/// with its options, for the next.
+/// with its options, for the next. It sends no other message.
 #[derive(Debug)]
 pub struct Remote {
-    command: String,
-    game: GameKind,
+    launch: Launch,
+    name: String,
+    /// The names of its options.
+    declared: Vec<String>,
     /// Those of Marid's options that it declares too.
     options: Options,
-    /// Each option that has been set, by the engine's name for it, with its `setoption` line.
+    /// Each option that has been set, by the engine's name for it.
     assignments: Vec<(String, String)>,
-    connection: Connection,
+    readiness: Readiness,
+    /// There is none while a search has it, or after the engine has failed.
+    connection: Link,
+    /// The way to the running search, and the thread that will hand the connection back.
+    search: Option<(Sender<Limits>, JoinHandle<Link>)>,
+}
+
+/// A connection, or why there is none.
+type Link = Result<Connection, String>;
+
+/// How to start an engine.
+#[derive(Clone, Debug)]
+pub(super) struct Launch {
+    pub command: Vec<String>,
+    pub game: GameKind,
+    pub protocol: Protocol,
+    /// Closing this ends every wait for the engine.
+    pub recall: Receiver<()>,
+}
+
+/// What the engine needs before it can search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Readiness {
+    NeedsGame,
+    HasNewOptions,
+    Ready,
+}
+
+impl Launch {
+    fn connect(&self) -> io::Result<(Connection, Identity)> {
+        let dialogue: Box<dyn Dialogue> = match self.protocol {
+            Protocol::Uci(dialect) => Box::new(dialect),
+            Protocol::Xboard => Box::new(xboard::Xboard::new(self.game)),
+        };
+        Connection::open(&self.command, dialogue, self.recall.clone())
+    }
 }
 
 impl Remote {
-    /// Starts an engine for `game`, and waits for its handshake. See [`Process::start`](super::Process::start).
+    /// Starts an engine that speaks the usual protocol of `game`.
     pub fn start(command: &str, game: GameKind) -> io::Result<Self> {
-        let connection = Connection::open(command, game.dialect())?;
-        let shared =
-            game.options().into_iter().filter(|spec| connection.declared.iter().any(|name| spec.answers_to(name)));
-        let options = Options::new(shared);
-        Ok(Self { command: command.to_owned(), game, options, assignments: Vec::new(), connection })
+        Self::speaking(command, game, super::usual_protocol(game))
+    }
+
+    /// Starts an engine, and waits for its handshake. See [`Process::start`](super::Process::start).
+    pub fn speaking(command: &str, game: GameKind, protocol: Protocol) -> io::Result<Self> {
+        Self::launch(Launch { command: text::split_command(command), game, protocol, recall: never() })
+    }
+
+    pub(super) fn launch(launch: Launch) -> io::Result<Self> {
+        let (connection, Identity { name, options: declared }) = launch.connect()?;
+        let shared = launch.game.options().into_iter().filter(|spec| declared.iter().any(|name| spec.answers_to(name)));
+        Ok(Self {
+            name: name.unwrap_or_else(|| launch.command.join(" ")),
+            options: Options::new(shared),
+            launch,
+            declared,
+            assignments: Vec::new(),
+            readiness: Readiness::NeedsGame,
+            connection: Ok(connection),
+            search: None,
+        })
     }
 
     /// The name that it gave itself, or else its command.
     pub fn name(&self) -> &str {
-        self.connection.name.as_ref().unwrap_or(&self.command)
+        &self.name
+    }
+
+    /// Ends any search, and tells why the engine has failed, if it has.
+    pub(super) fn check(&mut self) -> Result<(), String> {
+        self.stop();
+        self.connection.as_ref().map(drop).map_err(String::clone)
     }
 
     /// Ends any search, and replaces an engine that has failed.
     fn settle(&mut self) {
-        self.connection.stop();
-        if self.connection.has_failed()
-            && let Ok(connection) = Connection::open(&self.command, self.game.dialect())
-        {
-            self.connection = connection;
-            self.assignments.iter().for_each(|(_, line)| self.connection.send(&[line]));
-            self.connection.new_game();
+        if self.check().is_err() {
+            self.connection =
+                self.launch.connect().map(|(connection, _)| connection).map_err(|error| error.to_string());
+            self.readiness = Readiness::NeedsGame;
+            self.assignments.clone().iter().for_each(|(name, value)| self.send_option(name, value));
         }
     }
 
-    fn ask(&mut self, setup: &Setup, go: &str, question: Question, listener: Listener) {
-        self.settle();
-        self.connection.ask(&[&self.game.dialect().position(setup), go], question, listener);
+    fn send_option(&mut self, name: &str, value: &str) {
+        if let Ok(connection) = &mut self.connection {
+            let lines = connection.dialogue.set_option(name, value);
+            connection.send(&lines);
+        }
+        self.readiness = self.readiness.min(Readiness::HasNewOptions);
+    }
+
+    fn converse(&mut self, topic: fn(&mut (dyn Dialogue + 'static)) -> Vec<Exchange>) {
+        if let Ok(connection) = &mut self.connection {
+            let exchanges = topic(connection.dialogue.as_mut());
+            if let Err(cause) = connection.converse(&exchanges) {
+                self.connection = Err(cause.to_owned());
+            }
+        }
+        self.readiness = Readiness::Ready;
+    }
+
+    fn ask(&mut self, question: Question, mut listener: Listener) {
+        self.prepare();
+        let connection = std::mem::replace(&mut self.connection, Err("the search has failed".to_owned()));
+        let (sender, hits) = unbounded();
+        let thread = thread::spawn(move || {
+            let nothing =
+                if question.is_problem { Event::Solved(Solution::Unknown) } else { Event::Done(Answer::default()) };
+            let mut connection = connection;
+            let outcome = connection.as_mut().map_err(|cause| cause.clone());
+            match outcome.and_then(|connection| connection.search(question, &hits, &mut listener)) {
+                Ok(last) => listener(last),
+                Err(cause) => {
+                    [Event::Message(cause.clone()), nothing].into_iter().for_each(listener);
+                    connection = Err(cause);
+                }
+            }
+            connection
+        });
+        self.search = Some((sender, thread));
     }
 }
 
@@ -67,13 +169,13 @@ impl Engine for Remote {
     /// Sets any option that the engine declares, whether or not Marid has it.
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let spec = self.options.find(name);
-        let declared = self.connection.declared.iter();
-        let exact = declared.clone().find(|declared| same_name(declared, name));
+        let exact = self.declared.iter().find(|declared| same_name(declared, name));
         let declared =
-            exact.or_else(|| declared.clone().find(|declared| spec.is_some_and(|spec| spec.answers_to(declared))));
+            exact.or_else(|| self.declared.iter().find(|declared| spec.is_some_and(|spec| spec.answers_to(declared))));
         let declared = declared.ok_or_else(|| OptionError::Unknown(name.to_owned()))?.clone();
         // Other engines know neither our units nor our words for true and false. Any other value is theirs to judge.
         let known = spec.and_then(|spec| Some((spec.kind, spec.kind.parse(value)?)));
+        let _ = self.options.set(name, value);
         let value = match known {
             Some((kind @ Kind::Size { .. }, size)) => {
                 size.as_spin(kind).map_or(value.to_owned(), |[n, ..]| n.to_string())
@@ -81,45 +183,66 @@ impl Engine for Remote {
             Some((Kind::Switch { .. }, switch)) => switch.to_string(),
             _ => value.to_owned(),
         };
-        let _ = self.options.set(name, &value);
-        let line = format!("setoption name {declared}{}{value}", if value.is_empty() { "" } else { " value " });
-        self.settle();
-        self.connection.send(&[&line]);
+        self.stop();
+        self.send_option(&declared, &value);
         self.assignments.retain(|(name, _)| *name != declared);
-        self.assignments.push((declared, line));
+        self.assignments.push((declared, value));
         Ok(())
     }
 
-    fn new_game(&mut self) {
+    fn prepare(&mut self) {
         self.settle();
-        self.connection.new_game();
+        match self.readiness {
+            Readiness::NeedsGame => self.converse(Dialogue::new_game),
+            Readiness::HasNewOptions => self.converse(Dialogue::get_ready),
+            Readiness::Ready => {}
+        }
+    }
+
+    fn new_game(&mut self) {
+        self.readiness = Readiness::NeedsGame;
+        self.prepare();
     }
 
     fn arbiter(&self, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError> {
-        with_game!(self.game, G => {
-            Ok(Box::new(Line::<G>::from_setup(setup, <G as Game>::Rules::from_options(&self.options))?))
-        })
+        arbiter(self.launch.game, &self.options, setup)
     }
 
-    fn search(&mut self, request: Request, listener: Listener) -> Result<(), SetupError> {
-        let arbiter = self.arbiter(&request.setup)?;
-        let go = go::search(&request, arbiter.as_ref(), self.game.dialect());
-        self.ask(&arbiter.setup(), &go, Question::Move, listener);
+    fn search(&mut self, request: Request, mut listener: Listener) -> Result<(), SetupError> {
+        let game = self.arbiter(&request.setup)?;
+        let is_restricted = !request.only.is_empty() || !request.excluded.is_empty();
+        let moves = is_restricted.then(|| candidates(&request, game.as_ref()));
+        if moves.as_ref().is_some_and(Vec::is_empty) {
+            // An empty list would be taken for all moves.
+            self.stop();
+            listener(Event::Done(Answer::default()));
+        } else {
+            self.ask(Question { game, limits: request.limits, mode: request.mode, moves, is_problem: false }, listener);
+        }
         Ok(())
     }
 
     fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError> {
-        let setup = self.arbiter(setup)?.setup();
-        self.ask(&setup, &go::solve(time, self.game.dialect()), Question::Mate, listener);
+        let (game, limits) = (self.arbiter(setup)?, Limits { move_time: time, ..Limits::default() });
+        self.ask(Question { game, limits, mode: Mode::Play, moves: None, is_problem: true }, listener);
         Ok(())
     }
 
-    /// The protocols have the engine keep the limits that it was given when it started to ponder.
-    fn ponder_hit(&mut self, _: &Limits) {
-        self.connection.send(&["ponderhit"]);
+    /// An engine that can ponder keeps the limits that it was given then, as the protocols have it.
+    fn ponder_hit(&mut self, limits: &Limits) {
+        self.search.iter().for_each(|(hits, _)| _ = hits.send(*limits));
     }
 
     fn stop(&mut self) {
-        self.connection.stop();
+        if let Some((hits, thread)) = self.search.take() {
+            drop(hits);
+            self.connection = thread.join().unwrap_or_else(|_| Err("the search has failed".to_owned()));
+        }
+    }
+}
+
+impl Drop for Remote {
+    fn drop(&mut self) {
+        self.stop();
     }
 }

@@ -1,10 +1,11 @@
 //! The XBoard front end. Unlike a UCI engine, it keeps the game and the clock, and decides by itself when to think.
 //!
-//! This file obeys the GUI's commands; `play` runs the searches, `book` shows the book, and
-//! `setup` the handshake, variants and options.
+//! This file obeys the GUI's commands; `play` runs the searches, `book` shows the book, `ics` talks to a chess server,
+//! and `setup` has the handshake, variants and options.
 
 mod book;
 mod editor;
+mod ics;
 mod play;
 mod setup;
 mod timer;
@@ -20,6 +21,7 @@ use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::protocol::xboard::Command;
 use editor::Editor;
+use ics::{Opponent, Venue};
 pub use setup::OPTIONS;
 use timer::Timer;
 
@@ -61,6 +63,7 @@ struct Xboard<'a> {
     duty: Duty,
     activity: Activity,
     timer: Timer,
+    venue: Venue,
     posts: bool,
     /// The move that the engine expects in the present position.
     hint: Option<String>,
@@ -123,7 +126,13 @@ impl Xboard<'_> {
             Command::Protover => self.introduce(),
             Command::New => self.new_game(),
             Command::Variant(name) => self.choose_variant(name, line),
-            Command::Option(name, value) => self.set_option(name, value, line),
+            Command::Option(name, value) => self.set_option(name, value),
+            Command::TablePath(kind, path) => self.set_table_path(kind, path),
+            Command::Ics(host) => self.enter_server(host),
+            Command::IcsSeek => self.seek(),
+            Command::Name(name) => self.venue.opponent.set_name(name),
+            Command::Rating(ratings) => self.venue.opponent.ratings = ratings,
+            Command::Computer => self.venue.opponent.is_computer = true,
             Command::Force | Command::Result(None) | Command::Exit => self.duty = Duty::Referee,
             Command::Result(Some(result)) => {
                 self.session.engine.game_over(result, Some(Side::First));
@@ -180,7 +189,7 @@ impl Xboard<'_> {
     fn new_game(&mut self) {
         self.choose_variant("normal", "new");
         self.session.new_game();
-        self.timer.depth = None;
+        (self.timer.depth, self.venue.opponent) = (None, Opponent::default());
         if self.duty != Duty::Analyst {
             self.duty = Duty::Player(Side::Second);
         }

@@ -113,6 +113,7 @@ impl Xboard<'_> {
         match &answer.choice {
             Choice::Move(mv) if !self.session.should_resign(answer) => {
                 self.link.send(&format!("move {}", self.write(mv)));
+                self.comment(answer.info.as_ref());
                 self.play(mv);
                 self.hint = answer.expected_reply().cloned();
                 self.claim_result();
@@ -138,7 +139,7 @@ impl Xboard<'_> {
     }
 
     pub(super) fn consider_draw(&mut self) {
-        let content_with = if self.game.plies() >= LATE { Score::DRAW } else { WORSE };
+        let content_with = if self.game.plies() >= LATE { Score::DRAW } else { WORSE } - self.venue.opponent.pride();
         if matches!(self.duty, Duty::Player(_)) && self.latest.as_ref().is_some_and(|info| info.score <= content_with) {
             self.link.send("offer draw");
         }

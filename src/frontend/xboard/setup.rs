@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{Activity, Duty, Timer, Xboard};
+use super::ics::{ICS, SEEK_INCREMENT, SEEK_MINUTES};
+use super::{Activity, Duty, Timer, Venue, Xboard};
 use crate::chess::CHESS960;
 use crate::engine::{GameKind, THREADS};
 use crate::frontend::link::Link;
@@ -27,13 +28,13 @@ choices! {
 pub const SCORE_VIEW: Setting<ScoreView> =
     Setting::new("ScoreView", ScoreView::KIND, "Whose point of view scores are shown from in XBoard.")
         .alias(&["score-pov"]);
-pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec];
+pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec, ICS.spec, SEEK_MINUTES.spec, SEEK_INCREMENT.spec];
 
 /// Each variant's name, its game, and whether it is Chess960.
 const VARIANTS: [(&str, GameKind, bool); 3] =
     [("normal", GameKind::Chess, false), ("fischerandom", GameKind::Chess, true), ("shogi", GameKind::Shogi, false)];
 const FEATURES: &str = "ping=1 setboard=1 playother=1 usermove=1 time=1 draw=1 sigint=0 sigterm=0 reuse=1 analyze=1 \
-    colors=0 name=0 nps=0 debug=1 memory=1 smp=1 exclude=1 egt=\"syzygy,marid\"";
+    colors=0 name=1 ics=1 nps=0 debug=1 memory=1 smp=1 exclude=1 egt=\"syzygy,marid\"";
 
 /// Starts an engine with the configured values, and returns a message for each that it refuses.
 fn open(game: GameKind, settings: &Settings) -> Result<(Session, Vec<String>), OptionError> {
@@ -67,6 +68,7 @@ impl<'a> Xboard<'a> {
             duty: Duty::Player(Side::Second),
             activity: Activity::Idle,
             timer: Timer::default(),
+            venue: Venue::default(),
             posts: false,
             hint: None,
             excluded: Vec::new(),
@@ -117,23 +119,30 @@ impl<'a> Xboard<'a> {
         Ok(())
     }
 
-    pub(super) fn set_option(&mut self, name: &str, value: &str, line: &str) {
+    pub(super) fn set_option(&mut self, name: &str, value: &str) {
+        if let Err(error) = self.choose(name, value) {
+            self.link.send(&format!("tellusererror {error}"));
+        }
+    }
+
+    /// XBoard names a directory of tables before every game, whether or not its user has one. So one that is not there
+    /// raises no pop-up.
+    pub(super) fn set_table_path(&mut self, kind: &str, path: &str) {
+        if let Err(error) = self.choose(if kind == "syzygy" { "SyzygyPath" } else { "TablebasePath" }, path) {
+            self.link.send(&format!("{} {error}", if Path::new(path).exists() { "tellusererror" } else { "#" }));
+        }
+    }
+
+    /// Sets an option for this variant and for those to come.
+    fn choose(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         self.rest();
         let elsewhere = || GameKind::ALL.into_iter().flat_map(GameKind::options).find(|spec| spec.answers_to(name));
-        let result = match self.session.set(name, value) {
+        match self.session.set(name, value) {
             Err(OptionError::Unknown(_)) if let Some(spec) = elsewhere() => spec.parse(value).map(drop),
             result => result,
-        };
-        match result {
-            Ok(()) => {
-                self.chosen.retain(|(earlier, _)| !same_name(earlier, name));
-                self.chosen.push((name.to_owned(), value.to_owned()));
-            }
-            // XBoard names a directory of tables before every game, whether or not its user has one.
-            Err(error) if line.starts_with("egtpath") && !Path::new(value).exists() => {
-                self.link.send(&format!("# {error}"));
-            }
-            Err(error) => self.link.send(&format!("tellusererror {error}")),
-        }
+        }?;
+        self.chosen.retain(|(earlier, _)| !same_name(earlier, name));
+        self.chosen.push((name.to_owned(), value.to_owned()));
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@ mod command;
 mod reply;
 
 pub use command::{Command, Go, GoMate};
+pub(super) use reply::mate_score;
 pub use reply::{Info, Reply, declare, message};
 
 use crate::game::Setup;

@@ -93,10 +93,14 @@ impl Info {
     }
 }
 
-/// UCI counts moves, and USI plies. USI may give only the sign.
+/// USI may give only the sign.
 fn mate(text: &str, dialect: Dialect) -> Score {
-    let length = text.trim_start_matches(['+', '-']).parse().unwrap_or(LONGEST_MATE).clamp(0, LONGEST_MATE);
-    let wins = !text.starts_with('-') && length > 0;
+    mate_score(!text.starts_with('-'), text.trim_start_matches(['+', '-']).parse().unwrap_or(LONGEST_MATE), dialect)
+}
+
+/// A mate whose length UCI counts in moves, and USI in plies.
+pub(in crate::protocol) fn mate_score(is_positive: bool, length: i32, dialect: Dialect) -> Score {
+    let (wins, length) = (is_positive && length > 0, length.clamp(0, LONGEST_MATE));
     let mate = Score::mate_in(dialect.pick(2 * length - i32::from(wins), length).min(LONGEST_MATE) as Ply);
     if wins { mate } else { -mate }
 }

@@ -1,17 +1,13 @@
-//! The XBoard protocol, version 2.
+//! What a GUI sends.
 
 use std::time::Duration;
 
 use nom::Parser;
 use nom::combinator::{map_opt, opt};
 
-use super::uci::Info;
-use super::words::{first_word, number, seconds, word};
-use crate::game::{Bound, Ending, Outcome, Side};
-use crate::options::{Kind, Spec, Value};
-
-/// Mates are reported as this much plus their length in moves.
-const MATE: i32 = 100_000;
+use super::outcome;
+use crate::game::{Outcome, Side};
+use crate::protocol::words::{first_word, number, seconds, word};
 
 /// The time control of `level`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +57,17 @@ pub enum Command<'a> {
     Status,
     Exclude(&'a str),
     Include(&'a str),
-    /// `option`, and the commands that stand for one: `hard`, `easy`, `memory`, `cores`, `egtpath`.
+    /// `option`, and the commands that stand for one: `hard`, `easy`, `memory`, `cores`.
     Option(&'a str, &'a str),
+    /// `egtpath`, with the kind of tables and their directory.
+    TablePath(&'a str, &'a str),
+    /// With the server's name, unless play is local.
+    Ics(Option<&'a str>),
+    IcsSeek,
+    Name(&'a str),
+    /// The engine's and the opponent's; 0 for an unrated player.
+    Rating([u32; 2]),
+    Computer,
     /// A command that calls for nothing.
     Ignored,
     /// Not a command; it may be a move.
@@ -91,10 +96,7 @@ impl<'a> Command<'a> {
             "?" => Self::MoveNow,
             "ping" => Self::Ping(rest),
             "draw" => Self::Draw,
-            "result" => {
-                let outcome = [("1-0", Outcome::Win), ("1/2", Outcome::Draw), ("0-1", Outcome::Loss)];
-                Self::Result(outcome.into_iter().find(|(text, _)| rest.starts_with(text)).map(|(_, outcome)| outcome))
-            }
+            "result" => Self::Result(outcome(rest)),
             "setboard" => Self::SetBoard(rest),
             "edit" => Self::Edit,
             "hint" => Self::Hint,
@@ -112,12 +114,17 @@ impl<'a> Command<'a> {
             "memory" => Self::Option("Hash", rest),
             "cores" => Self::Option("Threads", rest),
             "option" => rest.split_once('=').map_or(Self::Option(rest, ""), |(name, value)| Self::Option(name, value)),
-            "egtpath" => match first_word(rest)? {
-                ("syzygy", path) => Self::Option("SyzygyPath", path),
-                (_, path) => Self::Option("TablebasePath", path),
-            },
-            "xboard" | "accepted" | "rejected" | "random" | "otim" | "otime" | "computer" | "name" | "rating"
-            | "ics" | "noop" | "lift" | "put" | "hover" => Self::Ignored,
+            "egtpath" => first_word(rest).map(|(kind, path)| Self::TablePath(kind, path))?,
+            "ics" => Self::Ics(Some(rest.trim_matches('"')).filter(|host| !matches!(*host, "" | "-"))),
+            "ics-seek" => Self::IcsSeek,
+            "name" => Self::Name(rest.trim_matches('"')),
+            "rating" => {
+                Self::Rating(<[f64; 2]>::from((number, number).parse(rest).ok()?.1).map(|rating| rating as u32))
+            }
+            "computer" => Self::Computer,
+            "xboard" | "accepted" | "rejected" | "random" | "otim" | "otime" | "noop" | "lift" | "put" | "hover" => {
+                Self::Ignored
+            }
             _ => Self::Unknown,
         })
     }
@@ -148,7 +155,14 @@ impl<'a> Command<'a> {
     pub fn waits_for_move(&self) -> bool {
         matches!(
             self,
-            Self::Ping(_) | Self::Option(..) | Self::UserMove(_) | Self::Unknown | Self::Hint | Self::Time(_)
+            Self::Ping(_)
+                | Self::Option(..)
+                | Self::TablePath(..)
+                | Self::Ics(_)
+                | Self::UserMove(_)
+                | Self::Unknown
+                | Self::Hint
+                | Self::Time(_)
         )
     }
 }
@@ -164,49 +178,15 @@ fn level(arguments: &str) -> Option<Level> {
     Some(Level { moves: moves as u32, base, increment: seconds(increment.unwrap_or(0.0)) })
 }
 
-/// The `feature` line for an option, with its present value as the default.
-pub fn declare(spec: &Spec, value: &Value) -> String {
-    let control = match (spec.kind, value.as_spin(spec.kind)) {
-        (_, Some([default, min, max])) => format!("-spin {default} {min} {max}"),
-        (Kind::Switch { .. }, _) => format!("-check {}", u8::from(*value == Value::Switch(true))),
-        (Kind::Choice(words), _) => {
-            let marked =
-                words.iter().map(|&word| format!("{}{word}", if *value == Value::Choice(word) { "*" } else { "" }));
-            format!("-combo {}", marked.collect::<Vec<_>>().join(" /// "))
+/// The commands that set up the board of a FEN, for an engine without `setboard`.
+pub fn edit(fen: &str) -> Vec<String> {
+    let (board, mut pieces) = (fen.split([' ', '[']).next().unwrap_or_default(), [Vec::new(), Vec::new()]);
+    for (row, rank) in board.rsplit('/').zip(1..) {
+        let cells = row.chars().flat_map(|c| c.to_digit(10).map_or(vec![Some(c)], |empty| vec![None; empty as usize]));
+        for (piece, file) in cells.zip('a'..='z').filter_map(|(cell, file)| Some((cell?, file))) {
+            pieces[usize::from(piece.is_lowercase())].push(format!("{}{file}{rank}", piece.to_ascii_uppercase()));
         }
-        (Kind::Button, _) => "-button".to_owned(),
-        // A quote would end the feature.
-        _ if value.to_string().contains('"') => format!("-string {}", Value::KEPT),
-        _ => format!("-string {value}"),
-    };
-    // Some clients take a name to end at its first space.
-    format!("feature option=\"{} {control}\"", spec.name.replace(' ', ""))
-}
-
-/// A line of thinking output. `moves` are the line's moves in XBoard's notation.
-pub fn thinking(info: &Info, moves: &[String]) -> String {
-    let score = info.score.mate_moves().map_or(info.score.0, |moves| info.score.0.signum() * MATE + moves);
-    let mark = match info.bound {
-        Bound::Lower => "!",
-        Bound::Upper => "?",
-        Bound::Exact | Bound::None => "",
-    };
-    format!(
-        "{} {score} {} {} {}{}{mark}",
-        info.depth,
-        info.time.as_millis() / 10,
-        info.nodes,
-        moves.join(" "),
-        if mark.is_empty() { "" } else { " " }
-    )
-}
-
-/// The line that claims a result, given who is to move.
-pub fn result(ending: Ending, mover: Side) -> String {
-    let result = match ending.outcome.relative_to(mover) {
-        Outcome::Win => "1-0",
-        Outcome::Draw => "1/2-1/2",
-        Outcome::Loss => "0-1",
-    };
-    format!("{result} {{{}}}", ending.reason)
+    }
+    let ([white, black], word) = (pieces, |word: &str| vec![word.to_owned()]);
+    [word("edit"), word("#"), white, word("c"), black, word(".")].concat()
 }

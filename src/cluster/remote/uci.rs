@@ -1,0 +1,111 @@
+//! Driving a UCI or USI engine.
+
+use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question, before_increment};
+use crate::engine::{Choice, Clock, Limits, Mode, Solution};
+use crate::protocol::uci::{Dialect, Reply};
+
+impl Dialogue for Dialect {
+    fn greeting(&self) -> Vec<String> {
+        vec![Dialect::greeting(*self).to_owned()]
+    }
+
+    fn meet(&mut self, line: &str, identity: &mut Identity, _: &mut Vec<String>) -> bool {
+        let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        if let Some(name) = line.strip_prefix("id name ") {
+            identity.name = Some(name.to_owned());
+        } else if let Some((name, _)) = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type ")) {
+            identity.options.push(name.to_owned());
+        }
+        line == self.pick("uciok", "usiok")
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Vec<String> {
+        vec![format!("setoption name {name}{}{value}", if value.is_empty() { "" } else { " value " })]
+    }
+
+    fn new_game(&mut self) -> Vec<Exchange> {
+        // USI wants the engine ready before a game starts, and many USI engines clear their tables only then.
+        let mut exchanges = self.get_ready();
+        exchanges.push(Exchange::new(self.pick("ucinewgame", "usinewgame"), None));
+        if *self == Self::Uci {
+            exchanges.extend(self.get_ready());
+        }
+        exchanges
+    }
+
+    fn get_ready(&mut self) -> Vec<Exchange> {
+        vec![Exchange::new("isready", Some("readyok"))]
+    }
+
+    fn ask(&mut self, question: &mut Question) -> Vec<String> {
+        let go = match question.limits.move_time {
+            // UCI has no command for a mate problem, so there an ordinary search stands in.
+            _ if !question.is_problem || *self == Self::Uci => go(question, *self),
+            Some(time) => format!("go mate {}", time.as_millis().max(1)),
+            None => "go mate infinite".to_owned(),
+        };
+        vec![self.position(&question.game.setup()), go]
+    }
+
+    fn hear(&mut self, line: &str, question: &Question) -> Option<Heard> {
+        match Reply::parse(line, *self) {
+            Reply::Info(info) => Some(Heard::Info(info)),
+            Reply::BestMove(text) => Some(Heard::Choice(choice(text))),
+            Reply::Other => line.strip_prefix("checkmate ").filter(|_| question.is_problem).map(solution),
+        }
+    }
+
+    fn stop(&self) -> &'static str {
+        "stop"
+    }
+
+    fn ponder_hit(&self) -> Option<&'static str> {
+        Some("ponderhit")
+    }
+}
+
+fn go(question: &Question, dialect: Dialect) -> String {
+    let Limits { depth, nodes, mate, move_time, clock } = question.limits;
+    // USI has no `movetime`; byoyomi alone means the same.
+    let byoyomi = move_time.filter(|_| dialect == Dialect::Usi).map(|byoyomi| Clock { byoyomi, ..Clock::default() });
+    let words = [
+        Some("go".to_owned()),
+        (question.mode == Mode::Ponder).then(|| "ponder".to_owned()),
+        question.is_endless().then(|| "infinite".to_owned()),
+        depth.map(|depth| format!("depth {depth}")),
+        nodes.map(|nodes| format!("nodes {nodes}")),
+        mate.filter(|_| dialect == Dialect::Uci).map(|moves| format!("mate {moves}")),
+        move_time.filter(|_| dialect == Dialect::Uci).map(|time| format!("movetime {}", time.as_millis().max(1))),
+        clock.or(byoyomi).map(|clock| clocks(&clock, dialect)),
+        question.moves.as_ref().map(|moves| format!("searchmoves {}", moves.join(" "))),
+    ];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// Only the mover's clock is known, so both sides are given it.
+fn clocks(clock: &Clock, dialect: Dialect) -> String {
+    let times = dialect.pick([clock.remaining, clock.increment], before_increment(clock));
+    let [time, increment] = times.map(|time| time.as_millis());
+    let extra = match dialect {
+        Dialect::Usi if increment == 0 => format!("byoyomi {}", clock.byoyomi.as_millis()),
+        _ => format!("binc {increment} winc {increment}"),
+    };
+    let moves = clock.moves_to_go.map(|moves| format!(" movestogo {moves}")).unwrap_or_default();
+    format!("btime {time} wtime {time} {extra}{moves}")
+}
+
+fn choice(best_move: String) -> Choice {
+    match best_move.as_str() {
+        "win" => Choice::Declare,
+        "" | "resign" | "0000" | "(none)" | "none" => Choice::Nothing,
+        _ => Choice::Move(best_move),
+    }
+}
+
+fn solution(verdict: &str) -> Heard {
+    Heard::Solution(match verdict.trim() {
+        "nomate" => Solution::NoMate,
+        "timeout" | "notimplemented" => Solution::Unknown,
+        moves => Solution::Mate(moves.split_whitespace().map(str::to_owned).collect()),
+    })
+}

@@ -1,0 +1,97 @@
+//! The members of a cluster while they run.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, bounded, never, select, unbounded};
+use parking_lot::Mutex;
+
+use super::job::{Report, Work};
+use super::member::{Member, State};
+use super::roster::{Post, Roster};
+use crate::cluster::remote::Launch;
+use crate::cluster::usual_protocol;
+use crate::engine::{Engine, Event, GameKind, Listener, Solution};
+
+/// The seat of the engine in this process.
+pub const HOME: usize = 0;
+/// How long members are waited for when they are first started. One that takes longer joins a later search.
+const MUSTER: Duration = Duration::from_secs(8);
+const MOST_NOTICES: usize = 256;
+
+#[derive(Debug)]
+pub struct Team {
+    /// Closes first, so that no member's thread is still waiting for its engine when it is joined.
+    _recall: Sender<()>,
+    /// By seat.
+    pub members: Vec<Member>,
+    pub mate_workers: Vec<Member>,
+    /// What the user should know of them.
+    pub notices: Receiver<String>,
+    started: Instant,
+}
+
+impl Team {
+    /// Starts the members' threads. Each starts its engine when it has been given its options.
+    pub fn start(game: GameKind, roster: &Roster, home: Arc<Mutex<Box<dyn Engine>>>) -> io::Result<Self> {
+        let ((recaller, recall), (teller, notices)) = (bounded(0), bounded(MOST_NOTICES));
+        let hire = |title: &str, posts: &[Post]| -> io::Result<Vec<Member>> {
+            let member = |(number, post): (usize, &Post)| {
+                let (command, protocol) = (post.command.clone(), usual_protocol(game));
+                let launch = Launch { command, game, protocol, recall: recall.clone() };
+                Member::away(format!("{title} {number}"), post.clone(), launch, teller.clone())
+            };
+            (1..).zip(posts).map(member).collect()
+        };
+        let members = [Member::home(home)?].into_iter().chain(hire("member", &roster.members)?).collect();
+        let mate_workers = hire("mate worker", &roster.mate_workers)?;
+        Ok(Self { _recall: recaller, members, mate_workers, notices, started: Instant::now() })
+    }
+
+    /// All but the home engine.
+    pub fn away(&self) -> impl Iterator<Item = &Member> {
+        self.members[HOME + 1..].iter().chain(&self.mate_workers)
+    }
+
+    pub fn is_mustering(&self) -> bool {
+        self.started.elapsed() < MUSTER && self.away().any(|member| member.is(State::Starting))
+    }
+
+    pub fn muster(&self) {
+        while self.is_mustering() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+
+    /// Sets everyone on a mate problem, and takes the first solution. The home engine keeps the time.
+    pub fn race<T>(&self, problem: &Work, stop: &Receiver<T>, mut listener: Listener) {
+        let (sender, reports) = unbounded();
+        let runners = [&self.members[HOME]].into_iter().chain(self.away().filter(|member| member.is(State::Free)));
+        let mut leashes: Vec<_> =
+            runners.enumerate().map(|(ticket, member)| member.engage(problem.clone(), ticket, &sender)).collect();
+        let (mut solution, mut stop) = (Solution::Unknown, stop.clone());
+        loop {
+            select! {
+                recv(reports) -> report => {
+                    let (ticket, report) = report.unwrap_or((HOME, Report::Failed));
+                    if let (Report::Solved(found), Solution::Unknown) = (report, &solution) {
+                        solution = found;
+                    }
+                    if ticket == HOME {
+                        break;
+                    }
+                }
+                recv(stop) -> _ => {
+                    leashes.clear();
+                    stop = never();
+                }
+            }
+            if solution != Solution::Unknown {
+                leashes.clear();
+            }
+        }
+        self.notices.try_iter().for_each(|notice| listener(Event::Message(notice)));
+        listener(Event::Solved(solution));
+    }
+}

@@ -1,0 +1,284 @@
+//! One search by a cluster. It runs on a thread of its own, and never waits for a member past the time for the move.
+//!
+//! It goes in rounds: a council has one, and a root split several. This file says who gets which moves and when a round
+//! ends, and `minutes` takes down what is heard meanwhile.
+
+mod minutes;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+
+use super::job::{Report, Work};
+use super::member::State;
+use super::pace::Pace;
+use super::roster::{METHOD, Method, STABLE_DEPTH, VOTE, Vote};
+use super::sentry::{FIRST_TRY, Sentry};
+use super::tally::{Finding, Tally};
+use super::{HOME, Team};
+use crate::engine::{Answer, Choice, Event, Info, Listener, Request};
+use crate::game::{Arbiter, Bound, Setup};
+use crate::options::Options;
+use crate::search::Budget;
+
+/// If no member has a move after this long, or a third of the time for the move, the home engine joins in.
+const HOME_JOINS: Duration = Duration::from_secs(1);
+
+/// What follows a round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sequel {
+    /// The same round with other moves or other members.
+    Again,
+    Next,
+    Decision,
+}
+
+/// A member's part in a round.
+#[derive(Debug)]
+struct Part {
+    seat: usize,
+    /// Its moves in a root split; empty if it has them all.
+    share: Vec<String>,
+    /// Dropping this halts it.
+    leash: Option<Sender<()>>,
+    nodes: u64,
+    has_answered: bool,
+    has_failed: bool,
+}
+
+#[derive(Debug)]
+struct Round {
+    number: u32,
+    started: Instant,
+    /// Where its parts begin.
+    first_part: usize,
+    /// The leader of the round before, and how long that lasted.
+    earlier: Option<(Info, Duration)>,
+    /// The moves that have been vetoed since it began.
+    vetoed: Vec<String>,
+    /// Whether a member is spending it on a move that has been vetoed.
+    is_spoilt: bool,
+}
+
+pub struct Debate {
+    team: Arc<Team>,
+    setup: Setup,
+    is_split: bool,
+    vote: Vote,
+    stable_depth: i32,
+    pace: Pace,
+    /// Brings the budget of a ponder hit, and closes to stop the search.
+    hits: Receiver<Option<Budget>>,
+    listener: Listener,
+    legal_moves: usize,
+    /// The moves that may be played, without those that have been vetoed.
+    moves: Vec<String>,
+    round: Round,
+    parts: Vec<Part>,
+    reporter: Sender<(usize, Report)>,
+    reports: Receiver<(usize, Report)>,
+    tally: Tally,
+    sentry: Sentry,
+    /// A mate that a mate worker has found.
+    proved: Option<Info>,
+    shown: Option<Info>,
+}
+
+/// What a search is about.
+pub struct Motion {
+    pub game: Box<dyn Arbiter>,
+    pub moves: Vec<String>,
+    pub pace: Pace,
+}
+
+impl Part {
+    fn is_running(&self) -> bool {
+        !self.has_answered && !self.has_failed
+    }
+}
+
+impl Debate {
+    pub fn new(
+        team: Arc<Team>,
+        options: &Options,
+        Motion { game, moves, pace }: Motion,
+        hits: Receiver<Option<Budget>>,
+        listener: Listener,
+    ) -> Self {
+        let is_split = options.get(&METHOD) == Method::Split && team.members.len() > 2;
+        let (reporter, reports) = unbounded();
+        Self {
+            setup: game.setup(),
+            vote: if is_split { Vote::Optimistic } else { options.get(&VOTE) },
+            stable_depth: options.get(&STABLE_DEPTH),
+            legal_moves: game.legal_moves().len(),
+            round: Round {
+                number: 0,
+                started: pace.started,
+                first_part: 0,
+                earlier: None,
+                vetoed: Vec::new(),
+                is_spoilt: false,
+            },
+            sentry: Sentry::new(game, &moves),
+            parts: Vec::new(),
+            tally: Tally::default(),
+            proved: None,
+            shown: None,
+            reporter,
+            reports,
+            team,
+            is_split,
+            pace,
+            hits,
+            listener,
+            moves,
+        }
+    }
+
+    pub fn run(mut self) {
+        let muster = self.pace.started + self.pace.part(3);
+        self.listen_while(muster, |debate| debate.team.is_mustering() && !debate.pace.is_up());
+        loop {
+            let sequel = self.hold_round();
+            let earlier = self.best().map(|best| (best, self.round.started.elapsed()));
+            match sequel {
+                Sequel::Decision if self.is_cleared() => break,
+                Sequel::Next => (self.round.number, self.round.earlier) = (self.round.number + 1, earlier),
+                Sequel::Again | Sequel::Decision => {}
+            }
+        }
+        while self.pace.is_held() {
+            self.listen();
+        }
+        let info = self.best().map(|best| self.with_totals(best));
+        let mv = info.as_ref().and_then(|info| info.moves.first()).or(self.moves.first());
+        let choice = mv.cloned().map_or(Choice::Nothing, Choice::Move);
+        let info = info.filter(|info| info.bound != Bound::None);
+        info.iter().for_each(|info| (self.listener)(Event::Info(info.clone())));
+        self.pass_on_notices();
+        (self.listener)(Event::Done(Answer { choice, info }));
+    }
+
+    fn hold_round(&mut self) -> Sequel {
+        (self.round.started, self.round.first_part, self.round.is_spoilt) = (Instant::now(), self.parts.len(), false);
+        self.round.vetoed.clear();
+        self.deal();
+        let sequel = loop {
+            let is_late = self.round.started.elapsed() > HOME_JOINS.min(self.pace.part(3)) || self.pace.is_up();
+            if self.tally.0.is_empty() && (is_late || !self.is_anyone_running()) {
+                self.call_home();
+            }
+            match self.sequel() {
+                Some(sequel) => break sequel,
+                None => self.listen(),
+            }
+        };
+        self.adjourn();
+        sequel
+    }
+
+    fn deal(&mut self) {
+        let is_free = |&seat: &usize| seat != HOME && self.team.members[seat].is(State::Free);
+        let seats: Vec<usize> = (0..self.team.members.len()).filter(is_free).collect();
+        if seats.is_empty() || self.pace.is_up() {
+            self.call_home();
+        } else if self.is_split {
+            self.tally.share_out(&self.moves, &seats).into_iter().for_each(|(seat, share)| self.engage(seat, share));
+        } else {
+            seats.into_iter().for_each(|seat| self.engage(seat, Vec::new()));
+        }
+    }
+
+    fn call_home(&mut self) {
+        if self.present().iter().all(|part| part.seat != HOME) {
+            self.engage(HOME, if self.is_split { self.moves.clone() } else { Vec::new() });
+        }
+    }
+
+    fn engage(&mut self, seat: usize, share: Vec<String>) {
+        let (limits, mode) = self.pace.orders(self.is_split.then_some(self.round.number));
+        let moves = if share.is_empty() { &self.moves } else { &share };
+        let only = if moves.len() < self.legal_moves { moves.clone() } else { Vec::new() };
+        let work = Work::Search(Request { setup: self.setup.clone(), limits, mode, only, ..Request::default() });
+        let leash = Some(self.team.members[seat].engage(work, self.parts.len(), &self.reporter));
+        self.parts.push(Part { seat, share, leash, nodes: 0, has_answered: false, has_failed: false });
+    }
+
+    /// The parts in this round.
+    fn present(&self) -> &[Part] {
+        &self.parts[self.round.first_part..]
+    }
+
+    fn is_anyone_running(&self) -> bool {
+        self.present().iter().any(Part::is_running)
+    }
+
+    /// What comes next, if the round is over.
+    fn sequel(&self) -> Option<Sequel> {
+        let Round { number, started, is_spoilt, .. } = self.round;
+        let is_last = !self.is_split || self.pace.is_last(number);
+        let has_gap = self.is_split && self.present().iter().any(|part| part.has_failed && part.seat != HOME);
+        if self.pace.has_thought_enough(self.is_sure()) || self.is_obvious() {
+            Some(Sequel::Decision)
+        } else if has_gap || is_spoilt {
+            Some(Sequel::Again)
+        } else if !self.is_anyone_running() {
+            // Members that answer at once, as they may on seeing a mate, would make rounds without end.
+            Some(if is_last || number >= u32::BITS { Sequel::Decision } else { Sequel::Next })
+        } else {
+            (!is_last && started.elapsed() >= self.pace.length_of(number)).then_some(Sequel::Next)
+        }
+    }
+
+    /// Whether a council is of one mind, or a root split still has the leader of the round before.
+    fn is_sure(&self) -> bool {
+        if !self.is_split {
+            return self.tally.agreed_depth().is_some();
+        }
+        let pair = self.round.earlier.as_ref().zip(self.tally.leader(self.vote));
+        pair.is_some_and(|((earlier, _), leader)| earlier.moves.first() == Some(leader.mv()))
+    }
+
+    /// Whether more thought would be a waste of the clock.
+    fn is_obvious(&self) -> bool {
+        let is_heard = |part: &Part| part.has_failed || self.tally.0.iter().any(|finding| finding.seat == part.seat);
+        let is_stable = !self.is_split
+            && self.stable_depth > 0
+            && self.tally.agreed_depth() >= Some(self.stable_depth)
+            && self.present().iter().all(is_heard);
+        let mates = |line: &Info| line.score.mate_plies().is_some_and(|plies| (1..=line.depth / 2).contains(&plies));
+        let is_won = self.is_sure() && self.tally.leader(self.vote).is_some_and(|leader| mates(&leader.line));
+        self.pace.is_on_clock() && (is_stable || is_won || self.proved.is_some())
+    }
+
+    /// Halts the members and takes their answers. A council does without those that fail to give one.
+    fn adjourn(&mut self) {
+        self.parts.iter_mut().for_each(|part| part.leash = None);
+        self.listen_while(self.pace.grace(), Self::is_anyone_running);
+        if self.tally.0.is_empty() && self.proved.is_none() && self.pace.is_up() {
+            self.call_home();
+            self.parts.iter_mut().for_each(|part| part.leash = None);
+        }
+        while self.present().iter().any(|part| part.seat == HOME && part.is_running()) {
+            self.listen();
+        }
+        let answered: Vec<usize> =
+            self.present().iter().filter(|part| part.has_answered).map(|part| part.seat).collect();
+        if !self.is_split && self.tally.0.iter().any(|finding| answered.contains(&finding.seat)) {
+            self.tally.0.retain(|finding| answered.contains(&finding.seat));
+        }
+    }
+
+    /// Gives the mate workers a try at the chosen move if there is time, and tells whether the choice stands.
+    fn is_cleared(&mut self) -> bool {
+        let is_unchecked = |debate: &Self| {
+            let mv = debate.tally.leader(debate.vote).map(Finding::mv);
+            debate.sentry.is_at_work() && !debate.pace.is_up() && mv.is_some_and(|mv| debate.sentry.has_not_tried(mv))
+        };
+        self.sentry.dispatch(&self.team.mate_workers, self.tally.leader(self.vote).map(Finding::mv));
+        self.listen_while(self.pace.within(FIRST_TRY * 5), is_unchecked);
+        self.proved.is_some() || !self.round.is_spoilt || (self.pace.is_up() && !self.tally.0.is_empty())
+    }
+}

@@ -1,0 +1,224 @@
+//! Several engines as one.
+//!
+//! A `roster` names the members. Each `member` has a thread that runs its `job`s. A search is a `debate`, which keeps a
+//! `tally` of their lines at a `pace`, while a `sentry` has the mate workers check the moves.
+
+mod crew;
+mod debate;
+mod job;
+mod member;
+mod pace;
+mod roster;
+mod sentry;
+mod tally;
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use crossbeam_channel::{Receiver, Sender, unbounded};
+use parking_lot::Mutex;
+
+pub use roster::{MATE_WORKER, MEMBER, Post, Roster};
+
+use super::{arbiter, candidates};
+use crate::book::{BOOK_DEPTH, Coach, OWN_BOOK, Stats};
+use crate::engine::{Engine, GameKind, Limits, Listener, Request, with_game};
+use crate::eval::{EVAL_NOISE, EVAL_NOISE_SEED};
+use crate::game::{Arbiter, Outcome, Ply, Setup, SetupError, Side};
+use crate::options::{Kind, OptionError, Options, Spec, Value};
+use crate::search::{Budget, MOVE_OVERHEAD, Tactics};
+use crew::{HOME, Team};
+use debate::{Debate, Motion};
+use member::Brief;
+use pace::Pace;
+use roster::{METHOD, Method, NOISE};
+
+/// Other engines that think together, as a council or by splitting the moves. `docs/clusters.md` describes it.
+///
+/// An engine in this process, the home engine, has the book and the rules, and searches when no member can.
+/// The members are started when they are first needed.
+pub struct Cluster {
+    game: GameKind,
+    roster: Roster,
+    /// The home engine's, and the cluster's own.
+    options: Options,
+    /// The options that have been set, and are passed on to the members.
+    shared: Vec<Spec>,
+    home: Arc<Mutex<Box<dyn Engine>>>,
+    team: Option<Arc<Team>>,
+    /// What the members were last told.
+    briefs: Vec<Brief>,
+    /// The way to the running search, unless that is the home engine's alone.
+    search: Option<(Sender<Option<Budget>>, JoinHandle<()>)>,
+}
+
+impl Cluster {
+    /// The options that it has beside those of an engine.
+    pub const OPTIONS: [Spec; 4] = roster::OPTIONS;
+
+    /// A cluster with the values of `options`.
+    pub fn new(game: GameKind, roster: Roster, options: &Options) -> Result<Self, OptionError> {
+        let mut cluster = Self {
+            options: Options::new(game.options().into_iter().chain(Self::OPTIONS)),
+            home: Arc::new(Mutex::new(game.engine()?)),
+            shared: Vec::new(),
+            team: None,
+            briefs: Vec::new(),
+            search: None,
+            game,
+            roster,
+        };
+        let mut changed = options.iter().filter(|(spec, value)| *value != spec.kind.default());
+        changed.try_for_each(|(spec, value)| cluster.set_option(spec.name, &value.to_string()))?;
+        Ok(cluster)
+    }
+
+    /// Files, the book and the clock are this machine's affair.
+    fn is_shared(&self, spec: Spec) -> bool {
+        let is_coaching = with_game!(self.game, G => Coach::<G>::OPTIONS.contains(&spec));
+        !matches!(spec.kind, Kind::Path | Kind::Button) && !is_coaching && spec != MOVE_OVERHEAD.spec
+    }
+
+    /// The options of the member in `seat`, or with none, of a mate worker.
+    fn brief(&self, seat: Option<usize>) -> Brief {
+        // A member that has read the same config file must not start members of its own.
+        let mut brief = vec![(METHOD.spec, "off".to_owned()), (OWN_BOOK.spec, "false".to_owned())];
+        let shared = self.options.iter().filter(|(spec, _)| self.shared.contains(spec));
+        brief.extend(shared.map(|(spec, value)| (*spec, value.to_string())));
+        if let Some(seat) = seat {
+            let is_council = self.options.get(&METHOD) == Method::Council && self.roster.members.len() > 1;
+            let noise = self.options.get(&EVAL_NOISE).max(if is_council { self.options.get(&NOISE) } else { 0 });
+            let seed = self.options.get(&EVAL_NOISE_SEED).wrapping_add(seat as i32) & i32::MAX;
+            brief.retain(|(spec, _)| ![EVAL_NOISE.spec, EVAL_NOISE_SEED.spec].contains(spec));
+            brief.extend([(EVAL_NOISE.spec, noise.to_string()), (EVAL_NOISE_SEED.spec, seed.to_string())]);
+        }
+        brief.into_iter().map(|(spec, value)| (spec.name.to_owned(), value)).collect()
+    }
+
+    /// The members, started and told of any new options, unless they are not to be used.
+    fn team(&mut self) -> Option<Arc<Team>> {
+        if self.options.get(&METHOD) == Method::Off {
+            self.team = None;
+        } else if self.team.is_none() {
+            self.team = Team::start(self.game, &self.roster, Arc::clone(&self.home)).ok().map(Arc::new);
+            self.briefs.clear();
+        }
+        let team = self.team.clone()?;
+        let seats = (HOME + 1..team.members.len()).map(Some).chain(team.mate_workers.iter().map(|_| None));
+        let briefs: Vec<Brief> = seats.map(|seat| self.brief(seat)).collect();
+        if briefs != self.briefs {
+            team.away().zip(&briefs).for_each(|(member, brief)| member.configure(brief.clone()));
+            self.briefs = briefs;
+        }
+        Some(team)
+    }
+
+    fn budget(&self, limits: &Limits) -> Option<Budget> {
+        let overhead = Duration::from_millis(self.options.get(&MOVE_OVERHEAD) as u64);
+        Budget::new(limits, overhead, &with_game!(self.game, G => G::PARAMETERS))
+    }
+
+    /// Whether there is nothing to debate, or the question is one that members cannot share.
+    fn is_for_home(&mut self, request: &Request, game: &dyn Arbiter, moves: &[String]) -> bool {
+        let has_lines = self.options.iter().any(|(spec, value)| spec.name == "MultiPV" && *value != Value::Number(1));
+        let is_playable = |(mv, stats): &(String, Stats)| stats.is_playable() && moves.contains(mv);
+        let is_in_book = request.is_game
+            && game.plies() < self.options.get(&BOOK_DEPTH) as Ply
+            && self.book_moves(&request.setup).is_some_and(|listed| listed.iter().any(is_playable));
+        moves.len() <= 1 || game.ending().is_some() || request.limits.mate.is_some() || has_lines || is_in_book
+    }
+
+    fn spawn(&mut self, run: impl FnOnce(Receiver<Option<Budget>>) + Send + 'static) {
+        let (sender, hits) = unbounded();
+        self.search = Some((sender, thread::spawn(move || run(hits))));
+    }
+}
+
+impl Engine for Cluster {
+    fn options(&self) -> &Options {
+        &self.options
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let mut options = self.options.clone();
+        let spec = options.set(name, value)?;
+        self.stop();
+        if !Self::OPTIONS.contains(&spec) {
+            self.home.lock().set_option(name, value)?;
+            self.shared.extend(Some(spec).filter(|&spec| self.is_shared(spec) && !self.shared.contains(&spec)));
+        }
+        if spec.name == "Clear Hash" {
+            self.team.iter().flat_map(|team| team.away()).for_each(member::Member::new_game);
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    fn prepare(&mut self) {
+        self.home.lock().prepare();
+        self.team().inspect(|team| team.muster());
+    }
+
+    fn new_game(&mut self) {
+        self.stop();
+        self.home.lock().new_game();
+        self.team.iter().flat_map(|team| team.away()).for_each(member::Member::new_game);
+    }
+
+    fn game_over(&mut self, result: Outcome, side: Option<Side>) {
+        self.stop();
+        self.home.lock().game_over(result, side);
+    }
+
+    fn book_moves(&mut self, setup: &Setup) -> Option<Vec<(String, Stats)>> {
+        self.home.lock().book_moves(setup)
+    }
+
+    fn arbiter(&self, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError> {
+        arbiter(self.game, &self.options, setup)
+    }
+
+    fn search(&mut self, request: Request, listener: Listener) -> Result<(), SetupError> {
+        self.stop();
+        let pace = Pace::new(request.limits, request.mode, self.budget(&request.limits));
+        let game = self.arbiter(&request.setup)?;
+        let moves = candidates(&request, game.as_ref());
+        let Some(team) = self.team().filter(|_| !self.is_for_home(&request, game.as_ref(), &moves)) else {
+            return self.home.lock().search(request, listener);
+        };
+        let options = self.options.clone();
+        self.spawn(move |hits| Debate::new(team, &options, Motion { game, moves, pace }, hits, listener).run());
+        Ok(())
+    }
+
+    fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError> {
+        self.stop();
+        let setup = self.arbiter(setup)?.setup();
+        let Some(team) = self.team() else { return self.home.lock().solve(&setup, time, listener) };
+        self.spawn(move |stop| team.race(&job::Work::Solve(setup, time), &stop, listener));
+        Ok(())
+    }
+
+    fn ponder_hit(&mut self, limits: &Limits) {
+        match &self.search {
+            Some((hits, _)) => _ = hits.send(self.budget(limits)),
+            None => self.home.lock().ponder_hit(limits),
+        }
+    }
+
+    fn stop(&mut self) {
+        if let Some((hits, thread)) = self.search.take() {
+            drop(hits);
+            // A thread that panicked has already said so.
+            let _ = thread.join();
+        }
+        self.home.lock().stop();
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

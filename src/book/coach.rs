@@ -22,7 +22,8 @@ pub const OWN_BOOK: Setting<bool> = Setting::switch(
 pub const BOOK_FILE: Setting<Option<PathBuf>> =
     Setting::path("BookFile", "A book to use in place of the built-in one: Polyglot `.bin`, or YaneuraOu `.db`.")
         .alias(&["opening-book"]);
-const BOOK_DEPTH: Setting<i32> =
+/// How long the book is used.
+pub const BOOK_DEPTH: Setting<i32> =
     Setting::number("BookDepth", 1000, [0, 1000], "For how many plies of a game the book is used.");
 const BOOK_SEED: Setting<i32> =
     Setting::number("BookSeed", 0, [0, i32::MAX], "Makes the choice of book moves repeatable, unless it is 0.");

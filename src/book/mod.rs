@@ -15,7 +15,7 @@ use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use coach::{Advice, BOOK_FILE, Coach, OWN_BOOK};
+pub use coach::{Advice, BOOK_DEPTH, BOOK_FILE, Coach, OWN_BOOK};
 pub use draft::{Contents, Draft, Entry, Sample};
 pub use stats::{Mark, Stats, percentages};
 pub use storage::Storage;

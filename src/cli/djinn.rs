@@ -2,8 +2,8 @@
 
 use std::ffi::{OsStr, OsString};
 
-pub const HELP: &str = "Djinn's flags work too: -book FILE, -egtb DIRECTORY, -help, -log [on|off], -test IN OUT SECONDS, \
-    -xboard, -xbook, -xegtb.";
+pub const HELP: &str = "Djinn's flags work too: -book FILE, -egtb DIRECTORY, -help, -ics [kibitz|whisper|quiet], \
+    -log [on|off], -test IN OUT SECONDS, -xboard, -xbook, -xegtb.";
 
 /// Each of Djinn's variables, with the option it sets.
 const VARIABLES: &[(&str, &str)] = &[("DJINN_OPENING_BOOK", "BookFile"), ("DJINN_TB_PATH", "TablebasePath")];
@@ -25,6 +25,10 @@ pub fn modernise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
             Some("-xegtb") => vetoes.push(set("UseTablebases", "false")),
             Some("-help") => modern.push("--help".into()),
             Some("-xboard") => modern.push("--xboard".into()),
+            Some("-ics") => {
+                let audience = arguments.next_if(|next| !next.as_encoded_bytes().starts_with(b"-"));
+                modern.push(set("ICS", audience.unwrap_or("whisper".into())));
+            }
             Some("-log") => {
                 modern.push(set("Log", arguments.next_if(|next| next == "on" || next == "off").unwrap_or("on".into())));
             }

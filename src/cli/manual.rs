@@ -1,6 +1,6 @@
 //! The list of all options, from which `docs/options.md` is made.
 
-use super::logging;
+use super::{context, logging};
 use crate::engine::GameKind;
 use crate::frontend;
 use crate::options::Spec;
@@ -9,7 +9,9 @@ use crate::options::Spec;
 pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
     let mut all: Vec<(Spec, Vec<GameKind>)> = Vec::new();
     for game in GameKind::ALL {
-        for spec in [game.options(), frontend::options(), logging::OPTIONS.to_vec()].concat() {
+        for spec in
+            [game.options(), frontend::options(), context::cluster_options(), logging::OPTIONS.to_vec()].concat()
+        {
             match all.iter_mut().find(|(known, _)| *known == spec) {
                 Some((_, games)) => games.push(game),
                 None => all.push((spec, vec![game])),

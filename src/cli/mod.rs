@@ -40,6 +40,12 @@ struct Arguments {
     /// Set an option; `marid options` lists them
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = name_and_value)]
     set: Vec<(String, String)>,
+    /// Think on the engine that this command starts, such as `ssh host marid`; give it once for each
+    #[arg(long, global = true, value_name = "COMMAND")]
+    member: Vec<String>,
+    /// Have the engine that this command starts look for mates
+    #[arg(long, global = true, value_name = "COMMAND")]
+    mate_worker: Vec<String>,
     /// Read this config file, and look for no other
     #[arg(long, global = true, value_name = "FILE", conflicts_with = "no_config")]
     config: Option<PathBuf>,

@@ -2,6 +2,7 @@
 
 mod cache;
 mod classic;
+mod noise;
 mod tapered;
 
 use std::path::PathBuf;
@@ -9,11 +10,13 @@ use std::sync::Arc;
 
 pub use cache::Cache;
 pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Term};
+pub use noise::{EVAL_NOISE, EVAL_NOISE_SEED, Noisy};
 pub use tapered::{Phase, Tapered};
 
 use crate::game::Score;
 use crate::network::{Accumulators, Features, Network};
 use crate::options::{FromOptions, OptionError, Options, Setting, Spec, choices};
+use noise::Noise;
 
 choices! {
     /// An evaluation.
@@ -48,12 +51,13 @@ pub struct Evaluation {
     kind: EvaluationKind,
     classic: ClassicSettings,
     network: Arc<Network>,
+    noise: Noise,
 }
 
 impl Evaluation {
     /// The options that [`Evaluation::new`] reads.
     pub fn options() -> impl Iterator<Item = Spec> {
-        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain(ClassicSettings::OPTIONS.iter().copied())
+        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain([ClassicSettings::OPTIONS, Noise::OPTIONS].concat())
     }
 
     /// Reads the options and loads the network.
@@ -63,16 +67,17 @@ impl Evaluation {
             None => Network::from_bytes::<G>(G::NETWORK).map_err(|error| error.to_string()),
         };
         let network = Arc::new(network.map_err(|cause| OptionError::Refused { name: EVAL_FILE.spec.name, cause })?);
-        Ok(Self { kind: options.get(&EVALUATION), classic: ClassicSettings::from_options(options), network })
+        let (classic, noise) = (ClassicSettings::from_options(options), Noise::from_options(options));
+        Ok(Self { kind: options.get(&EVALUATION), classic, network, noise })
     }
 
     /// An evaluator for one thread.
     pub fn evaluator<G: Evaluate>(&self) -> Evaluator<G> {
-        match self.kind {
+        self.noise.over(match self.kind {
             EvaluationKind::Network => Evaluator::Network(Accumulators::new(Arc::clone(&self.network))),
             EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic)),
             EvaluationKind::Simple => Evaluator::Simple,
-        }
+        })
     }
 }
 
@@ -85,6 +90,8 @@ pub enum Evaluator<G: Evaluate> {
     Classic(Classic<G>),
     /// See [`EvaluationKind::Simple`].
     Simple,
+    /// Any of those under [`EVAL_NOISE`].
+    Noisy(Box<Noisy<G>>),
 }
 
 impl<G: Evaluate> Evaluator<G> {
@@ -95,6 +102,7 @@ impl<G: Evaluate> Evaluator<G> {
             Self::Network(accumulators) => accumulators.evaluate(position),
             Self::Classic(classic) => classic.evaluate(position),
             Self::Simple => classic::simple(position),
+            Self::Noisy(noisy) => noisy.evaluate(position),
         }
     }
 }

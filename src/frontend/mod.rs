@@ -2,6 +2,7 @@
 //! back into text. All run on one thread, which waits for whichever comes first.
 
 mod link;
+mod roster;
 mod session;
 mod settings;
 mod uci;

@@ -62,7 +62,7 @@ pub fn asymmetries<G: Reflect + Evaluate>(position: &G, evaluator: &mut Evaluato
 /// The terms that differ between two positions, for the mover or for the other side.
 pub fn differing_terms<G: Evaluate>(pair: &[G; 2], evaluator: &Evaluator<G>) -> Vec<Term> {
     let of_side = |position: &G, side: Side| match evaluator {
-        Evaluator::Network(_) => Vec::new(),
+        Evaluator::Network(_) | Evaluator::Noisy(_) => Vec::new(),
         Evaluator::Classic(classic) => classic.terms(position, side),
         Evaluator::Simple => {
             vec![("material", position.material(side)), ("piece squares", position.piece_squares(side))]

@@ -3,6 +3,7 @@
 
 mod hub;
 mod link;
+mod roster;
 mod session;
 mod settings;
 mod uci;

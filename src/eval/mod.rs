@@ -57,7 +57,10 @@ pub struct Evaluation<G> {
 impl<G: Evaluate> Evaluation<G> {
     /// The options that [`Evaluation::new`] reads.
     pub fn options() -> impl Iterator<Item = Spec> {
-        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain(ClassicSettings::<G>::options()).chain(Noise::OPTIONS.iter().copied())
+        [EVALUATION.spec, EVAL_FILE.spec]
+            .into_iter()
+            .chain(ClassicSettings::<G>::options())
+            .chain(Noise::OPTIONS.iter().copied())
     }
 
     /// Reads the options and loads the network.

@@ -6,6 +6,7 @@ use clap::Args;
 use crate::cli::{Context, WrongCall, name_and_value};
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind};
+use crate::protocol::Protocol;
 use crate::tools::contest::{Pace, Player};
 
 const DEFAULT_LIMIT: &str = "10+0.1";
@@ -35,6 +36,9 @@ pub struct EntrantArguments {
     /// Set an engine's option
     #[arg(long, value_name = "[N:]NAME=VALUE", value_parser = addressed)]
     option: Vec<Addressed>,
+    /// `uci`, `usi`, `xboard` or `hub` [default: the game's own]
+    #[arg(long, value_name = "[N:]PROTOCOL", value_parser = addressed)]
+    protocol: Vec<Addressed>,
     /// What to call an engine [default: what it calls itself]
     #[arg(long, value_name = "N:NAME", value_parser = addressed)]
     name: Vec<Addressed>,
@@ -44,6 +48,7 @@ pub struct EntrantArguments {
 #[derive(Debug)]
 pub struct Entrant {
     command: String,
+    protocol: Option<Protocol>,
     name: Option<String>,
     limit: String,
     pace: Pace,
@@ -54,7 +59,10 @@ pub struct Entrant {
 
 impl EntrantArguments {
     pub fn entrants(&self, context: &Context) -> Result<Vec<Entrant>> {
-        let mut numbers = [&self.limit, &self.option, &self.name].into_iter().flatten().filter_map(|flag| flag.engine);
+        let mut numbers = [&self.limit, &self.option, &self.protocol, &self.name]
+            .into_iter()
+            .flatten()
+            .filter_map(|flag| flag.engine);
         if let Some(number) = numbers.find(|number| !(1..=self.commands.len()).contains(number)) {
             return Err(WrongCall(format!("there is no engine {number}")).into());
         }
@@ -70,7 +78,12 @@ impl EntrantArguments {
         let wrong = |flag: &str, text: &str, cause: &str| WrongCall(format!("--{flag} cannot be \"{text}\": {cause}"));
         let limit = of(&self.limit).pop().unwrap_or(DEFAULT_LIMIT.to_owned());
         let option = |text: &String| name_and_value(text).map_err(|cause| wrong("option", text, cause));
+        let protocol = |text: String| {
+            Protocol::detect(&text.to_lowercase())
+                .ok_or_else(|| wrong("protocol", &text, "it must be uci, usi, xboard or hub"))
+        };
         Ok(Entrant {
+            protocol: of(&self.protocol).pop().map(protocol).transpose()?,
             command: self.commands[number - 1].clone(),
             name: of(&self.name).pop(),
             pace: limit.parse().map_err(|cause| wrong("limit", &limit, cause))?,
@@ -90,7 +103,8 @@ impl EntrantArguments {
 impl Entrant {
     /// Starts the engine, and tells its name.
     pub fn start(&self, game: GameKind) -> Result<(Player, String)> {
-        let mut remote = Remote::start(&self.command, game).with_context(|| format!("cannot use {}", self.command))?;
+        let mut remote = Remote::speaking(&self.command, game, self.protocol.unwrap_or(game.protocol()))
+            .with_context(|| format!("cannot use {}", self.command))?;
         self.offered.iter().for_each(|(name, value)| drop(remote.set_option(name, value)));
         for (name, value) in &self.options {
             remote.set_option(name, value).map_err(|error| WrongCall(format!("{}: {error}", remote.name())))?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::cli::{Context, interrupt, seconds, warn};
-use crate::engine::{GameKind, with_game};
+use crate::engine::GameKind;
 use crate::game::{Ply, Score};
 use crate::network::Features;
 use crate::options::FromOptions;
@@ -55,9 +55,7 @@ fn margin(text: &str) -> Result<Duration, &'static str> {
 impl VenueArguments {
     pub fn game(&self, context: &Context) -> GameKind {
         let input = self.openings.as_deref().filter(|path| path.is_file()).and_then(|path| Input::open(path).ok());
-        let holds =
-            |&game: &GameKind| input.as_ref().is_some_and(|input| with_game!(game, G => input.format::<G>().is_some()));
-        context.game.or_else(|| GameKind::ALL.into_iter().find(holds)).unwrap_or_default()
+        context.game.or_else(|| GameKind::of_records(&input?)).unwrap_or_default()
     }
 
     pub fn boards(&self) -> NonZeroUsize {

@@ -69,6 +69,7 @@ impl Launch {
         let dialogue: Box<dyn Dialogue> = match self.protocol {
             Protocol::Uci(dialect) => Box::new(dialect),
             Protocol::Xboard => Box::new(xboard::Xboard::new(self.game)),
+            Protocol::Hub => return Err(io::ErrorKind::Unsupported.into()),
         };
         Connection::open(&self.command, dialogue, self.recall.clone())
     }

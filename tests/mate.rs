@@ -6,14 +6,19 @@ mod common;
 use std::collections::HashMap;
 use std::fs;
 
-use common::{run, shared};
+use common::{Gui, run, shared};
 use marid::chess::Chess;
-use marid::game::{Game, Key, Notation, Outcome};
+use marid::game::{Game, Key, Notation, Outcome, Side};
 use marid::options::Size;
 use marid::search::Control;
 use marid::search::mate::{self, Effort, Mating, Solution};
-use marid::shogi::Shogi;
+use marid::shogi::{Diagram, Role, Shogi};
 use serde_json::Value;
+
+/// Shogi Musou 75: 225 plies, in which a horse goes to and fro and the same boards keep returning.
+const LONG_PROBLEM: &str = "1pg2p1l1/3gG1n2/6S2/1Sbp5/2p2s2L/1l2P1+p2/LR4+R2/k6P1/2+p+s1G1+p1 b B6P3n3p 1";
+/// One move before that: 1i2i.
+const BEFORE_LONG_PROBLEM: &str = "1pg2p1l1/3gG1n2/6S2/1Sbp5/2p2s2L/1l2P1+p2/LR4+R2/k6P1/2+p+s1G2+p w B6P3n3p 1";
 
 fn read<G: Game>(text: &str) -> G {
     G::read(text, &G::Rules::default()).unwrap()
@@ -107,14 +112,105 @@ fn endless_checks_and_a_mate_by_a_dropped_pawn_are_no_mate() {
     }
 }
 
+/// The plies of the shortest mate by checks, if there is one, by working back through all that can be reached.
+/// None if that is too much.
+#[allow(clippy::option_option, reason = "no answer is not the answer no")]
+fn shortest_mate(start: &Shogi) -> Option<Option<usize>> {
+    let (mut positions, mut numbers, mut children) = (vec![*start], HashMap::from([(start.key(), 0)]), Vec::new());
+    while let Some(&position) = positions.get(children.len()) {
+        let moves = position.legal_moves().into_iter().map(|mv| position.play(mv));
+        let allowed = moves.filter(|child| child.mover() == start.mover() || child.in_check());
+        let number = |child: Shogi| {
+            *numbers.entry(child.key()).or_insert_with(|| {
+                positions.push(child);
+                positions.len() - 1
+            })
+        };
+        children.push(allowed.map(number).collect::<Vec<_>>());
+        if positions.len() > 6000 {
+            return None;
+        }
+    }
+    let mut is_won = vec![false; positions.len()];
+    for plies in 0.. {
+        let wins = |(position, children): (&Shogi, &Vec<usize>)| {
+            let mut results = children.iter().map(|&child| is_won[child]);
+            if position.mover() == start.mover() { results.any(|won| won) } else { results.all(|won| won) }
+        };
+        let next: Vec<_> = positions.iter().zip(&children).map(wins).collect();
+        if next[0] || next == is_won {
+            return Some(next[0].then_some(plies));
+        }
+        is_won = next;
+    }
+    None
+}
+
+/// A few pieces chase a bare king, so that nearly every line can repeat.
+#[test]
+fn answers_hold_where_positions_repeat() {
+    let (mut rng, mut long_mates, mut escapes) = (fastrand::Rng::with_seed(5), 0, 0);
+    for _ in 0..800 {
+        let mut diagram = Diagram::default();
+        let attackers =
+            [Role::Dragon, Role::Horse, Role::Gold, Role::Silver, Role::Gold].map(|role| (Side::First, role));
+        for piece in attackers {
+            diagram.squares[9 * rng.usize(..5) + rng.usize(..5)] = Some(piece).filter(|_| rng.usize(..5) > 1);
+        }
+        diagram.squares[9 * rng.usize(..3) + rng.usize(..3)] = Some((Side::Second, Role::King));
+        let Ok(position) = diagram.validate() else { continue };
+        let Some(plies) = shortest_mate(&position) else { continue };
+        let memory = [Size::megabytes(8), Size::LEAST][rng.usize(..2)];
+        let found = match prove(&position, Effort { threads: 1 + rng.usize(..2), ..Effort::new(memory) }) {
+            Solution::Mate(line) => Some(Some(line.len())),
+            Solution::NoMate => Some(None),
+            Solution::Unknown => None,
+        };
+        assert_eq!(found, Some(plies), "{}", position.write(Notation::Native));
+        long_mates += usize::from(plies >= Some(7));
+        escapes += usize::from(plies.is_none() && position.mating_move().is_none());
+    }
+    assert!(long_mates >= 5 && escapes >= 50, "only {long_mates} long mates and {escapes} escapes");
+}
+
+#[test]
+fn a_long_proof_survives_threads_and_a_table_far_too_small() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, LONG_PROBLEM).unwrap();
+    for threads in ["Threads=1", "Threads=3"] {
+        let path = file.path().to_str().unwrap();
+        let rows = results(&[path, "--first", "--nodes", "50000000", "--set", "Hash=1", "--set", threads]);
+        assert!(replay(&rows[0]) > 100);
+    }
+}
+
+#[test]
+fn the_mate_thread_tells_the_search_of_mates_for_and_against() {
+    let mut gui = Gui::speaking("usi");
+    gui.send("setoption name MateThread value true");
+    for (sfen, moves, score) in [(LONG_PROBLEM, "", "mate "), (BEFORE_LONG_PROBLEM, " searchmoves 1i2i", "mate -")] {
+        gui.send(format!("position sfen {sfen}\ngo infinite{moves}"));
+        let plies = loop {
+            let line = gui.until("info").pop().unwrap();
+            if let Some((_, rest)) = line.split_once(&format!("score {score}")) {
+                break rest.split(' ').next().unwrap().parse::<i32>().unwrap();
+            }
+        };
+        assert!(plies > 128, "a mate in {plies} is within the search's own reach");
+        gui.ask("stop", "bestmove");
+    }
+}
+
 #[test]
 fn positions_left_open_by_a_long_proof_do_not_upset_its_shortening() {
     let (mut rng, mut shortened) = (fastrand::Rng::with_seed(4), 0);
     for _ in 0..60 {
         let next = |position: &Shogi| rng.choice(position.legal_moves().to_vec()).map(|mv| position.play(mv));
         let mut game = std::iter::successors(Some(Shogi::start()), next).take(300);
-        let is_mate_in_three =
-            |position: &Shogi| position.mate_in_one().is_none() && position.mate_in_three().is_some();
+        let is_mate_in_three = |position: &Shogi| {
+            let mut oracle = BruteForce { checks_only: true, known: HashMap::new() };
+            position.mating_move().is_none() && oracle.mates_within(position, 3)
+        };
         if let Some(position) = game.find(is_mate_in_three) {
             let solution = prove(&position, Effort::new(Size::megabytes(8)));
             shortened += usize::from(

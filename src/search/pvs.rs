@@ -22,6 +22,9 @@ struct Best<G: Game> {
 impl<G: Searchable> Search<'_, G> {
     /// The score of a node below the root. It is exact within the window, and a bound outside it.
     pub fn search(&mut self, mut node: Node<G>) -> Scored {
+        if let Some(score) = self.sighted_mate(&node) {
+            return Ok(score);
+        }
         if node.depth <= 0 {
             return self.quiesce(node);
         }

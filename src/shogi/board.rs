@@ -150,6 +150,23 @@ impl Shogi {
         self.full_key() ^ TURN_KEY ^ lifted ^ captured ^ piece_key(us, self.landed_role(mv), mv.to())
     }
 
+    /// A key of all but the hands.
+    #[inline]
+    pub(super) fn board_key(&self) -> Key {
+        self.full_key() ^ self.hand_key
+    }
+
+    #[inline]
+    pub(super) fn board_key_after(&self, mv: Move) -> Key {
+        let us = self.mover;
+        let lifted = match mv.origin() {
+            Origin::Board(from) => piece_key(us, self.moved_role(mv), from),
+            Origin::Hand(_) => Key::default(),
+        };
+        let captured = self.role_at(mv.to()).map_or(Key::default(), |victim| piece_key(!us, victim, mv.to()));
+        self.board_key() ^ TURN_KEY ^ lifted ^ captured ^ piece_key(us, self.landed_role(mv), mv.to())
+    }
+
     /// The pieces of `side` that attack `square` without sliding.
     #[inline]
     fn steppers(&self, square: Square, side: Side) -> Bitboard {
@@ -161,7 +178,7 @@ impl Shogi {
 
     /// The pieces of `side` that would slide to `square` on an empty board.
     #[inline]
-    fn snipers(&self, square: Square, side: Side) -> Bitboard {
+    pub(super) fn snipers(&self, square: Square, side: Side) -> Bitboard {
         let [ahead, diagonal, straight] = attacks::unblocked(!side, square);
         self.army(side)
             & (ahead & self.all(Role::Lance)

@@ -58,7 +58,7 @@ impl Shogi {
 
     /// Where a piece other than the king must land to answer a check, if there is one.
     #[inline(always)]
-    fn remedies(&self) -> Bitboard {
+    pub(super) fn remedies(&self) -> Bitboard {
         match self.king(self.mover).zip(self.checkers.first()) {
             None => Bitboard::FULL,
             Some(_) if self.checkers.more_than_one() => Bitboard::EMPTY,
@@ -76,7 +76,7 @@ impl Shogi {
     }
 
     #[inline]
-    fn is_safe_step(&self, king: Square, to: Square) -> bool {
+    pub(super) fn is_safe_step(&self, king: Square, to: Square) -> bool {
         self.attackers(to, !self.mover, self.occupied() ^ Bitboard::of(king)).is_empty()
     }
 
@@ -108,7 +108,14 @@ impl Shogi {
     }
 
     #[inline(always)]
-    fn visit_choices(&self, role: Role, class: MoveClass, from: Square, to: Bitboard, visit: &mut impl FnMut(Move)) {
+    pub(super) fn visit_choices(
+        &self,
+        role: Role,
+        class: MoveClass,
+        from: Square,
+        to: Bitboard,
+        visit: &mut impl FnMut(Move),
+    ) {
         if to.any() {
             let (promoting, staying) = self.promotion_choices(role, class, from, to & self.pin_line(from));
             promoting.into_iter().for_each(|to| visit(Move::new(Origin::Board(from), to, true)));
@@ -119,7 +126,13 @@ impl Shogi {
     /// On which of `targets` a piece may promote, and on which it may stay as it is. Outside [`MoveClass::All`] it
     /// does not stay where the promoted piece could do all that it can.
     #[inline(always)]
-    fn promotion_choices(&self, role: Role, class: MoveClass, from: Square, targets: Bitboard) -> (Bitboard, Bitboard) {
+    pub(super) fn promotion_choices(
+        &self,
+        role: Role,
+        class: MoveClass,
+        from: Square,
+        targets: Bitboard,
+    ) -> (Bitboard, Bitboard) {
         if role.promoted().is_none() {
             return (Bitboard::EMPTY, targets);
         }

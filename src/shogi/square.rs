@@ -123,6 +123,12 @@ impl Bitboard {
         self.any().then(|| Square(self.0.trailing_zeros() as u8))
     }
 
+    /// The highest square.
+    #[inline]
+    pub fn last(self) -> Option<Square> {
+        self.0.checked_ilog2().map(|index| Square(index as u8))
+    }
+
     /// Each square one step ahead for `side`. None may be on its last rank.
     #[inline]
     pub(super) fn advanced(self, side: Side) -> Self {

@@ -5,14 +5,10 @@ use crate::game::{Game, MoveClass};
 use crate::search::mate::Mating;
 
 impl Mating for Chess {
-    fn attacks(&self, visit: impl FnMut(Move)) {
-        self.generate(MoveClass::All, visit);
-    }
-
     fn mating_move(&self) -> Option<Move> {
         let mates = |child: Self| child.in_check() && child.count_moves() == 0;
         let mut found = None;
-        self.attacks(|mv| found = found.or_else(|| mates(self.play(mv)).then_some(mv)));
+        self.generate(MoveClass::All, |mv| found = found.or_else(|| mates(self.play(mv)).then_some(mv)));
         found
     }
 }

@@ -9,6 +9,7 @@ use clap::Args;
 use crate::cli::suites::RunArguments;
 use crate::cli::{Context, seconds};
 use crate::engine::THREADS;
+use crate::memory;
 use crate::search::HASH;
 use crate::search::mate::Effort;
 use crate::tools::mate::Proving;
@@ -39,6 +40,7 @@ impl Arguments {
         self.run.jobs = self.run.jobs.or(NonZeroUsize::new((cores / threads).max(1)));
         let new_solver = |game| {
             let options = context.options(game)?;
+            memory::ensure_available(options.get(&HASH).0)?;
             let effort = Effort {
                 threads: options.get(&THREADS) as usize,
                 nodes: self.nodes.unwrap_or(u64::MAX),

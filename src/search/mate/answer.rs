@@ -12,7 +12,7 @@ use crate::search::state::Stopped;
 use crate::search::{Control, STACK_BYTES};
 
 pub(super) fn find<G: Mating>(position: &G, effort: &Effort, control: &Control) -> Solution<G::Move> {
-    let (table, never) = (Table::new(effort.memory, position.mover()), AtomicBool::new(false));
+    let (table, never) = (Table::new(effort.memory, effort.threads, position.mover()), AtomicBool::new(false));
     let mut shared = Shared { table: &table, control, last_node: effort.nodes, is_answered: &never };
     let plies = match settle_together(position, effort.plies.clamp(1, MAX_PLIES) as u16, shared, effort.threads) {
         Ok(finding) if finding.is_won_by(table.attacker) => finding.plies,
@@ -86,22 +86,21 @@ impl<G: Mating> Prover<'_, G> {
 
     /// The plies of a mate within `left`, if there is one. What garbage collection has dropped is proved again.
     fn mate_within(&mut self, position: &G, left: u16) -> Result<Option<u16>, Stopped> {
-        let known = self.glance(position, left).finding;
-        let finding = if known.is_open() { self.settle(position, left)? } else { known };
+        let finding = self.settle(position, left)?;
         Ok(finding.is_won_by(self.shared.table.attacker).then_some(finding.plies))
     }
 
     /// The move with the shortest proof, and the plies after it.
     fn attack(&mut self, position: &G, plies: u16) -> Result<(G::Move, u16), Stopped> {
         let mut moves = Vec::new();
-        position.attacks(|mv| moves.push(mv));
+        position.attacks(|choice| moves.push(choice.mv));
         loop {
-            let findings = moves.iter().map(|&mv| (mv, self.glance(&position.play(mv), plies - 1).finding));
+            let findings = moves.iter().filter_map(|&mv| Some((mv, self.glance(&position.play(mv), plies - 1)?)));
             let proved = findings.filter(|(_, finding)| finding.is_won_by(position.mover()));
             if let Some((mv, finding)) = proved.min_by_key(|(_, finding)| finding.plies) {
                 return Ok((mv, finding.plies));
             }
-            self.settle(position, plies)?;
+            self.search(position, plies)?;
         }
     }
 

@@ -1,38 +1,24 @@
 //! What is known of a position.
 
-use super::{Hand, Mating};
-use crate::game::{Key, Side};
+use bytemuck::Zeroable;
 
-/// A proof number: roughly, how many positions must still be settled.
-pub(super) type Cost = u32;
+use super::{Cost, Hand};
+use crate::game::Side;
+
 pub(super) const ENDLESS: Cost = Cost::MAX;
 /// The plies of a defence that holds for good.
 pub(super) const FOREVER: u16 = u16::MAX;
 /// The `loop_ply` of a result that is true on every path.
 pub(super) const NO_LOOP: u16 = u16::MAX;
 
-/// A position, as the table tells it from others.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Identity {
-    pub board: Key,
-    pub hands: [Hand; 2],
-}
-
-impl Identity {
-    #[inline]
-    pub fn of(position: &impl Mating) -> Self {
-        Self { board: position.board_key(), hands: Side::BOTH.map(|side| position.hand(side)) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Finding {
     /// For each side, what it costs to show that it gets its way. Zero marks the winner.
     pub costs: [Cost; 2],
     /// The least that the winner must hold; while there is none, the attacker's hand.
     pub hand: Hand,
     /// The attacker mates within so many plies, or the defender survives so many. While there is no winner, the
-    /// least ply at which the position has been met.
+    /// least ply at which the position has been searched, or [`FOREVER`].
     pub plies: u16,
     /// A defence that works by returning to an earlier position holds only on this path. This is the earliest ply it
     /// returns to. While there is no winner, anything but [`NO_LOOP`] says that some path has such a defence.
@@ -51,9 +37,20 @@ impl Finding {
         Self { costs: side.pick([own, other], [other, own]), hand, plies: ply, loop_ply: NO_LOOP }
     }
 
+    /// The same, with each cost no lower than that in `least`.
+    #[inline]
+    pub fn raised_to(self, least: [Cost; 2]) -> Self {
+        Self { costs: Side::BOTH.map(|side| self.costs[side].max(least[side])), ..self }
+    }
+
     #[inline]
     pub fn is_won_by(&self, side: Side) -> bool {
         self.costs[side] == 0
+    }
+
+    #[inline]
+    pub fn winner(&self) -> Option<Side> {
+        Side::BOTH.into_iter().find(|&side| self.is_won_by(side))
     }
 
     #[inline]

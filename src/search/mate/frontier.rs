@@ -1,21 +1,18 @@
 //! A position's moves, and what follows from what is known of them.
 
-use super::finding::{Cost, ENDLESS, FOREVER, Finding, Identity};
-use super::{Hand, Mating};
+use super::finding::{ENDLESS, FOREVER, Finding};
+use super::{Cost, Hand, Identity, Mating, REPLY};
 use crate::game::Side;
 
-/// See [`Total`].
-const ADDED_PART: Cost = 64;
+/// The part of a cost that is added up; see [`Total`].
+const ADDED_PART: Cost = 25 * REPLY;
 
 /// A move that has been looked at.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Branch {
     /// Its place among the position's moves.
     pub number: usize,
-    pub position: Identity,
     pub finding: Finding,
-    /// Whether it has never been searched.
-    pub is_new: bool,
 }
 
 /// The open branches, summed up from the mover's side.
@@ -75,10 +72,10 @@ impl Outlook {
     }
 
     /// How far the best branch's costs, for its own mover first, may rise before it is time to think again. It may
-    /// overtake the next best by a little, which saves going back and forth.
+    /// overtake the next best by half, which saves going back and forth.
     #[inline]
     pub fn limits_for_best(&self, [own, other]: [Cost; 2]) -> [Cost; 2] {
-        [self.rest.room(other), own.min(self.second.saturating_add(self.second / 4 + 1))]
+        [self.rest.room(other), own.min(self.second.saturating_add(self.second / 2 + REPLY / 2))]
     }
 }
 
@@ -97,9 +94,10 @@ pub(super) struct Verdict {
 impl Verdict {
     #[inline]
     pub fn new(position: &impl Mating, attacker: Side) -> Self {
-        let (mover, held) = (position.mover(), position.hand(position.mover()));
+        let (mover, hands) = (position.mover(), position.identity().hands);
+        let held = hands[mover];
         // Any piece of a new kind would give the loser moves that have not been tried.
-        let withheld = if position.has_use_for_hand() { position.hand(!mover).unmatched_by(held) } else { Hand::EMPTY };
+        let withheld = if position.has_use_for_hand() { hands[!mover].unmatched_by(held) } else { Hand::EMPTY };
         let attacks = mover == attacker;
         Self {
             mover,
@@ -110,12 +108,12 @@ impl Verdict {
         }
     }
 
-    /// Takes in a branch that has been settled.
+    /// Takes in the result of the position after one of the moves.
     #[inline]
-    pub fn add(&mut self, branch: &Branch) {
-        let finding = Finding { plies: branch.finding.plies.saturating_add(1), ..branch.finding };
+    pub fn add(&mut self, finding: Finding, position: &Identity) {
+        let finding = Finding { plies: finding.plies.saturating_add(1), ..finding };
         if finding.is_won_by(self.mover) {
-            let hand = finding.hand.before_move(self.held, branch.position.hands[self.mover]);
+            let hand = finding.hand.before_move(self.held, position.hands[self.mover]);
             self.win = Some(Finding { hand, ..finding });
         } else {
             let loss = &mut self.loss;

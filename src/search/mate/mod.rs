@@ -1,64 +1,33 @@
 //! The mate solver: depth-first proof-number search (df-pn), generic over the game.
 //!
-//! `prover` runs the search, over the `frontier` of each position's moves, and keeps each `finding` in a `table`.
-//! `answer` shortens a proof and reads the line out of it.
+//! `prover` runs the search, over the `frontier` of each position's moves, and keeps each `finding` in a `table`. A
+//! move not yet searched gets a `glance`, which goes by the game's advice (`mating`) and by `precedents`. `answer`
+//! shortens a proof and reads the line out of it. `assist` and `lookout` serve the ordinary search.
 
 mod answer;
 mod assist;
 mod finding;
 mod frontier;
+mod glance;
 mod hand;
+mod lookout;
+mod mating;
 mod path;
+mod precedents;
 mod prover;
 mod table;
 
 pub use assist::assist;
 pub use hand::Hand;
+pub use lookout::{Lookout, MATE_THREAD};
+pub use mating::{Choice, Cost, Identity, Mating, REPLY};
 
 use super::Control;
-use crate::game::{Game, Key, MoveClass, Ply, Side};
+use crate::game::Ply;
 use crate::options::Size;
 
 /// No longer mate is looked for. The longest problem known has 1,525 plies.
 pub const MAX_PLIES: Ply = 3999;
-
-/// A game that has mate problems. One without pieces in hand needs only the first two methods.
-pub trait Mating: Game {
-    /// Visits the moves that a problem allows the attacker.
-    fn attacks(&self, visit: impl FnMut(Self::Move));
-    /// A move that mates at once, whenever there is one.
-    fn mating_move(&self) -> Option<Self::Move>;
-
-    /// A key of all but the hands.
-    fn board_key(&self) -> Key {
-        self.key()
-    }
-
-    /// What a side holds. More in hand never harms its owner, and is always less for the other side.
-    fn hand(&self, _side: Side) -> Hand {
-        Hand::EMPTY
-    }
-
-    /// Whether a piece in hand could be of use to the mover at once.
-    fn has_use_for_hand(&self) -> bool {
-        false
-    }
-
-    /// Whether a move is so like the one visited just before it that it can wait until that one has failed.
-    fn can_wait(&self, _mv: Self::Move, _earlier: Self::Move) -> bool {
-        false
-    }
-
-    /// Visits the defender's moves, like ones together.
-    fn defences(&self, visit: impl FnMut(Self::Move)) {
-        self.generate(MoveClass::All, visit);
-    }
-
-    /// How unpromising a move looks, from 0 up.
-    fn reluctance(&self, _mv: Self::Move) -> u32 {
-        0
-    }
-}
 
 /// What the solver may spend, besides the time that its [`Control`] allows.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +38,7 @@ pub struct Effort {
     pub threads: usize,
     /// The size that the table may grow to.
     pub memory: Size,
-    /// The nodes in all.
+    /// It stops when its [`Control`] has counted so many nodes.
     pub nodes: u64,
     /// How many of them may go to shortening a mate once it is found.
     pub shortening_nodes: u64,

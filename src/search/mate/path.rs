@@ -1,6 +1,6 @@
 //! The positions between the root and the one being searched.
 
-use super::finding::Identity;
+use super::Identity;
 use crate::game::{Key, Side};
 
 const CENSUS_SLOTS: usize = 1 << 13;
@@ -41,7 +41,7 @@ impl Path {
     #[inline]
     pub fn leading_to(&self, position: &Identity) -> Identity {
         let before = self.steps.last().map_or(0, |(_, key)| key.0);
-        let board = Key::nth(before ^ position.board.0) ^ Key::nth(u64::from_le_bytes(position.hands[0].0));
+        let board = Key::nth(before ^ position.board.0) ^ Key::nth(position.hands[0].bits());
         Identity { board, hands: position.hands }
     }
 

@@ -2,17 +2,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::finding::{Cost, ENDLESS, FOREVER, Finding, Identity, NO_LOOP};
+use super::finding::{ENDLESS, FOREVER, Finding, NO_LOOP};
 use super::frontier::{Branch, Outlook, Verdict};
 use super::path::Path;
-use super::table::{Recalled, Table};
-use super::{Hand, Mating};
-use crate::game::{Key, Outcome};
+use super::precedents::Precedents;
+use super::table::Table;
+use super::{Choice, Cost, Identity, Mating, REPLY};
+use crate::game::Key;
 use crate::search::Control;
 use crate::search::state::Stopped;
 
-/// The guess at a cost, where nothing better is known.
-const FIRST_COST: Cost = 2;
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 1024;
 
@@ -30,17 +29,26 @@ pub(super) struct Shared<'a> {
 /// The moves of a position on the path. The vectors serve one position after another.
 #[derive(Debug)]
 struct Frame<M> {
-    moves: Vec<M>,
+    /// Each with the position that it leads to.
+    choices: Vec<(Choice<M>, Identity)>,
     /// The moves that are open, and not waiting for another.
     branches: Vec<Branch>,
+    likeness: Key,
+}
+
+impl<M> Frame<M> {
+    fn new() -> Self {
+        Self { choices: Vec::new(), branches: Vec::new(), likeness: Key::default() }
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Prover<'a, G: Mating> {
     pub shared: Shared<'a>,
-    /// Helpers differ in their first guesses, and so go different ways.
-    thread: usize,
-    path: Path,
+    /// Zero, unless it helps another.
+    pub thread: usize,
+    pub path: Path,
+    pub precedents: Precedents,
     spare_frames: Vec<Frame<G::Move>>,
     /// Every position that is looked at counts.
     nodes: u64,
@@ -49,11 +57,24 @@ pub(super) struct Prover<'a, G: Mating> {
 
 impl<'a, G: Mating> Prover<'a, G> {
     pub fn new(shared: Shared<'a>, thread: usize) -> Self {
-        Self { shared, thread, path: Path::new(), spare_frames: Vec::new(), nodes: 0, reported_nodes: 0 }
+        Self {
+            shared,
+            thread,
+            path: Path::new(),
+            precedents: Precedents::new(),
+            spare_frames: Vec::new(),
+            nodes: 0,
+            reported_nodes: 0,
+        }
     }
 
-    /// Searches until it is known whether there is a mate within `left` plies.
+    /// Finds out whether there is a mate within `left` plies.
     pub fn settle(&mut self, position: &G, left: u16) -> Result<Finding, Stopped> {
+        self.glance(position, left).map_or_else(|| self.search(position, left), Ok)
+    }
+
+    /// The same, by way of the position's moves, whatever is known of the position itself.
+    pub fn search(&mut self, position: &G, left: u16) -> Result<Finding, Stopped> {
         loop {
             let finding = self.explore(position, left, [ENDLESS; 2], false)?;
             if !finding.is_open() {
@@ -65,8 +86,8 @@ impl<'a, G: Mating> Prover<'a, G> {
     /// Searches until a position is settled or one of its costs, the mover's first, reaches its limit.
     fn explore(&mut self, position: &G, left: u16, limits: [Cost; 2], insists: bool) -> Result<Finding, Stopped> {
         self.poll()?;
-        let (identity, ply, nodes_before) = (Identity::of(position), self.path.ply(), self.nodes);
-        let mut frame = self.spare_frames.pop().unwrap_or(Frame { moves: Vec::new(), branches: Vec::new() });
+        let (identity, ply, nodes_before) = (position.identity(), self.path.ply(), self.nodes);
+        let mut frame = self.spare_frames.pop().unwrap_or_else(Frame::new);
         self.nodes += 1;
         self.path.push(identity);
         let finding = self.explore_moves(position, &mut frame, left, limits, insists);
@@ -79,7 +100,7 @@ impl<'a, G: Mating> Prover<'a, G> {
             table.store(&identity, finding, work);
         } else {
             table.store(&self.path.leading_to(&identity), finding, work);
-            let open = Finding::open(table.attacker, [1; 2], identity.hands[table.attacker], ply);
+            let open = Finding::open(table.attacker, [REPLY; 2], identity.hands[table.attacker], ply);
             table.store(&identity, Finding { loop_ply: finding.loop_ply, ..open }, work);
         }
         Ok(finding)
@@ -106,12 +127,15 @@ impl<'a, G: Mating> Prover<'a, G> {
                 limits = [0, 1].map(|side| limits[side].max(outlook.costs[side] + 1));
             }
             if outlook.costs[0] >= limits[0] || outlook.costs[1] >= limits[1] {
-                return Ok(Finding::open(mover, outlook.costs, position.hand(attacker), ply));
+                return Ok(Finding::open(mover, outlook.costs, position.identity().hands[attacker], ply));
             }
             let branch = &mut frame.branches[outlook.best];
-            let (child, is_new) = (position.play(frame.moves[branch.number]), std::mem::take(&mut branch.is_new));
+            let (child, is_new) = (position.play(frame.choices[branch.number].0.mv), branch.finding.plies == FOREVER);
             branch.finding = self.explore(&child, left - 1, outlook.limits_for_best(limits), insists && !is_new)?;
-            if !branch.finding.is_open() {
+            if let Some(winner) = branch.finding.winner() {
+                if branch.finding.loop_ply == NO_LOOP {
+                    self.precedents.note::<G>(frame.likeness, frame.choices[branch.number].0.mv, winner);
+                }
                 let branch = frame.branches.remove(outlook.best);
                 self.admit(position, frame, &mut verdict, branch, left);
             }
@@ -122,17 +146,29 @@ impl<'a, G: Mating> Prover<'a, G> {
     /// Lists a position's moves, and looks at those that cannot wait.
     #[inline]
     fn expand(&mut self, position: &G, frame: &mut Frame<G::Move>, left: u16) -> Verdict {
-        let mut verdict = Verdict::new(position, self.shared.table.attacker);
-        frame.moves.clear();
+        let (table, mut verdict) = (self.shared.table, Verdict::new(position, self.shared.table.attacker));
+        frame.likeness = position.likeness(table.attacker);
+        self.precedents.prefetch(frame.likeness);
+        frame.choices.clear();
         frame.branches.clear();
-        if position.mover() == self.shared.table.attacker {
-            position.attacks(|mv| frame.moves.push(mv));
+        let list = |choice: Choice<G::Move>| {
+            let identity = position.identity_after(choice.mv);
+            if !choice.can_wait {
+                table.prefetch(identity.board);
+            }
+            frame.choices.push((choice, identity));
+        };
+        if position.mover() == table.attacker {
+            position.attacks(list);
         } else {
-            position.defences(|mv| frame.moves.push(mv));
+            position.defences(list);
+            if frame.choices.is_empty() {
+                verdict.loss = Self::without_moves(position);
+            }
         }
-        for number in 0..frame.moves.len() {
-            if verdict.win.is_none() && !waits(position, &frame.moves, number) {
-                let branch = self.branch(position, &frame.moves, number, left);
+        for number in 0..frame.choices.len() {
+            if verdict.win.is_none() && !frame.choices[number].0.can_wait {
+                let branch = self.branch(position, frame, number, left);
                 self.admit(position, frame, &mut verdict, branch, left);
             }
         }
@@ -150,79 +186,19 @@ impl<'a, G: Mating> Prover<'a, G> {
         left: u16,
     ) {
         while !branch.finding.is_open() {
-            verdict.add(&branch);
-            if verdict.win.is_some() || !waits(position, &frame.moves, branch.number + 1) {
+            verdict.add(branch.finding, &frame.choices[branch.number].1);
+            if verdict.win.is_some() || !frame.choices.get(branch.number + 1).is_some_and(|(next, _)| next.can_wait) {
                 return;
             }
-            branch = self.branch(position, &frame.moves, branch.number + 1, left);
+            branch = self.branch(position, frame, branch.number + 1, left);
         }
         frame.branches.push(branch);
     }
 
     #[inline]
-    fn branch(&mut self, parent: &G, moves: &[G::Move], number: usize, left: u16) -> Branch {
+    fn branch(&mut self, parent: &G, frame: &Frame<G::Move>, number: usize, left: u16) -> Branch {
         self.nodes += 1;
-        let child = parent.play(moves[number]);
-        let mut branch = self.glance(&child, left - 1);
-        if branch.is_new {
-            let noise = if self.thread == 0 { 0 } else { Key::nth(child.key().0 ^ self.thread as u64).0 as Cost % 4 };
-            branch.finding.costs[parent.mover()] += parent.reluctance(moves[number]) + noise;
-        }
-        Branch { number, ..branch }
-    }
-
-    /// What can be said of the next position on the path without a search.
-    #[inline]
-    pub fn glance(&self, child: &G, left: u16) -> Branch {
-        let (position, table) = (Identity::of(child), self.shared.table);
-        let known = |finding| Branch { number: 0, position, finding, is_new: false };
-        if let Some(loop_ply) = self.path.repeated(&position, table.attacker) {
-            return known(Finding {
-                loop_ply,
-                ..Finding::won(!table.attacker, position.hands[!table.attacker], FOREVER)
-            });
-        }
-        match table.recall(&position, left) {
-            // It was left open with more plies to go. With so few, there is nothing to search.
-            Recalled::Found(finding) if finding.is_open() && left < 2 => known(self.first_sight(child, left)),
-            Recalled::Found(finding) if finding.loop_ply == NO_LOOP => known(finding),
-            Recalled::Found(finding) => match table.recall(&self.path.leading_to(&position), left) {
-                Recalled::Found(on_this_path) => known(on_this_path),
-                Recalled::AtLeast(_) => known(finding),
-            },
-            Recalled::AtLeast(least) => {
-                let mut finding = self.first_sight(child, left);
-                if finding.is_open() {
-                    finding.costs = [0, 1].map(|side| finding.costs[side].max(least[side]));
-                }
-                Branch { is_new: finding.is_open(), ..known(finding) }
-            }
-        }
-    }
-
-    /// Settles a position that is mate, one move from it, or out of plies. Otherwise it guesses the costs.
-    #[inline]
-    fn first_sight(&self, position: &G, left: u16) -> Finding {
-        let attacker = self.shared.table.attacker;
-        let survives = |plies| Finding::won(!attacker, position.hand(!attacker), plies);
-        let open = |cost| Finding::open(attacker, [cost, FIRST_COST], Hand::EMPTY, FOREVER);
-        if position.mover() == attacker {
-            let Some(mv) = position.mating_move().filter(|_| left > 0) else {
-                return if left < 3 { survives(left) } else { open(FIRST_COST) };
-            };
-            let mated = position.play(mv);
-            let hand =
-                Verdict::new(&mated, attacker).loss.hand.before_move(position.hand(attacker), mated.hand(attacker));
-            return Finding::won(attacker, hand, 1);
-        }
-        let (mut choices, mut last) = (0, None);
-        position.defences(|mv| choices += Cost::from(last.replace(mv).is_none_or(|last| !position.can_wait(mv, last))));
-        match choices {
-            0 if position.ending_without_moves().outcome == Outcome::Loss => Verdict::new(position, attacker).loss,
-            0 => survives(FOREVER),
-            _ if left < 2 => survives(left),
-            _ => open(choices),
-        }
+        Branch { number, finding: self.appraise(parent, frame.likeness, &frame.choices[number], left - 1) }
     }
 
     /// Adds this thread's new nodes to the shared count, and returns that.
@@ -243,10 +219,4 @@ impl<G: Mating> Drop for Prover<'_, G> {
     fn drop(&mut self) {
         self.report_nodes();
     }
-}
-
-/// Whether there is such a move, and it waits for the one before it.
-#[inline]
-fn waits<G: Mating>(position: &G, moves: &[G::Move], number: usize) -> bool {
-    number > 0 && moves.get(number).is_some_and(|&mv| position.can_wait(mv, moves[number - 1]))
 }

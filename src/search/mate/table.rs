@@ -4,18 +4,29 @@
 //! another division of the pieces in hand. The table grows to its limit, and then collects garbage: it drops the
 //! entries that took least work.
 
-use parking_lot::Mutex;
+use std::cell::Cell;
 
-use super::finding::{Finding, Identity};
+use bytemuck::Zeroable;
+use parking_lot::{Mutex, MutexGuard};
+
+use super::finding::Finding;
+use super::{Cost, Identity};
 use crate::game::{Key, Side};
+use crate::memory::{self, Zeroed};
 use crate::options::Size;
 
-const SHARDS: usize = 64;
-const FIRST_SLOTS: usize = 16;
+/// Few shards keep a small table in huge pages; enough of them keep threads from waiting for each other.
+const SHARDS_A_THREAD: usize = 8;
+/// A shard is rebuilt in one go, during which the solver cannot be stopped.
+const LARGEST_SHARD: usize = 32 << 20;
+const LEAST_SLOTS: usize = 128;
+const GROWTH: usize = 4;
+/// So many entries are asked how much work is usual.
+const SAMPLE: usize = 1024;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Zeroable)]
 struct Entry {
-    board: Key,
+    board: u64,
     finding: Finding,
     /// The nodes spent on it. Zero marks an empty slot.
     work: u32,
@@ -23,46 +34,63 @@ struct Entry {
 
 #[derive(Debug, Default)]
 struct Shard {
-    slots: Vec<Entry>,
+    memory: Option<Zeroed<Cell<Entry>>>,
     used: usize,
 }
 
 impl Shard {
-    /// The places from a board's home on. An empty one ends its entries.
     #[inline]
-    fn places(&self, board: Key) -> impl Iterator<Item = usize> + use<> {
-        let home = board.slot(self.slots.len());
-        (home..self.slots.len()).chain(0..home)
+    fn slots(&self) -> &[Cell<Entry>] {
+        self.memory.as_deref().unwrap_or_default()
+    }
+
+    /// The slots from a board's home on. An empty one ends its entries.
+    #[inline]
+    fn slots_from_home(&self, board: Key) -> impl Iterator<Item = &Cell<Entry>> {
+        let (before, after) = self.slots().split_at(board.slot(self.slots().len()));
+        after.iter().chain(before)
     }
 
     /// Stores over the first entry for the board that `is_outdated`, or else beside them.
     #[inline]
-    fn put(&mut self, entry: Entry, is_outdated: impl Fn(&Finding) -> bool) {
-        let fits = |old: &Entry| old.work == 0 || (old.board == entry.board && is_outdated(&old.finding));
-        let Some(place) = self.places(entry.board).find(|&place| fits(&self.slots[place])) else { return };
-        let (old, mut finding) = (self.slots[place], entry.finding);
-        if old.work == 0 {
-            self.used += 1;
-        } else if finding.is_open() {
-            finding.plies = finding.plies.min(old.finding.plies);
-            finding.loop_ply = finding.loop_ply.min(old.finding.loop_ply);
+    fn put(&mut self, mut entry: Entry, is_outdated: impl Fn(&Finding) -> bool) {
+        let fits = |old: Entry| old.work == 0 || (old.board == entry.board && is_outdated(&old.finding));
+        let Some(slot) = self.slots_from_home(Key(entry.board)).find(|slot| fits(slot.get())) else { return };
+        let old = slot.get();
+        if old.work > 0 && entry.finding.is_open() {
+            entry.finding.plies = entry.finding.plies.min(old.finding.plies);
+            entry.finding.loop_ply = entry.finding.loop_ply.min(old.finding.loop_ply);
         }
-        self.slots[place] = Entry { finding, work: entry.work.saturating_add(old.work), ..entry };
+        slot.set(Entry { work: entry.work.saturating_add(old.work), ..entry });
+        self.used += usize::from(old.work == 0);
     }
 
+    /// Grows if it may and the memory can be had, and otherwise collects garbage.
     #[cold]
     fn make_room(&mut self, most_slots: usize) {
-        let slots = (4 * self.slots.len()).clamp(FIRST_SLOTS, most_slots);
-        let is_full = slots == self.slots.len();
-        let mut entries = std::mem::replace(&mut self.slots, vec![Entry::default(); slots]);
-        entries.retain(|entry| entry.work > 0);
-        if is_full {
-            let kept = entries.len() / 2;
-            entries.select_nth_unstable_by_key(kept, |entry| std::cmp::Reverse(entry.work));
-            entries.truncate(kept);
-        }
+        let sizes = std::iter::successors(Some(most_slots), |slots| Some(slots / GROWTH));
+        let next = sizes.take_while(|&slots| slots > self.slots().len() && slots >= LEAST_SLOTS).last();
+        let Some(larger) = next.and_then(|slots| Zeroed::new((slots * size_of::<Entry>()) as u64).ok()) else {
+            return self.collect_garbage();
+        };
+        let old = std::mem::replace(self, Self { memory: Some(larger), used: 0 });
+        old.slots().iter().map(Cell::get).filter(|entry| entry.work > 0).for_each(|entry| self.put(entry, |_| false));
+    }
+
+    /// Drops the half that took least work. Starting at a gap lets each survivor move up toward its home.
+    fn collect_garbage(&mut self) {
+        let works = || self.slots().iter().map(|slot| slot.get().work);
+        let Some(gap) = works().position(|work| work == 0) else { return };
+        let mut sample: Vec<u32> = works().filter(|&work| work > 0).take(SAMPLE).collect();
+        sample.sort_unstable();
+        let usual = sample.get(sample.len() / 2).copied().unwrap_or(0);
         self.used = 0;
-        entries.into_iter().for_each(|entry| self.put(entry, |_| false));
+        for place in (gap..self.slots().len()).chain(0..gap) {
+            let entry = self.slots()[place].replace(Entry::zeroed());
+            if entry.work > usual {
+                self.put(entry, |_| false);
+            }
+        }
     }
 }
 
@@ -71,30 +99,43 @@ impl Shard {
 pub(super) enum Recalled {
     Found(Finding),
     /// Only that each side's cost is no less than it was with a better hand.
-    AtLeast([u32; 2]),
+    AtLeast([Cost; 2]),
 }
 
 #[derive(Debug)]
 pub(super) struct Table {
-    shards: [Mutex<Shard>; SHARDS],
+    shards: Vec<Mutex<Shard>>,
     most_slots: usize,
     pub attacker: Side,
 }
 
 impl Table {
-    pub fn new(size: Size, attacker: Side) -> Self {
-        let most_slots = (size.0 as usize / SHARDS / size_of::<Entry>()).max(FIRST_SLOTS);
-        Self { shards: std::array::from_fn(|_| Mutex::default()), most_slots, attacker }
+    pub fn new(size: Size, threads: usize, attacker: Side) -> Self {
+        let bytes = usize::try_from(size.0).unwrap_or(usize::MAX);
+        let slots = (bytes / size_of::<Entry>()).max(LEAST_SLOTS);
+        let shards = (SHARDS_A_THREAD * threads).max(bytes / LARGEST_SHARD).clamp(1, slots / LEAST_SLOTS);
+        Self { shards: (0..shards).map(|_| Mutex::default()).collect(), most_slots: slots / shards, attacker }
+    }
+
+    /// The key's low half picks the shard, as its high half picks the slot.
+    #[inline]
+    fn shard(&self, board: Key) -> MutexGuard<'_, Shard> {
+        self.shards[Key(board.0 << 32).slot(self.shards.len())].lock()
+    }
+
+    #[inline]
+    pub fn prefetch(&self, board: Key) {
+        self.shard(board).slots_from_home(board).take(1).for_each(memory::prefetch);
     }
 
     /// Looks for a mate within `left` plies, the shortest if there are several, or a defence that lasts so long.
     #[inline]
     pub fn recall(&self, position: &Identity, left: u16) -> Recalled {
         let (attacker, held) = (self.attacker, position.hands[self.attacker]);
-        let shard = self.shards[position.board.0 as usize % SHARDS].lock();
-        let entries = shard.places(position.board).map(|place| &shard.slots[place]).take_while(|entry| entry.work > 0);
-        let (mut mate, mut own, mut least) = (None::<Finding>, None, [0; 2]);
-        for finding in entries.filter(|entry| entry.board == position.board).map(|entry| entry.finding) {
+        let shard = self.shard(position.board);
+        let entries = shard.slots_from_home(position.board).map(Cell::get).take_while(|entry| entry.work > 0);
+        let (mut mate, mut own, mut least) = (None::<Finding>, None::<Finding>, [0; 2]);
+        for finding in entries.filter(|entry| entry.board == position.board.0).map(|entry| entry.finding) {
             if finding.is_won_by(attacker) {
                 if held.covers(finding.hand) && finding.plies <= mate.map_or(left, |mate| mate.plies) {
                     mate = Some(finding);
@@ -111,13 +152,13 @@ impl Table {
                 least[!attacker] = least[!attacker].max(finding.costs[!attacker]);
             }
         }
-        mate.or(own).map_or(Recalled::AtLeast(least), Recalled::Found)
+        mate.or(own.map(|own| own.raised_to(least))).map_or(Recalled::AtLeast(least), Recalled::Found)
     }
 
     #[inline]
     pub fn store(&self, position: &Identity, finding: Finding, work: u64) {
-        let mut shard = self.shards[position.board.0 as usize % SHARDS].lock();
-        if 8 * shard.used >= 5 * shard.slots.len() {
+        let mut shard = self.shard(position.board);
+        if 2 * shard.used >= shard.slots().len() {
             shard.make_room(self.most_slots);
         }
         let is_outdated = |old: &Finding| {
@@ -128,6 +169,6 @@ impl Table {
                 if old.is_won_by(self.attacker) { finding.plies <= old.plies } else { finding.plies >= old.plies };
             old.costs == finding.costs && old.hand.covers(finding.hand) && says_more
         };
-        shard.put(Entry { board: position.board, finding, work: work.clamp(1, u32::MAX.into()) as u32 }, is_outdated);
+        shard.put(Entry { board: position.board.0, finding, work: work.clamp(1, u32::MAX.into()) as u32 }, is_outdated);
     }
 }

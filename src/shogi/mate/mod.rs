@@ -1,88 +1,90 @@
 //! Shogi problems, in which every move of the attacker's must check.
 
-mod checks;
-mod short;
+mod moves;
+mod siege;
 
-use super::{Bitboard, Move, Origin, Role, Shogi, attacks};
+use super::{Bitboard, Move, Origin, Role, Shogi};
 use crate::game::{Game, Key, MoveClass, Side};
-use crate::search::mate::{Hand, Mating};
+use crate::search::mate::{Choice, Cost, Hand, Identity, Mating, REPLY};
+use siege::Siege;
+
+/// The costs of a defence that captures, and of one that does not.
+const CAPTURING: [Cost; 2] = [6, 13];
+const QUIET: [Cost; 2] = [10, 13];
 
 impl Mating for Shogi {
-    #[inline]
-    fn attacks(&self, visit: impl FnMut(Move)) {
-        self.checks(visit);
-    }
+    const IS_FOR_PLAY: bool = true;
 
     #[inline]
     fn mating_move(&self) -> Option<Move> {
-        self.mate_in_one()
+        Siege::new(self)?.mating_move()
     }
 
     #[inline]
-    fn board_key(&self) -> Key {
-        self.key() ^ self.hand_key
+    fn attacks(&self, mut visit: impl FnMut(Choice<Move>)) {
+        let (Some(siege), mut last) = (Siege::new(self), None) else { return };
+        siege.checks(|check| {
+            let can_wait = last.replace(check.mv).is_some_and(|last| self.is_lesser_twin(check.mv, last));
+            visit(Choice { mv: check.mv, costs: [siege.difficulty(check), REPLY], can_wait });
+        });
+    }
+
+    /// Of the pieces that can be dropped into a check, the first mostly tells the fate of all.
+    #[inline]
+    fn defences(&self, mut visit: impl FnMut(Choice<Move>)) {
+        if !self.in_check() {
+            return self.generate(MoveClass::All, |mv| visit(Choice { mv, costs: QUIET, can_wait: false }));
+        }
+        let mut last = None;
+        self.evasions(|mv| {
+            let waits_for = |last: Move| matches!(last.origin(), Origin::Hand(_)) || self.is_lesser_twin(mv, last);
+            let costs = if self.role_at(mv.to()).is_some() { CAPTURING } else { QUIET };
+            visit(Choice { mv, costs, can_wait: last.replace(mv).is_some_and(waits_for) });
+        });
     }
 
     #[inline]
-    fn hand(&self, side: Side) -> Hand {
-        Hand(std::array::from_fn(|role| self.hands[side].get(role).copied().unwrap_or(0)))
+    fn identity(&self) -> Identity {
+        Identity { board: self.board_key(), hands: self.hands.map(Hand::new) }
+    }
+
+    #[inline]
+    fn identity_after(&self, mv: Move) -> Identity {
+        let [held, theirs] = [self.mover, !self.mover].map(|side| Hand::new(self.hands[side]));
+        let held = match (mv.origin(), self.role_at(mv.to())) {
+            (Origin::Hand(role), _) => held.without(role as usize),
+            (_, Some(victim)) => held.with(victim.unpromoted() as usize),
+            _ => held,
+        };
+        Identity { board: self.board_key_after(mv), hands: self.mover.pick([held, theirs], [theirs, held]) }
     }
 
     #[inline]
     fn has_use_for_hand(&self) -> bool {
-        self.checkers.is_empty() || self.gap().any()
+        (self.remedies() & !self.checkers).any()
     }
 
-    /// Of the pieces that can be dropped into a check on one square, the first mostly tells the fate of all. And a
-    /// pawn, bishop or rook gains by not promoting only where that avoids a mate by a dropped pawn.
+    /// Which squares near the king each side holds, and what the attacker has in hand, counting one pawn at most.
     #[inline]
-    fn can_wait(&self, mv: Move, earlier: Move) -> bool {
-        mv.to() == earlier.to()
-            && match (mv.origin(), earlier.origin()) {
-                (Origin::Hand(_), Origin::Hand(_)) => self.in_check(),
-                (one, other) => one == other && matches!(self.moved_role(mv), Role::Pawn | Role::Bishop | Role::Rook),
-            }
-    }
-
-    #[inline]
-    fn defences(&self, mut visit: impl FnMut(Move)) {
-        if self.checkers.is_empty() {
-            return self.generate(MoveClass::All, visit);
-        }
-        let mut offer = |mv| {
-            if self.is_legal(mv) {
-                visit(mv);
-            }
-        };
-        let Some(king) = self.king(self.mover) else { return };
-        let steps = attacks::steps(self.mover, Role::King, king) & !self.army(self.mover);
-        steps.into_iter().for_each(|to| offer(Move::new(Origin::Board(king), to, false)));
-        for to in self.checkers | self.gap() {
-            for from in self.attackers(to, self.mover, self.occupied()) & !Bitboard::of(king) {
-                [true, false].into_iter().for_each(|promotes| offer(Move::new(Origin::Board(from), to, promotes)));
-            }
-            if !self.checkers.contains(to) {
-                Role::IN_HAND.into_iter().for_each(|role| offer(Move::new(Origin::Hand(role), to, false)));
-            }
-        }
-    }
-
-    /// A piece that is put where it is outnumbered is likely to be lost for nothing.
-    #[inline]
-    fn reluctance(&self, mv: Move) -> u32 {
-        let count = |side| self.attackers(mv.to(), side, self.occupied()).len();
-        let support = count(self.mover) + usize::from(matches!(mv.origin(), Origin::Hand(_)));
-        u32::from(self.role_at(mv.to()).is_none()) + u32::from(support <= count(!self.mover))
+    fn likeness(&self, attacker: Side) -> Key {
+        let Some(king) = self.king(!attacker) else { return Key::default() };
+        let mut held = self.hands[attacker];
+        held[Role::Pawn as usize] = held[Role::Pawn as usize].min(1);
+        let key = Key::nth(Hand::new(held).bits() << 8 | (king.index() as u64) << 1 | self.mover as u64);
+        let near = Side::BOTH.map(|side| (self.army(side) & moves::vicinity(king)).0);
+        near.into_iter().fold(key, |key, squares| Key::nth(key.0 ^ squares as u64 ^ (squares >> 64) as u64))
     }
 }
 
 impl Shogi {
-    /// The squares on which a piece would block the check that the mover is in.
+    /// Whether a move is `earlier` without a promotion that could cost nothing, were a dropped pawn allowed to mate.
     #[inline]
-    fn gap(&self) -> Bitboard {
-        match self.king(self.mover).zip(self.checkers.first()) {
-            Some((king, checker)) if !self.checkers.more_than_one() => attacks::between(king, checker),
-            _ => Bitboard::EMPTY,
-        }
+    fn is_lesser_twin(&self, mv: Move, earlier: Move) -> bool {
+        earlier == Move::new(mv.origin(), mv.to(), true)
+            && match self.moved_role(mv) {
+                Role::Pawn | Role::Bishop | Role::Rook => true,
+                Role::Lance => Bitboard::far_ranks(self.mover, 2).contains(mv.to()),
+                _ => false,
+            }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufReader, IsTerminal, Read, Write};
 
-use crossbeam_channel::{Receiver, TryRecvError, never, select_biased};
+use crossbeam_channel::{Receiver, Sender, TryRecvError, never, select_biased};
 
 use crate::engine::Event;
 use crate::text::{self, LineReader};
@@ -25,6 +25,8 @@ pub(super) enum Input {
 /// Lines in and lines out. A thread of its own reads, so that input arrives during a search.
 pub struct Link {
     lines: Receiver<Input>,
+    /// The thread begins to read when this is dropped. Until then a terminal is free for the console's line editor.
+    gate: Option<Sender<()>>,
     waiting: VecDeque<Input>,
     output: Box<dyn Write>,
     is_terminal: bool,
@@ -40,15 +42,20 @@ impl Link {
     /// Any pair of streams.
     pub fn new(input: impl Read + Send + 'static, output: impl Write + 'static) -> io::Result<Self> {
         let (sender, lines) = crossbeam_channel::bounded(MOST_WAITING);
+        let (gate, opened) = crossbeam_channel::bounded(0);
         let read = move || {
+            let _ = opened.recv();
             let inputs = LineReader::new(BufReader::new(input)).map_while(|line| match line {
                 Ok(line) => Some(Input::Line(line)),
                 Err(error) => (error.kind() == io::ErrorKind::InvalidData).then(|| Input::Lost(error.to_string())),
             });
-            inputs.inspect(|input| tracing::info!("< {}", input.text())).try_for_each(|input| sender.send(input).ok())
+            inputs
+                .inspect(|input| tracing::info!("< {}", super::console::censored(input.text())))
+                .try_for_each(|input| sender.send(input).ok())
         };
         std::thread::Builder::new().name("input".to_owned()).spawn(read)?;
-        Ok(Self { lines, waiting: VecDeque::new(), output: Box::new(output), is_terminal: false, is_broken: false })
+        let (waiting, output) = (VecDeque::new(), Box::new(output));
+        Ok(Self { lines, gate: Some(gate), waiting, output, is_terminal: false, is_broken: false })
     }
 
     pub(super) fn is_terminal(&self) -> bool {
@@ -64,6 +71,7 @@ impl Link {
 
     /// Waits for a line, or for one of a search's `events`.
     pub(super) fn receive(&mut self, events: Option<&Receiver<Event>>) -> Input {
+        self.gate = None;
         if self.is_broken {
             return Input::Closed;
         }
@@ -75,9 +83,22 @@ impl Link {
         })
     }
 
+    /// Has `input` received again, before anything else.
+    pub(super) fn unread(&mut self, input: Input) {
+        self.waiting.push_front(input);
+    }
+
     /// Has `lines` received again, before anything else.
     pub(super) fn put_back(&mut self, lines: impl IntoIterator<Item = String, IntoIter: DoubleEndedIterator>) {
-        lines.into_iter().rev().for_each(|line| self.waiting.push_front(Input::Line(line)));
+        lines.into_iter().rev().for_each(|line| self.unread(Input::Line(line)));
+    }
+
+    /// Whether `line` is the next, which stays to be received.
+    pub(super) fn is_next(&mut self, line: &str) -> bool {
+        if self.waiting.is_empty() {
+            self.waiting.extend(self.lines.try_recv());
+        }
+        self.waiting.front().is_some_and(|input| input.text() == line)
     }
 
     /// Whether the next lines, which stay to be received, include `line`. The end of input counts as `quit`.

@@ -1,6 +1,7 @@
 //! The front ends, which turn a GUI's text into commands for an [`Engine`](crate::engine::Engine), and its events
 //! back into text. All run on one thread, which waits for whichever comes first.
 
+pub mod console;
 mod link;
 mod session;
 mod settings;
@@ -10,8 +11,9 @@ mod xboard;
 pub use link::Link;
 pub use settings::{Assignment, Origin, Settings};
 
-use crate::options::{OptionError, Spec};
+use crate::options::Spec;
 use crate::protocol::Protocol;
+use console::Host;
 use link::Input;
 
 /// The name that GUIs show.
@@ -20,14 +22,17 @@ const AUTHORS: &str = "the Marid developers";
 
 /// The options that front ends have beside those of their engine.
 pub fn options() -> Vec<Spec> {
-    [session::OPTIONS, uci::OPTIONS, xboard::OPTIONS].concat()
+    [session::OPTIONS, uci::OPTIONS, xboard::OPTIONS, console::OPTIONS].concat()
 }
 
-/// Serves whichever protocol is spoken on `link`, until it quits or closes.
+/// Serves whichever protocol is spoken on `link`, or the console until one is, until it quits or closes.
 ///
 /// A greeting switches protocols at any time, since some GUIs try one after another.
-pub fn serve(link: &mut Link, settings: &Settings, assumed: Option<Protocol>) -> Result<(), OptionError> {
-    let mut protocol = assumed.or_else(|| await_greeting(link, settings));
+pub fn serve(link: &mut Link, settings: &Settings, host: &Host, assumed: Option<Protocol>) -> anyhow::Result<()> {
+    let mut protocol = match assumed.or_else(|| opening_greeting(link)) {
+        None => console::serve(link, settings, host)?,
+        greeted => greeted,
+    };
     while let Some(spoken) = protocol {
         protocol = match spoken {
             Protocol::Uci(dialect) => uci::serve(link, settings, dialect)?,
@@ -37,25 +42,17 @@ pub fn serve(link: &mut Link, settings: &Settings, assumed: Option<Protocol>) ->
     Ok(())
 }
 
-/// Until a protocol is chosen only a person at a terminal is answered, as anything else could confuse a GUI.
-fn await_greeting(link: &mut Link, settings: &Settings) -> Option<Protocol> {
-    const ADVICE: &str = "Type uci, usi or xboard to speak that protocol, or quit. `marid --help` lists the tools.";
-    if link.is_terminal() {
-        link.send(NAME);
-        settings.notices.iter().for_each(|notice| link.send(notice));
-    }
-    loop {
-        if link.is_terminal() {
-            link.send(ADVICE);
-        }
+/// The protocol that a pipe opens with, if it does. Its GUI is spared the console's engine and start-up script.
+fn opening_greeting(link: &mut Link) -> Option<Protocol> {
+    while !link.is_terminal() {
         match link.receive(None) {
-            Input::Closed => return None,
-            Input::Line(line) if line == "quit" => return None,
-            Input::Line(line) if let Some(protocol) = Protocol::detect(&line) => {
-                link.put_back([line]);
-                return Some(protocol);
+            Input::Line(line) if line.is_empty() => {}
+            input => {
+                let protocol = if let Input::Line(line) = &input { Protocol::detect(line) } else { None };
+                link.unread(input);
+                return protocol;
             }
-            _ => {}
         }
     }
+    None
 }

@@ -13,13 +13,13 @@ use crate::options::{OptionError, Options, Setting, Spec, Value};
 pub const PONDER: Setting<bool> =
     Setting::switch("Ponder", false, "Think on the opponent's time. In UCI and USI the GUI decides.")
         .alias(&["USI_Ponder"]);
-const RESIGN: Setting<i32> = Setting::number(
+pub const RESIGN: Setting<i32> = Setting::number(
     "Resign",
     0,
     [0, 1000],
     "Resign when this many pawns behind; 0 is never. UCI cannot resign, so there the engine says so and plays on.",
 );
-const RESIGN_MOVES: Setting<i32> =
+pub const RESIGN_MOVES: Setting<i32> =
     Setting::number("ResignMoves", 3, [1, 100], "For how many moves in a row it must be that far behind.");
 pub const OPTIONS: &[Spec] = &[PONDER.spec, RESIGN.spec, RESIGN_MOVES.spec];
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::engine::GameKind;
 use crate::options::{Kind, OptionError, Options, Spec, Value};
 
-/// In a config file a bare size of this or more is in bytes, as in Djinn's.
+/// In a config file or the console a bare size of this or more is in bytes, as in Djinn's.
 const LEAST_BYTE_COUNT: u64 = 524_288;
 
 /// Where a value was given.
@@ -49,14 +49,15 @@ impl Assignment {
         let Origin::File(file, _) = &self.origin else { return self.value.clone() };
         match spec.kind.parse(&self.value) {
             Some(Value::Path(Some(path))) => resolve_list(&path, file),
-            _ if matches!(spec.kind, Kind::Size { .. })
-                && self.value.parse().is_ok_and(|n: u64| n >= LEAST_BYTE_COUNT) =>
-            {
-                format!("{}b", self.value)
-            }
-            _ => self.value.clone(),
+            _ => with_unit(spec, &self.value),
         }
     }
+}
+
+/// A value from a config file or the console, with the unit that a large bare size has there.
+pub(super) fn with_unit(spec: Spec, value: &str) -> String {
+    let is_bytes = matches!(spec.kind, Kind::Size { .. }) && value.parse().is_ok_and(|n: u64| n >= LEAST_BYTE_COUNT);
+    format!("{value}{}", if is_bytes { "b" } else { "" })
 }
 
 /// Resolves each of the paths that semicolons part, unless a semicolon is part of a name.

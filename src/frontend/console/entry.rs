@@ -1,0 +1,133 @@
+//! Moves as people type them: whole, as a unique beginning, or in numbered lists.
+
+use anyhow::{Result, anyhow, bail};
+
+use super::clock::Timing;
+use super::sheet::{Sheet, Spelling, number_of};
+use super::style::{self, Look};
+use crate::record::{MoveError, quote};
+
+/// With no more legal moves than this, a refusal lists them all.
+const FEW: usize = 8;
+const DOTS: [char; 2] = ['.', '…'];
+
+fn spellings(mv: &Spelling) -> impl Iterator<Item = &str> {
+    [&mv.human, &mv.native].into_iter().chain(&mv.other).map(String::as_str)
+}
+
+/// The legal moves that `text` is the beginning of. What reads as a whole move, though an illegal one, is completed
+/// only within a number: `O-O` is never taken for `O-O-O`, but `35-3` is for `35-30`.
+fn completions<'a>(moves: &'a [Spelling], text: &str, error: MoveError) -> Vec<&'a Spelling> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let may_follow = |rest: &str| error != MoveError::Illegal || text.ends_with(is_digit) && rest.starts_with(is_digit);
+    let matching = |is_equal: fn(&str, &str) -> bool| -> Vec<&Spelling> {
+        let begins =
+            |own: &str| own.split_at_checked(text.len()).is_some_and(|it| is_equal(it.0, text) && may_follow(it.1));
+        moves.iter().filter(|mv| spellings(mv).any(begins)).collect()
+    };
+    Some(matching(str::eq)).filter(|found| !found.is_empty()).unwrap_or_else(|| matching(str::eq_ignore_ascii_case))
+}
+
+/// Whether `text` could be meant for a move, and not for a command.
+pub fn could_be_move(sheet: &dyn Sheet, text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit() || !c.is_ascii())
+        || sheet.read_move(text, sheet.game().mover()) != Err(MoveError::Unreadable)
+        || !completions(&sheet.legal_moves(), text, MoveError::Unreadable).is_empty()
+}
+
+/// The one legal move that `text` names or begins.
+pub fn read_move(sheet: &dyn Sheet, text: &str, look: Look) -> Result<String> {
+    let error = match sheet.read_move(text, sheet.game().mover()) {
+        Ok(mv) => return Ok(mv),
+        Err(error) => error,
+    };
+    let moves = sheet.legal_moves();
+    let list = |moves: &[&Spelling]| moves.iter().map(|mv| look.typable(mv)).collect::<Vec<_>>().join(", ");
+    let nearest = style::nearest(text, moves.iter().flat_map(spellings));
+    let similar = moves.iter().filter(|mv| spellings(mv).any(|own| nearest.contains(&own)));
+    let advice = match moves.len() {
+        0 => String::new(),
+        1..=FEW => format!(" The legal moves: {}.", list(&moves.iter().collect::<Vec<_>>())),
+        _ => style::suggest(&similar.map(|mv| look.typable(mv)).collect::<Vec<_>>()),
+    };
+    match (&completions(&moves, text, error)[..], error) {
+        ([mv], _) => Ok(mv.native.clone()),
+        ([], MoveError::Illegal) => bail!("Illegal move {}: {}.{advice}", quote(text), obstacle(sheet, text, &moves)),
+        ([], MoveError::Ambiguous) => bail!("Ambiguous move {}: several moves fit it.{advice}", quote(text)),
+        ([], MoveError::Unreadable) => bail!("Unreadable move {}: no legal move begins so.{advice}", quote(text)),
+        (several, _) => bail!("Ambiguous move {}: it could be {}.", quote(text), list(several)),
+    }
+}
+
+/// Why a move that could be read cannot be played.
+fn obstacle(sheet: &dyn Sheet, text: &str, moves: &[Spelling]) -> String {
+    let (mover, players) = (sheet.game().mover(), sheet.players());
+    if moves.is_empty() {
+        "the game is over".to_owned()
+    } else if sheet.is_in_check() {
+        format!("{} is in check", players[mover])
+    } else if sheet.read_move(text, !mover).is_ok() {
+        format!("that is a move for {}, and it is {}'s turn", players[!mover], players[mover])
+    } else {
+        format!("no piece of {}'s may go there", players[mover])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    /// A move's number, and whether dots say that the move is the second with that number.
+    Number(u32, bool),
+    Move(&'a str),
+}
+
+/// Reads `1 e4 e5 2.Nf3`, `2... Nc6` or `2. ... Nc6`. A number with nothing after it is the beginning of a move.
+pub fn tokens<'a>(words: &[&'a str]) -> Vec<Token<'a>> {
+    let mut tokens = Vec::new();
+    for (index, word) in words.iter().enumerate() {
+        let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());
+        let (digits, mv) = (&word[..word.len() - after_digits.len()], after_digits.trim_start_matches(DOTS));
+        let dots = &after_digits[..after_digits.len() - mv.len()];
+        let is_number = !dots.is_empty() || mv.is_empty() && digits.len() < 4 && index + 1 < words.len();
+        match (digits.parse(), tokens.last_mut()) {
+            (Ok(number), _) if is_number => tokens.push(Token::Number(number, dots.len() > 1)),
+            (_, Some(Token::Number(_, is_reply))) if digits.is_empty() && !dots.is_empty() => *is_reply = true,
+            _ => {
+                tokens.push(Token::Move(word));
+                continue;
+            }
+        }
+        tokens.extend((!mv.is_empty()).then_some(Token::Move(mv)));
+    }
+    tokens
+}
+
+/// The game after a list of moves, in which a number takes back as far as that move.
+pub fn after_list(sheet: &dyn Sheet, tokens: &[Token<'_>], look: Look) -> Result<Box<dyn Sheet>> {
+    let mut sheet = sheet.duplicate();
+    for &token in tokens {
+        match token {
+            Token::Number(number, is_reply) => go_back_to(sheet.as_mut(), number, is_reply)?,
+            Token::Move(text) => {
+                let place = || look.legible(&sheet.label());
+                let mv = read_move(sheet.as_ref(), text, look).map_err(|error| anyhow!("At {} {error}", place()))?;
+                sheet.play(&mv, Timing::default())?;
+            }
+        }
+    }
+    Ok(sheet)
+}
+
+fn go_back_to(sheet: &mut dyn Sheet, number: u32, is_reply: bool) -> Result<()> {
+    let coming = sheet.label();
+    let is_past_it = |label: &str| match number_of(label) {
+        Some(own) => own > number || own == number && !is_reply && label.ends_with("..."),
+        None => false,
+    };
+    while is_past_it(&sheet.label()) && sheet.undo() {}
+    let label = sheet.label();
+    if number_of(&label) != Some(number) || is_reply && label.ends_with('.') && !label.ends_with("...") {
+        let dots = if is_reply { "..." } else { "" };
+        bail!("The game has no move {number}{dots}: the next is {}", coming.trim_end_matches(|c: char| !c.is_ascii()));
+    }
+    Ok(())
+}

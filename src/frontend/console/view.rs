@@ -1,0 +1,199 @@
+//! Showing the game: the board, the clocks, the prompt and the result.
+
+use std::time::Duration;
+
+use super::board::Board;
+use super::completion::Vocabulary;
+use super::sheet::{Verdict, number_of};
+use super::style::{self, Look};
+use super::table::Columns;
+use super::terminal::Question;
+use super::{Console, Duty};
+use crate::book::percentages;
+use crate::engine::GameKind;
+use crate::frontend::NAME;
+use crate::frontend::xboard::{SCORE_VIEW, ScoreView};
+use crate::game::{Outcome, Reason, Side};
+use crate::options::{Setting, Spec, choices};
+use crate::text::single_line;
+
+choices! {
+    /// The characters that boards and moves are shown in.
+    pub enum Characters {
+        /// Unicode wherever there is colour.
+        Auto = "auto",
+        /// Figurines and kanji.
+        Unicode = "unicode",
+        /// Letters, and no colour.
+        Ascii = "ascii",
+    }
+}
+
+const CHARACTERS: Setting<Characters> = Setting::new(
+    "Board",
+    Characters::KIND,
+    "How the console draws. `auto` is coloured Unicode in a terminal, and ASCII in a pipe or under `NO_COLOR`.",
+);
+const MARK_LAST_MOVE: Setting<bool> =
+    Setting::switch("MarkLastMove", true, "Mark the last move on the console's board.").alias(&["stress"]);
+pub const VERBOSE: Setting<bool> =
+    Setting::switch("Verbose", true, "Show the engine's thinking in the console.").alias(&["post"]);
+const BEEP: Setting<bool> = Setting::switch("Beep", false, "Ring the terminal's bell when the engine has moved.");
+pub const LINE_WIDTH: Setting<i32> = Setting::number(
+    "MultiPVWidth",
+    0,
+    [0, 30_000],
+    "The console leaves out lines that are more than this many centipawns below the best, unless it is 0.",
+);
+/// The options that only the console has.
+pub const OPTIONS: &[Spec] = &[CHARACTERS.spec, MARK_LAST_MOVE.spec, VERBOSE.spec, BEEP.spec, LINE_WIDTH.spec];
+
+impl Console<'_> {
+    pub(super) fn look(&self) -> Look {
+        let characters = self.session.options.get(&CHARACTERS);
+        let colour = characters != Characters::Ascii && self.screen.has_colour();
+        Look { unicode: colour || characters == Characters::Unicode, colour }
+    }
+
+    /// Whose lead scores are.
+    pub(super) fn view(&self) -> Side {
+        if self.session.options.get(&SCORE_VIEW) == ScoreView::White { Side::First } else { self.mover() }
+    }
+
+    pub(super) fn columns(&self) -> Columns<'_> {
+        let width = if self.screen.is_live() { self.screen.columns() } else { usize::MAX };
+        Columns { sheet: self.sheet.as_ref(), look: self.look(), view: self.view(), width }
+    }
+
+    pub(super) fn welcome(&mut self) {
+        if self.screen.is_live() {
+            let games = GameKind::ALL.map(GameKind::name).join("|");
+            let advice = match self.file {
+                Some(_) => "Type a move, ? for the legal ones, undo, help or quit.".to_owned(),
+                None => format!("Type a move, ? for the legal ones, skill 0-20, new {games}, or help."),
+            };
+            self.screen.show(&[self.look().paint(NAME, "bold")]);
+            self.say_wrapped(&format!("{advice} Ctrl-C makes Marid move now."));
+            self.settings.notices.iter().for_each(|notice| self.screen.say(notice));
+        } else {
+            self.settings.notices.iter().for_each(|notice| self.screen.complain(notice));
+        }
+    }
+
+    pub(super) fn say_wrapped(&mut self, text: &str) {
+        self.screen.show(&style::fill(single_line(text).split(' '), " ", self.screen.columns()));
+    }
+
+    pub(super) fn say_list(&mut self, title: &str, items: &[String]) {
+        let items = std::iter::once(title).chain(items.iter().map(String::as_str));
+        self.screen.show(&style::fill(items, "  ", self.screen.columns()));
+    }
+
+    pub(super) fn question(&self) -> Question {
+        let (look, players) = (self.look(), self.sheet.players());
+        let turn = format!("{} {}", players[self.mover()], number_of(&self.sheet.label()).unwrap_or(1));
+        let prompt = match (&self.editor, self.duty) {
+            (Some(editor), _) => format!("edit {}> ", players[editor.side]),
+            (None, _) if self.sheet.verdict().is_some() => "Game over> ".to_owned(),
+            (None, Duty::Analyst) => format!("{turn} (analyze)> "),
+            (None, Duty::Referee) => format!("{turn} (force)> "),
+            (None, Duty::Player(_)) => format!("{turn}> "),
+        };
+        let typable = |mv: super::sheet::Spelling| if mv.human.is_ascii() { mv.human } else { mv.native };
+        let moves = self.sheet.legal_moves().into_iter().map(typable).collect();
+        let options = self.session.all_options().map(|(spec, _)| *spec).collect();
+        let painted = look.paint(&prompt, "bold");
+        ((prompt, painted), Vocabulary { moves, options })
+    }
+
+    pub(super) fn show_board(&mut self) {
+        let (look, (sketch, before)) = (self.look(), self.sheet.sketches());
+        let before = before.filter(|_| self.editor.is_none() && self.session.options.get(&MARK_LAST_MOVE));
+        let sketch = self.editor.as_ref().map_or(&sketch, |editor| &editor.sketch);
+        let seat = |side: Side| {
+            let text = format!("{} {}", if side == sketch.mover { '>' } else { ' ' }, self.seat(side));
+            look.paint(text.trim_end(), if side == sketch.mover { "bold" } else { "" })
+        };
+        let notes = [seat(!self.bottom), self.last_move().unwrap_or_default(), seat(self.bottom)];
+        let board = Board { layout: self.sheet.layout(), sketch, before: before.as_ref(), bottom: self.bottom, look };
+        self.screen.show(&[vec![String::new()], board.lines(notes), vec![String::new()]].concat());
+        self.is_stale = false;
+    }
+
+    fn last_move(&self) -> Option<String> {
+        let (look, last) = (self.look(), self.sheet.past().pop().filter(|_| self.editor.is_none())?);
+        let is_check = self.sheet.is_in_check() && self.sheet.verdict().is_none();
+        Some(format!("  {}{}", look.numbered(&last, look.name(&last)), if is_check { ", check" } else { "" }))
+    }
+
+    /// A side, with its clock and its player. Without a time control the clock shows the time used.
+    pub(super) fn seat(&self, side: Side) -> String {
+        let is_running = side == self.mover() && self.sheet.verdict().is_none();
+        let running = Duration::from_secs(if is_running { self.turn_began.elapsed().as_secs() } else { 0 });
+        let clock = match self.pace.clock(side, self.sheet.game().plies()) {
+            Some(clock) => {
+                let byoyomi = (!clock.byoyomi.is_zero()).then(|| format!(" + {} s", clock.byoyomi.as_secs_f64()));
+                format!("{}{} left", style::time(clock.remaining.saturating_sub(running)), byoyomi.unwrap_or_default())
+            }
+            None => {
+                let times = self.sheet.timings().into_iter().filter(|it| it.0 == side).filter_map(|it| it.1.spent);
+                format!("{} used", style::time(times.fold(running, Duration::saturating_add)))
+            }
+        };
+        let named = self.sheet.tags().get(self.sheet.player_tags()[side]).filter(|&name| name != "?");
+        let player = single_line(named.or(self.player(side)).unwrap_or_default());
+        format!("{:<5}  {clock}  {player}", self.sheet.players()[side]).trim_end().to_owned()
+    }
+
+    /// Who plays a side now, if that is known.
+    pub(super) fn player(&self, side: Side) -> Option<&str> {
+        match self.duty {
+            Duty::Player(own) if own == side => Some(NAME),
+            Duty::Player(_) => self.opponent.as_deref(),
+            Duty::Referee | Duty::Analyst => None,
+        }
+    }
+
+    /// Tells of the move that the engine is about to play.
+    pub(super) fn announce(&mut self, mv: &str) {
+        let look = self.look();
+        for mv in self.sheet.spell(&[mv.to_owned()]) {
+            self.screen.show(&[format!("Marid plays {}", look.paint(&look.numbered(&mv, &look.typable(&mv)), "bold"))]);
+        }
+        if self.session.options.get(&BEEP) {
+            self.screen.beep();
+        }
+    }
+
+    pub(super) fn describe(&self, verdict: &Verdict) -> String {
+        let players = self.sheet.players();
+        let result = match verdict.result {
+            Outcome::Win => format!("{} wins", players[Side::First]),
+            Outcome::Loss => format!("{} wins", players[Side::Second]),
+            Outcome::Draw => "a draw".to_owned(),
+        };
+        verdict.cause.as_ref().map_or(result.clone(), |cause| format!("{result} by {cause}"))
+    }
+
+    pub(super) fn show_verdict(&mut self, verdict: &Verdict) {
+        if self.is_stale && self.screen.is_live() {
+            self.show_board();
+        }
+        let points = ["0-1", "1/2-1/2", "1-0"][verdict.result as usize];
+        self.screen.show(&[self.look().paint(&format!("Game over: {} ({points}).", self.describe(verdict)), "bold")]);
+    }
+
+    pub(super) fn may_declare(&self) -> bool {
+        self.sheet.game().ending().is_some_and(|ending| ending.reason == Reason::Declaration)
+    }
+
+    /// The book's moves here with their shares, unless no book is in use.
+    pub(super) fn book_moves(&mut self) -> Option<Vec<String>> {
+        let (look, moves) = (self.look(), self.session.engine.book_moves(&self.sheet.game().setup())?);
+        let shares = percentages(moves.iter().map(|&(_, stats)| stats));
+        let write = |((mv, stats), share): ((String, crate::book::Stats), f64)| {
+            Some(format!("{}{} {share:.0}%", look.name(self.sheet.spell(&[mv]).first()?), stats.mark.sign()))
+        };
+        Some(moves.into_iter().zip(shares).filter_map(write).collect())
+    }
+}

@@ -2,9 +2,11 @@
 
 mod books;
 mod config;
+mod contest;
 mod context;
 mod djinn;
 mod endgames;
+mod interrupt;
 mod logging;
 mod manual;
 mod measure;
@@ -40,6 +42,12 @@ struct Arguments {
     /// Set an option; `marid options` lists them
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = name_and_value)]
     set: Vec<(String, String)>,
+    /// Think on the engine that this command starts, such as `ssh host marid`; give it once for each
+    #[arg(long, global = true, value_name = "COMMAND")]
+    member: Vec<String>,
+    /// Have the engine that this command starts look for mates
+    #[arg(long, global = true, value_name = "COMMAND")]
+    mate_worker: Vec<String>,
     /// Read this config file, and look for no other
     #[arg(long, global = true, value_name = "FILE", conflicts_with = "no_config")]
     config: Option<PathBuf>,
@@ -65,6 +73,8 @@ enum Command {
     Books(books::Command),
     #[command(flatten)]
     Endgames(endgames::Command),
+    /// Play engines against each other, and measure the difference in Elo
+    Match(contest::Arguments),
     /// List every option, as a Markdown table
     Options,
 }
@@ -104,6 +114,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Suites(command)) => command.run(&context),
         Some(Command::Books(command)) => command.run(&context),
         Some(Command::Endgames(command)) => command.run(&context),
+        Some(Command::Match(arguments)) => arguments.run(&context),
         Some(Command::Options) => say(&manual::options_table()),
     }
 }

@@ -2,7 +2,9 @@
 //! back into text. All run on one thread, which waits for whichever comes first.
 
 pub mod console;
+mod hub;
 mod link;
+mod roster;
 mod session;
 mod settings;
 mod uci;
@@ -37,6 +39,7 @@ pub fn serve(link: &mut Link, settings: &Settings, host: &Host, assumed: Option<
         protocol = match spoken {
             Protocol::Uci(dialect) => uci::serve(link, settings, dialect)?,
             Protocol::Xboard => xboard::serve(link, settings)?,
+            Protocol::Hub => hub::serve(link, settings)?,
         };
     }
     Ok(())

@@ -1,52 +1,52 @@
-//! Reading one game of a PGN file.
+//! Reading one game of a PGN or PDN file.
 
-use super::san;
+use super::Portable;
 use super::tokens::{self, Token, Tokens};
-use crate::chess::{Chess, Move, Rules};
-use crate::game::{Game, Outcome, Ply, Side};
-use crate::record::{Action, Flaw, MAX_NESTING, MoveError, Record, Recorded, Step, Tags, Variation, quote};
+use crate::game::{Outcome, Ply, Side};
+use crate::record::{Action, Flaw, MAX_NESTING, MoveError, Record, Step, Variation, quote};
 
 /// What people write after the last move, outside a comment.
 const CLOSING_WORDS: [&str; 10] =
     ["white", "black", "resigns", "resigned", "mate", "checkmate", "stalemate", "draw", "drawn", "wins"];
 
 /// Whether a line is the first of a game that has no tags.
-pub(super) fn opens_a_game(line: &str) -> bool {
-    let mut tokens = Tokens::new(line).filter(|token| !matches!(token, Token::Comment(_)));
+pub(super) fn opens_a_game<G: Portable>(line: &str) -> bool {
+    let mut tokens = Tokens::<G>::new(line).filter(|token| !matches!(token, Token::Comment(_)));
     tokens.next() == Some(Token::Number(1, false))
-        && matches!(tokens.next(), Some(Token::Word(word)) if Chess::start().read_human(word).is_ok())
+        && matches!(tokens.next(), Some(Token::Word(word)) if G::start().read_human(word).is_ok())
 }
 
-pub(super) fn record(text: &str, plies: Ply) -> Result<Option<Record<Chess>>, Flaw> {
+pub(super) fn record<G: Portable>(text: &str, plies: Ply) -> Result<Option<Record<G>>, Flaw> {
     let mut reader = Reader { text, tokens: Tokens::new(text), result: None, plies };
-    let mut record = Record::new(Chess::start());
+    let mut record = Record::new(G::start());
     let comments = reader.header(&mut record)?;
     if record.tags.is_empty() && !reader.skip_title()? {
         return Ok(None);
     }
-    let stated = record.tags.take("Result").and_then(|value| tokens::result(value.trim())?.1);
+    let stated = record.tags.take("Result").and_then(|value| tokens::result(value.trim(), G::RESULTS)?.1);
     record.tags.take("FEN");
     record.tags.take("SetUp");
     record.main = reader.variation(record.start, 0)?;
     record.main.comments.splice(..0, comments);
     if stated.zip(reader.result).is_some_and(|(stated, last)| stated != last) {
-        record
-            .main
-            .comment(format!("The moves end with {}, unlike the Result tag.", tokens::write_result(reader.result)));
+        record.main.comment(format!(
+            "The moves end with {}, unlike the Result tag.",
+            tokens::write_result::<G>(reader.result)
+        ));
     }
     record.result = stated.or(reader.result);
     Ok(Some(record))
 }
 
-struct Reader<'a> {
+struct Reader<'a, G> {
     text: &'a str,
-    tokens: Tokens<'a>,
+    tokens: Tokens<'a, G>,
     /// The result that follows the moves.
     result: Option<Outcome>,
     plies: Ply,
 }
 
-impl Reader<'_> {
+impl<G: Portable> Reader<'_, G> {
     fn flaw(&self, cause: impl Into<String>) -> Flaw {
         self.flaw_at(self.tokens.offset(), cause)
     }
@@ -56,7 +56,7 @@ impl Reader<'_> {
     }
 
     /// Reads the tags and the start that they give, and returns the comments among them.
-    fn header(&mut self, record: &mut Record<Chess>) -> Result<Vec<String>, Flaw> {
+    fn header(&mut self, record: &mut Record<G>) -> Result<Vec<String>, Flaw> {
         let (mut comments, mut ahead, mut setup_offset) = (Vec::new(), self.tokens.clone(), 0);
         loop {
             match ahead.next() {
@@ -71,7 +71,7 @@ impl Reader<'_> {
             }
             self.tokens = ahead.clone();
         }
-        (record.start, record.rules) = setup(&record.tags).map_err(|cause| self.flaw_at(setup_offset, cause))?;
+        (record.start, record.rules) = G::setup(&record.tags).map_err(|cause| self.flaw_at(setup_offset, cause))?;
         Ok(comments)
     }
 
@@ -83,11 +83,11 @@ impl Reader<'_> {
             let offset = ahead.offset();
             let begins_line = self.text[..offset].trim_end_matches([' ', '\t']).ends_with('\n') || offset == 0;
             match (first, ahead.clone().next()) {
-                (Token::Number(1, _), Some(Token::Word(word))) if san::is_move(word) => return Ok(true),
-                (Token::Word(one), Some(Token::Word(two))) if begins_line && san::is_move(one) && san::is_move(two) => {
+                (Token::Number(1, _), Some(Token::Word(word))) if G::is_move(word) => return Ok(true),
+                (Token::Word(one), Some(Token::Word(two))) if begins_line && G::is_move(one) && G::is_move(two) => {
                     return Ok(true);
                 }
-                (Token::Number(..), Some(Token::Word(word))) if san::is_move(word) => {
+                (Token::Number(..), Some(Token::Word(word))) if G::is_move(word) => {
                     return Err(self.flaw_at(offset, "these moves belong to no game"));
                 }
 
@@ -101,7 +101,7 @@ impl Reader<'_> {
     }
 
     /// Reads a line of play from `start`, up to its `)` or, for the main line, to the end.
-    fn variation(&mut self, start: Chess, depth: usize) -> Result<Variation<Chess>, Flaw> {
+    fn variation(&mut self, start: G, depth: usize) -> Result<Variation<G>, Flaw> {
         let (mut line, opened_at) = (Variation::default(), self.tokens.offset());
         let (mut before, mut position, mut last_number) = (start, start, None);
         while depth > 0 || line.steps.len() < self.plies {
@@ -113,7 +113,8 @@ impl Reader<'_> {
                 Some(Token::Open) => self.branch(&mut line, before, depth).map(|()| None)?,
                 Some(Token::Number(number, is_blacks)) => {
                     let is_next = last_number.replace(number).is_some_and(|last| last < number);
-                    if is_next && !is_blacks && position.mover == Side::Second && before.move_number < number {
+                    let is_early = before.checked_move_number().is_some_and(|own| own < number);
+                    if is_next && !is_blacks && position.mover() == Side::Second && is_early {
                         return Err(self.flaw(format!("Black's move is missing before move {number}")));
                     }
                     None
@@ -125,17 +126,12 @@ impl Reader<'_> {
                 line.steps.push(Step::new(action));
             }
         }
-        self.result = tokens::final_result(self.text);
+        self.result = tokens::final_result::<G>(self.text);
         Ok(line)
     }
 
     /// The move or pass that a token is. Any other is added to `line`.
-    fn action(
-        &self,
-        token: &Token,
-        position: &Chess,
-        line: &mut Variation<Chess>,
-    ) -> Result<Option<Action<Move>>, Flaw> {
+    fn action(&self, token: &Token, position: &G, line: &mut Variation<G>) -> Result<Option<Action<G::Move>>, Flaw> {
         let mut mark = |glyph| line.steps.last_mut().into_iter().for_each(|step| step.glyphs.push(glyph));
         match *token {
             Token::Word(word) => match (position.read_human(word), word) {
@@ -148,7 +144,7 @@ impl Reader<'_> {
             Token::Pass => return Ok(Some(Action::Pass)),
             Token::Glyph(glyph) => mark(glyph),
             Token::Comment(text) => tidy(text).into_iter().for_each(|text| line.comment(text)),
-            Token::Result(result) => line.comment(tokens::write_result(result)),
+            Token::Result(result) => line.comment(tokens::write_result::<G>(result)),
             Token::Tag(name, _) => {
                 return Err(self.flaw(format!("{} stands among the moves", quote(&format!("[{name}")))));
             }
@@ -159,12 +155,12 @@ impl Reader<'_> {
         Ok(None)
     }
 
-    fn bad_move(&self, error: MoveError, word: &str, position: &Chess) -> Flaw {
+    fn bad_move(&self, error: MoveError, word: &str, position: &G) -> Flaw {
         self.flaw(format!("{error} {} at move {}", quote(word), position.move_label().trim_end_matches('.')))
     }
 
     /// Reads a variation on the last move of `line`, which was played in `before`.
-    fn branch(&mut self, line: &mut Variation<Chess>, before: Chess, depth: usize) -> Result<(), Flaw> {
+    fn branch(&mut self, line: &mut Variation<G>, before: G, depth: usize) -> Result<(), Flaw> {
         if depth >= MAX_NESTING {
             return Err(self.flaw(format!("variations lie more than {MAX_NESTING} deep")));
         }
@@ -179,12 +175,12 @@ impl Reader<'_> {
     }
 
     /// Keeps the comments that follow the result. Moves there would be lost, so they are a flaw.
-    fn finish(&mut self, mut line: Variation<Chess>, result: Option<Outcome>) -> Result<Variation<Chess>, Flaw> {
+    fn finish(&mut self, mut line: Variation<G>, result: Option<Outcome>) -> Result<Variation<G>, Flaw> {
         self.result = result;
         while let Some(token) = self.tokens.next() {
             match token {
                 Token::Comment(text) => tidy(text).into_iter().for_each(|text| line.comment(text)),
-                Token::Word(word) if san::is_move(word) => return Err(self.flaw("moves follow the result")),
+                Token::Word(word) if G::is_move(word) => return Err(self.flaw("moves follow the result")),
                 _ => {}
             }
         }
@@ -199,18 +195,4 @@ fn is_closing_word(word: &str) -> bool {
 /// A comment without the line breaks that only wrapped it, unless nothing is left.
 fn tidy(comment: &str) -> Option<String> {
     Some(comment.split_ascii_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
-}
-
-fn setup(tags: &Tags) -> Result<(Chess, Rules), String> {
-    let variant = tags.get("Variant").unwrap_or_default();
-    let name: String = variant.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
-    let chess960 = name.contains("960") || name.starts_with("fischer") || name == "freestyle" || name == "frc";
-    if !chess960 && !["", "standard", "normal", "chess", "classical", "fromposition"].contains(&name.as_str()) {
-        return Err(format!("the variant {} is not chess", quote(variant)));
-    }
-    let rules = Rules { chess960 };
-    match tags.get("FEN").filter(|fen| !matches!(fen.trim(), "" | "?")) {
-        Some(fen) => Ok((Chess::read(fen, &rules).map_err(|error| error.to_string())?, rules)),
-        None => Ok((Chess::start(), rules)),
-    }
 }

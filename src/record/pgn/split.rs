@@ -1,5 +1,6 @@
-//! Finding where each game of a PGN file begins.
+//! Finding where each game of a PGN or PDN file begins.
 
+use super::Wording;
 use super::tokens::{bracketed, result, tag};
 use crate::record::Splitter;
 
@@ -14,6 +15,8 @@ enum Stage {
 /// A game begins with a tag that follows moves, or with anything but a comment on a line after a result.
 #[derive(Debug, Default)]
 pub(super) struct Games {
+    /// The game's own ways of writing results.
+    results: &'static [Wording],
     stage: Stage,
     /// The name of the first tag, which coming again begins a game even if this one had no moves.
     first_tag: String,
@@ -26,13 +29,17 @@ impl Splitter for Games {
     fn cut(&mut self, line: &str) -> Option<usize> {
         let cut = self.scan(line);
         if cut.is_some() {
-            *self = Self::default();
+            *self = Self::new(self.results);
         }
         cut
     }
 }
 
 impl Games {
+    pub fn new(results: &'static [Wording]) -> Self {
+        Self { results, ..Self::default() }
+    }
+
     fn scan(&mut self, line: &str) -> Option<usize> {
         let text = line.trim_start();
         let is_after_blank = std::mem::replace(&mut self.is_after_blank, text.is_empty());
@@ -43,7 +50,7 @@ impl Games {
             }
         } else if line.starts_with('%') || text.is_empty() {
             return None;
-        } else if self.stage == Stage::Over && !text.starts_with(['{', ';']) && result(text).is_none() {
+        } else if self.stage == Stage::Over && !text.starts_with(['{', ';']) && result(text, self.results).is_none() {
             return Some(0);
         }
         let mut at = line.len() - text.len();
@@ -96,7 +103,7 @@ impl Games {
     }
 
     fn pass_word(&mut self, rest: &str) -> usize {
-        if let Some((length, _)) = result(rest).filter(|_| self.depth == 0) {
+        if let Some((length, _)) = result(rest, self.results).filter(|_| self.depth == 0) {
             self.stage = Stage::Over;
             return length;
         }

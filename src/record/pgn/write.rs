@@ -1,11 +1,11 @@
-//! Writing PGN in its export format.
+//! Writing PGN and PDN in their export format.
 
 use std::fmt::Write;
 
+use super::Portable;
 use super::tokens::write_result;
-use crate::chess::Chess;
-use crate::game::{Game, Notation, Side};
-use crate::record::{Action, Record, Recorded, Variation};
+use crate::game::Side;
+use crate::record::{Action, Record, Variation};
 use crate::text::single_line;
 
 const LINE_WIDTH: usize = 79;
@@ -13,12 +13,12 @@ const LINE_WIDTH: usize = 79;
 const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
-pub(super) fn record(record: &Record<Chess>) -> String {
+pub(super) fn record<G: Portable>(record: &Record<G>) -> String {
     let mut page = Page::default();
     page.tags(record);
     page.text.push('\n');
     page.variation(&record.main, record.start);
-    page.word(write_result(record.result));
+    page.word(G::TERMINATOR.unwrap_or(write_result::<G>(record.result)));
     page.text + "\n\n"
 }
 
@@ -30,29 +30,21 @@ struct Page {
 }
 
 impl Page {
-    fn tags(&mut self, record: &Record<Chess>) {
+    fn tags<G: Portable>(&mut self, record: &Record<G>) {
         let mut others = record.tags.clone();
         for (name, unknown) in ROSTER {
             self.tag(name, others.take(name).as_deref().unwrap_or(unknown));
         }
-        self.tag("Result", write_result(record.result));
+        self.tag("Result", write_result::<G>(record.result));
         others.iter().for_each(|(name, value)| self.tag(name, value));
-        let fen = record.start.write(Notation::Native);
-        let names_files = fen.split(' ').nth(2).is_some_and(|rights| rights.contains(|c| !"KQkq-".contains(c)));
-        if (record.rules.chess960 || names_files) && others.get("Variant").is_none() {
-            self.tag("Variant", "Chess960");
-        }
-        if record.start != Chess::start() || record.rules.chess960 {
-            self.tag("SetUp", "1");
-            self.tag("FEN", &fen);
-        }
+        G::setup_tags(record).iter().for_each(|(name, value)| self.tag(name, value));
     }
 
     fn tag(&mut self, name: &str, value: &str) {
         let _ = writeln!(self.text, "[{name} \"{}\"]", single_line(value).replace('\\', "\\\\").replace('"', "\\\""));
     }
 
-    fn variation(&mut self, line: &Variation<Chess>, start: Chess) {
+    fn variation<G: Portable>(&mut self, line: &Variation<G>, start: G) {
         line.comments.iter().for_each(|text| self.comment(text));
         let mut is_interrupted = true;
         for (position, step) in line.walk(start) {
@@ -61,7 +53,7 @@ impl Page {
                 Action::Pass => "--".to_owned(),
                 Action::End(_) => continue,
             };
-            let is_numbered = is_interrupted || position.mover == Side::First;
+            let is_numbered = is_interrupted || position.mover() == Side::First;
             self.word(&if is_numbered { position.move_label() + " " + &mv } else { mv });
             step.glyphs.iter().for_each(|glyph| self.word(&format!("${}", glyph.0)));
             step.comments.iter().for_each(|text| self.comment(text));

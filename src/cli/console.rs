@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::{Arguments, Context, WrongCall, seconds};
-use crate::engine::Limits;
+use crate::engine::{GameKind, Limits};
 use crate::files;
 use crate::frontend::console::{self, Host, Play, TimeControl, WrongPlay};
 use crate::frontend::{Link, Settings};
@@ -61,6 +61,9 @@ pub struct PlayArguments {
     /// The minutes that Marid has used so far, in place of what the file says
     #[arg(long, value_name = "MINUTES", value_parser = minutes)]
     time_used: Option<Duration>,
+    /// The game, if nothing else shows it
+    #[arg(long, hide = true)]
+    usual_game: Option<GameKind>,
 }
 
 fn minutes(text: &str) -> Result<Duration, &'static str> {
@@ -81,7 +84,8 @@ impl Command {
 
 impl From<PlayArguments> for Play {
     fn from(arguments: PlayArguments) -> Self {
-        let PlayArguments { file, side, batch, no_append, position, time, depth, nodes, clock, time_used } = arguments;
+        let PlayArguments { file, side, batch, no_append, position, time, depth, nodes, clock, time_used, usual_game } =
+            arguments;
         Self {
             path: file,
             side,
@@ -91,6 +95,7 @@ impl From<PlayArguments> for Play {
             limits: Limits { depth, nodes, move_time: time, ..Limits::default() },
             control: clock,
             used: time_used,
+            usual_game: usual_game.unwrap_or_default(),
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::ffi::{OsStr, OsString};
 
 pub const HELP: &str = "Djinn's flags work too: -book FILE, -egtb DIRECTORY, -help, -ics [kibitz|whisper|quiet], \
-    -log [on|off], -test IN OUT SECONDS, -xboard, -xbook, -xegtb.";
+    -log [on|off], -test IN OUT SECONDS, -xboard, -xbook, -xegtb. So do GWD's white, black, batch, anal and solve, \
+    with -DepthMax N, -TimeLimit SECONDS, -GameTimeUsed MINUTES, -NoPos, -NoEndgame and -NoAppend.";
 
 /// Each of Djinn's variables, with the option it sets.
 const VARIABLES: &[(&str, &str)] = &[("DJINN_OPENING_BOOK", "BookFile"), ("DJINN_TB_PATH", "TablebasePath")];
@@ -12,7 +13,7 @@ pub fn option_of_variable(variable: &str) -> Option<&'static str> {
     VARIABLES.iter().find(|(name, _)| *name == variable).map(|&(_, option)| option)
 }
 
-/// Rewrites Djinn's flags as ours.
+/// Rewrites Djinn's flags as ours, and then GWD's.
 pub fn modernise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let (mut arguments, mut modern) = (arguments.into_iter().peekable(), Vec::new());
     // These come last, where they beat every other flag.
@@ -45,7 +46,7 @@ pub fn modernise(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
             _ => modern.push(argument),
         }
     }
-    [modern, vetoes].concat()
+    super::gwd::modernise([modern, vetoes].concat())
 }
 
 fn set(option: &str, value: impl AsRef<OsStr>) -> OsString {

@@ -152,9 +152,10 @@ impl Pace {
         Timing { spent: Some(spent), left }
     }
 
-    /// Whether `spent` is more than `side` has for the move at `ply`.
+    /// Whether `spent` is more than `side` has for the move at `ply`, unless its flag is down already.
     pub fn oversteps(&self, side: Side, ply: Ply, spent: Duration) -> bool {
-        self.clock(side, ply).is_some_and(|clock| spent > clock.remaining.saturating_add(clock.byoyomi))
+        let time = self.clock(side, ply).map(|clock| clock.remaining.saturating_add(clock.byoyomi));
+        time.is_some_and(|time| !time.is_zero() && spent > time)
     }
 
     pub fn clock(&self, side: Side, ply: Ply) -> Option<Clock> {

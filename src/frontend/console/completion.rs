@@ -51,7 +51,7 @@ impl Completer for Vocabulary {
     fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
         let start = line[..cursor].rfind(' ').map_or(0, |space| space + 1);
         let (before, begun) = (line[..start].split_whitespace().collect::<Vec<_>>(), &line[start..cursor]);
-        let Some(mut words) = self.after(&before) else { return FilenameCompleter::new().complete_path(line, cursor) };
+        let Some(mut words) = self.after(&before) else { return paths(line, cursor) };
         words.retain(|word| word.get(..begun.len()).is_some_and(|own| own.eq_ignore_ascii_case(begun)));
         if words.iter().any(|word| word.starts_with(begun)) {
             words.retain(|word| word.starts_with(begun));
@@ -60,6 +60,15 @@ impl Completer for Vocabulary {
         words.dedup();
         Ok((start, words.into_iter().map(|word| Pair { replacement: format!("{word} "), display: word }).collect()))
     }
+}
+
+/// The console keeps backslashes, so a path that would have its spaces escaped gets a quote instead.
+fn paths(line: &str, cursor: usize) -> rustyline::Result<(usize, Vec<Pair>)> {
+    let (start, mut paths) = FilenameCompleter::new().complete_path(line, cursor)?;
+    for path in paths.iter_mut().filter(|path| !cfg!(windows) && path.replacement.contains('\\')) {
+        path.replacement = format!("\"{}", path.replacement.replace('\\', ""));
+    }
+    Ok((start, paths))
 }
 
 impl Hinter for Vocabulary {

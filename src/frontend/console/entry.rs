@@ -5,10 +5,14 @@ use anyhow::{Result, anyhow, bail};
 use super::clock::Timing;
 use super::sheet::{Sheet, Spelling, number_of};
 use super::style::{self, Look};
-use crate::record::{MoveError, quote};
+use crate::engine::with_game;
+use crate::record::{MoveError, Recorded, quote};
+use crate::study::{Sketch, Sketched};
 
 /// With no more legal moves than this, a refusal lists them all.
 const FEW: usize = 8;
+/// What may follow a list that was copied from a record.
+const RESULTS: [&str; 7] = ["1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1", "*"];
 const DOTS: [char; 2] = ['.', '…'];
 
 fn spellings(mv: &Spelling) -> impl Iterator<Item = &str> {
@@ -68,9 +72,27 @@ fn obstacle(sheet: &dyn Sheet, text: &str, moves: &[Spelling]) -> String {
         format!("{} is in check", players[mover])
     } else if sheet.read_move(text, !mover).is_ok() {
         format!("that is a move for {}, and it is {}'s turn", players[!mover], players[mover])
+    } else if sheet.is_forced() {
+        format!("{} must capture, and take the most", players[mover])
     } else {
-        format!("no piece of {}'s may go there", players[mover])
+        hindrance(sheet, text).unwrap_or_else(|| format!("no piece of {}'s moves that way", players[mover]))
     }
+}
+
+/// What keeps a move from being legal, found by taking each piece off the board in turn: one that blocks, pins or guards.
+fn hindrance(sheet: &dyn Sheet, text: &str) -> Option<String> {
+    let (sketch, _) = sheet.sketches();
+    let allows = |sketch: &Sketch| with_game!(sheet.kind(), G => G::from_sketch(sketch).is_ok_and(|position| position.read_human(text).is_ok()));
+    if allows(&sketch) {
+        return Some("the right to it has been lost".to_owned());
+    }
+    let hinders = |&square: &usize| {
+        let mut without = sketch.clone();
+        without.squares[square].take().is_some() && allows(&without)
+    };
+    let square = (0..sketch.squares.len()).find(hinders)?;
+    let owner = sheet.players()[sketch.squares[square]?.0];
+    Some(format!("{owner}'s piece on {} prevents it", sheet.layout().name_of(square)?))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +104,10 @@ pub enum Token<'a> {
 
 /// Reads `1 e4 e5 2.Nf3`, `2... Nc6` or `2. ... Nc6`. A number with nothing after it is the beginning of a move.
 pub fn tokens<'a>(words: &[&'a str]) -> Vec<Token<'a>> {
+    let words = match words {
+        [moves @ .., result] if !moves.is_empty() && RESULTS.contains(result) => moves,
+        _ => words,
+    };
     let mut tokens = Vec::new();
     for (index, word) in words.iter().enumerate() {
         let after_digits = word.trim_start_matches(|c: char| c.is_ascii_digit());

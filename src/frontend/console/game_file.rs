@@ -12,7 +12,7 @@ use super::sheet::Sheet;
 use super::{Console, Duty, Host};
 use crate::engine::{GameKind, Limits, with_game};
 use crate::files;
-use crate::frontend::{Link, Settings};
+use crate::frontend::{Link, NAME, Settings};
 use crate::game::Side;
 use crate::options::Options;
 use crate::record::{Format, Recorded};
@@ -41,6 +41,8 @@ pub struct Play {
     pub control: Option<TimeControl>,
     /// The time that the engine has used so far, in place of what the file says.
     pub used: Option<Duration>,
+    /// The game, if neither the file nor the position nor the host shows it.
+    pub usual_game: GameKind,
 }
 
 /// What was asked for in a [`Play`] does not fit the game.
@@ -80,12 +82,13 @@ pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &Play) -> R
     if console.sheet.verdict().is_some() {
         console.sheet.verdict().iter().for_each(|verdict| console.show_verdict(verdict));
     } else {
+        console.sign(side, NAME);
         console.save_game()?;
         if side == console.mover() {
             console.reply()?;
         }
     }
-    console.run();
+    console.run(|_| None);
     Ok(())
 }
 
@@ -93,8 +96,8 @@ pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &Play) -> R
 fn open(play: &Play, asked: Option<GameKind>, settings: &Settings) -> Result<Found> {
     let wrong = |cause: String| anyhow::Error::from(WrongPlay(cause));
     let named = asked.or_else(|| reading::game_of_name(&play.path));
-    let found = reading::only_record(&play.path, named.unwrap_or_default())?;
-    let game = found.as_ref().map(|found| found.sheet.kind()).or(named).unwrap_or_default();
+    let found = reading::only_record(&play.path, named.unwrap_or(play.usual_game))?;
+    let game = found.as_ref().map(|found| found.sheet.kind()).or(named).unwrap_or(play.usual_game);
     let (options, _): (Options, _) = settings.options(game, &game.options());
     let start = play.start.as_ref().map(|text| reading::position(text, game, &options)).transpose();
     let start = start.map_err(|error| wrong(error.to_string()))?;
@@ -164,13 +167,16 @@ impl Console<'_> {
         self.write_game(&path.clone(), format)
     }
 
-    /// Writes the game, with its players and its time control.
-    pub(super) fn write_game(&mut self, path: &Path, format: &str) -> Result<()> {
-        for (side, tag) in Side::BOTH.into_iter().zip(self.sheet.player_tags()) {
-            if self.sheet.tags().get(tag).is_none_or(|name| name == "?") {
-                self.sheet.set_tag(tag, self.player(side).map(str::to_owned).as_deref());
-            }
+    /// Gives a side's player a name in the record, unless it has one.
+    pub(super) fn sign(&mut self, side: Side, name: &str) {
+        let tag = self.sheet.player_tags()[side];
+        if self.sheet.tags().get(tag).is_none_or(|name| name == "?") {
+            self.sheet.set_tag(tag, Some(name));
         }
+    }
+
+    /// Writes the game, with its time control.
+    pub(super) fn write_game(&mut self, path: &Path, format: &str) -> Result<()> {
         if let Some(control) = &self.pace.control {
             self.sheet.set_tag(CONTROL_TAG, Some(&control.to_string()));
             self.sheet.set_tag(SINCE_TAG, (self.pace.since > 0).then(|| self.pace.since.to_string()).as_deref());

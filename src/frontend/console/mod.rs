@@ -112,7 +112,7 @@ pub(super) fn serve(link: &mut Link, settings: &Settings, host: &Host) -> Result
         let started = console.screen.run_script(path, *is_trusted);
         console.report(started);
     }
-    Ok(console.run())
+    Ok(console.run(Protocol::detect))
 }
 
 /// Obeys the commands of some files, and reads no others.
@@ -121,7 +121,7 @@ pub fn run_scripts(link: &mut Link, settings: &Settings, host: &Host, scripts: &
     console.screen.only_scripts = true;
     for script in scripts {
         console.screen.run_script(script, true)?;
-        console.run();
+        console.run(|_| None);
     }
     Ok(())
 }
@@ -155,14 +155,15 @@ impl<'a> Console<'a> {
         })
     }
 
-    fn run(&mut self) -> Option<Protocol> {
+    /// Obeys lines until they end, or until one is a `greeting`.
+    fn run(&mut self, greeting: fn(&str) -> Option<Protocol>) -> Option<Protocol> {
         while !self.has_quit {
             let resumed = self.carry_on();
             self.report(resumed);
             match self.read() {
                 Typed::Closed => break,
                 Typed::CtrlC => self.interrupt(),
-                Typed::Text(line) => match Protocol::detect(&line).filter(|_| self.file.is_none()) {
+                Typed::Text(line) => match greeting(&line) {
                     Some(protocol) => {
                         self.screen.put_back(line);
                         return Some(protocol);

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::sheet::{Scoresheet, Sheet};
+use super::sheet::{Playable, Scoresheet, Sheet};
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, PositionError};
 use crate::options::{FromOptions, Options};
-use crate::record::{Format, Input, Record, Recorded};
-use crate::study::{Draw, Sketched, epd};
+use crate::record::{Format, Input, Record};
+use crate::study::{Sketched, epd};
 
 /// A sheet on which nothing has been played from `position`.
-pub fn blank<G: Recorded + Draw + Sketched>(position: G, options: &Options) -> Box<dyn Sheet> {
+pub fn blank<G: Playable>(position: G, options: &Options) -> Box<dyn Sheet> {
     Box::new(Scoresheet::blank(position, G::Rules::from_options(options)))
 }
 
@@ -71,21 +71,20 @@ pub fn open(path: &Path) -> Result<Input> {
     Ok(Input::open(path)?)
 }
 
-/// The game that `input` holds records of; `usual`, if they could be of several.
-pub fn game_of(input: &Input, usual: GameKind) -> Option<GameKind> {
-    let named = input.first().and_then(|source| game_of_name(&Path::new("record").with_extension(source.extension())));
-    let mut games = named.into_iter().chain([usual]).chain(GameKind::ALL);
-    games.find(|&game| with_game!(game, G => input.format::<G>().is_some()))
+/// The game that `input` holds records of: `usual`, unless they look more like another's.
+pub fn game_of(input: &Input, usual: GameKind) -> GameKind {
+    let evidence = |game| with_game!(game, G => input.evidence::<G>());
+    GameKind::of_records(input).filter(|&game| evidence(game) > evidence(usual)).unwrap_or(usual)
 }
 
 /// The game of a file that has so many before it, unless there are no more.
 pub fn record(path: &Path, index: usize, usual: GameKind) -> Result<Option<Found>> {
     let input = open(path)?;
-    let found = with_game!(game_of(&input, usual).unwrap_or(usual), G => nth_record::<G>(input, index));
+    let found = with_game!(game_of(&input, usual), G => nth_record::<G>(input, index));
     found.with_context(|| format!("Cannot read {}", path.display()))
 }
 
-fn nth_record<G: Recorded + Draw + Sketched>(input: Input, index: usize) -> Result<Option<Found>> {
+fn nth_record<G: Playable>(input: Input, index: usize) -> Result<Option<Found>> {
     let format = input.format::<G>().map_or("", |format| format.name);
     let mut records = input.records::<G>();
     let Some(record): Option<Record<G>> = records.nth(index).transpose()? else { return Ok(None) };

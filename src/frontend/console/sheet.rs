@@ -6,7 +6,13 @@ use crate::engine::GameKind;
 use crate::game::{Arbiter, Ending, Line, Notation, Outcome, Reason, SetupError, Side};
 use crate::options::{FromOptions, Options};
 use crate::record::{Action, End, Format, MoveError, Output, Record, Recorded, Step, Tags};
+use crate::search::Tactics;
 use crate::study::{Draw, Layout, Sketch, Sketched};
+
+/// A game that the console can play.
+pub trait Playable: Recorded + Tactics + Draw + Sketched {}
+
+impl<G: Recorded + Tactics + Draw + Sketched> Playable for G {}
 
 /// The ways to write one move.
 #[derive(Clone, Debug)]
@@ -55,6 +61,8 @@ pub trait Sheet {
     /// The label of the coming move.
     fn label(&self) -> String;
     fn is_in_check(&self) -> bool;
+    /// Whether the mover has something to see to first, such as a check or a capture.
+    fn is_forced(&self) -> bool;
     fn legal_moves(&self) -> Vec<Spelling>;
     /// The moves so far.
     fn past(&self) -> Vec<Spelling>;
@@ -140,7 +148,7 @@ impl<G: Recorded> Scoresheet<G> {
     }
 }
 
-impl<G: Recorded + Draw + Sketched> Sheet for Scoresheet<G> {
+impl<G: Playable> Sheet for Scoresheet<G> {
     fn duplicate(&self) -> Box<dyn Sheet> {
         Box::new(self.clone())
     }
@@ -176,6 +184,10 @@ impl<G: Recorded + Draw + Sketched> Sheet for Scoresheet<G> {
 
     fn is_in_check(&self) -> bool {
         self.line.position().in_check()
+    }
+
+    fn is_forced(&self) -> bool {
+        self.line.position().is_forced()
     }
 
     fn legal_moves(&self) -> Vec<Spelling> {

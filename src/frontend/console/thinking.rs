@@ -8,7 +8,8 @@ use super::entry::{self, Token};
 use super::table::Table;
 use super::view::{LINE_WIDTH, VERBOSE};
 use super::{Console, Duty, TICK};
-use crate::engine::{Answer, Choice, Event, Limits, Mode, Request};
+use crate::engine::{Answer, Choice, Event, Info, Limits, Mode, Request};
+use crate::frontend::NAME;
 use crate::frontend::session::PONDER;
 use crate::record::End;
 
@@ -71,6 +72,8 @@ impl Console<'_> {
             self.search(Request { is_game: true, ..self.request(limits) })?;
         }
         let answer = self.await_answer();
+        self.sign(self.mover(), NAME);
+        self.opponent.clone().iter().for_each(|name| self.sign(!self.mover(), name));
         match &answer.choice {
             Choice::Move(mv) if !self.session.should_resign(&answer) => {
                 self.announce(mv);
@@ -184,7 +187,7 @@ impl Console<'_> {
         self.duty == Duty::Analyst || self.session.options.get(&VERBOSE)
     }
 
-    fn note(&mut self, info: crate::engine::Info) {
+    fn note(&mut self, info: Info) {
         if info.rank == 1 {
             self.latest = Some(info.clone());
         }

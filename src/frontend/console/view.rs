@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::board::Board;
 use super::completion::Vocabulary;
-use super::sheet::{Verdict, number_of};
+use super::sheet::{Spelling, Verdict, number_of};
 use super::style::{self, Look};
 use super::table::Columns;
 use super::terminal::Question;
 use super::{Console, Duty};
-use crate::book::percentages;
+use crate::book::{Stats, percentages};
 use crate::engine::GameKind;
 use crate::frontend::NAME;
 use crate::frontend::xboard::{SCORE_VIEW, ScoreView};
@@ -99,7 +99,7 @@ impl Console<'_> {
             (None, Duty::Referee) => format!("{turn} (force)> "),
             (None, Duty::Player(_)) => format!("{turn}> "),
         };
-        let typable = |mv: super::sheet::Spelling| if mv.human.is_ascii() { mv.human } else { mv.native };
+        let typable = |mv: Spelling| if mv.human.is_ascii() { mv.human } else { mv.native };
         let moves = self.sheet.legal_moves().into_iter().map(typable).collect();
         let options = self.session.all_options().map(|(spec, _)| *spec).collect();
         let painted = look.paint(&prompt, "bold");
@@ -140,17 +140,17 @@ impl Console<'_> {
                 format!("{} used", style::time(times.fold(running, Duration::saturating_add)))
             }
         };
-        let named = self.sheet.tags().get(self.sheet.player_tags()[side]).filter(|&name| name != "?");
-        let player = single_line(named.or(self.player(side)).unwrap_or_default());
+        let player = single_line(self.player(side).unwrap_or_default());
         format!("{:<5}  {clock}  {player}", self.sheet.players()[side]).trim_end().to_owned()
     }
 
-    /// Who plays a side now, if that is known.
-    pub(super) fn player(&self, side: Side) -> Option<&str> {
+    /// Who plays a side now, or else who did in the record.
+    fn player(&self, side: Side) -> Option<&str> {
+        let recorded = self.sheet.tags().get(self.sheet.player_tags()[side]).filter(|&name| name != "?");
         match self.duty {
-            Duty::Player(own) if own == side => Some(NAME),
-            Duty::Player(_) => self.opponent.as_deref(),
-            Duty::Referee | Duty::Analyst => None,
+            Duty::Player(own) if own == side => recorded.or(Some(NAME)),
+            Duty::Player(_) => recorded.filter(|&name| name != NAME).or(self.opponent.as_deref()),
+            Duty::Referee | Duty::Analyst => recorded,
         }
     }
 
@@ -191,7 +191,7 @@ impl Console<'_> {
     pub(super) fn book_moves(&mut self) -> Option<Vec<String>> {
         let (look, moves) = (self.look(), self.session.engine.book_moves(&self.sheet.game().setup())?);
         let shares = percentages(moves.iter().map(|&(_, stats)| stats));
-        let write = |((mv, stats), share): ((String, crate::book::Stats), f64)| {
+        let write = |((mv, stats), share): ((String, Stats), f64)| {
             Some(format!("{}{} {share:.0}%", look.name(self.sheet.spell(&[mv]).first()?), stats.mark.sign()))
         };
         Some(moves.into_iter().zip(shares).filter_map(write).collect())

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::engine::with_game;
-use crate::eval::{EVALUATION, Evaluate, Evaluation, Evaluator, KING_SAFETY_TERM, Phase, Tapered};
+use crate::eval::{EVAL_NOISE, EVALUATION, Evaluate, Evaluation, Evaluator, KING_SAFETY_TERM, Phase, Tapered};
 use crate::frontend::console::{Console, style};
 use crate::game::{Score, Side};
 use crate::options::{Kind, Options};
@@ -28,10 +28,11 @@ impl Breakdown {
     fn new<G: Evaluate>(position: &G, options: &Options) -> Result<Self> {
         let mut breakdown = Self { terms: Vec::new(), phase: position.phase(), scores: Vec::new() };
         let Kind::Choice(names) = EVALUATION.spec.kind else { return Ok(breakdown) };
+        let mut options = options.clone();
+        options.set(EVAL_NOISE.spec.name, "0")?;
         for &name in names {
-            let mut options = options.clone();
             options.set(EVALUATION.spec.name, name)?;
-            let mut evaluator = Evaluation::new::<G>(&options)?.evaluator::<G>();
+            let mut evaluator = Evaluation::<G>::new(&options)?.evaluator();
             breakdown.scores.push((name, evaluator.evaluate(position)));
             if let Evaluator::Classic(classic) = &evaluator {
                 for side in Side::BOTH {

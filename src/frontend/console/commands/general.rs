@@ -15,7 +15,7 @@ pub const COMMANDS: &[Command] = &[
     command(&["peek"], "on|off", peek, "In a pipe, let an `s` on the next line end the engine's thinking."),
     command(&["ping"], "[N]", ping, "Answer `pong`, once all earlier commands are done."),
     command(
-        &["noop", "accepted", "rejected", "random", "computer", "rating", "result", "ics"],
+        &["noop", "accepted", "rejected", "random", "computer", "rating", "result", "ics", "ics-seek"],
         "[WORDS]",
         |_, _| Ok(()),
         "Nothing. These mean something only after `xboard`.",

@@ -101,6 +101,7 @@ fn set_board(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 
 fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
     console.begin(with_game!(console.session.game, G => {
+        ensure!(G::REFLECTIONS.contains(&reflection), "Left and right cannot be exchanged in {}.", G::NAME);
         let position = *console.line::<G>()?.position();
         let image = match reflection {
             Reflection::Flipped => position.flipped(),

@@ -123,7 +123,7 @@ fn set_or_show(console: &mut Console<'_>, name: &str, value: &[&str]) -> Result<
     match console.option(name)?.0 {
         spec if value.is_empty() && spec.kind == Kind::Button => bail!("{} is a button; `set` presses it.", spec.name),
         spec if value.is_empty() => console.echo(spec),
-        spec => console.set_and_echo(spec, &value.join(" ")),
+        spec => console.set_and_echo(spec, spec.translate(name, &value.join(" "))),
     }
 }
 

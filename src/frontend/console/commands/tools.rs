@@ -1,17 +1,18 @@
 //! The command line's tools. Each runs as a process of its own, which Ctrl-C ends without ending the console.
 
-use std::io::{BufReader, Write};
+use std::io::BufReader;
 use std::path::Path;
 use std::process::{self, Stdio};
 
 use anyhow::{Context as _, Result, bail, ensure};
-use tempfile::NamedTempFile;
+use tempfile::TempDir;
 
 use super::{Command, Usage, command, number, path};
 use crate::book::{BOOK_FILE, Bookable, Format};
 use crate::engine::{GameKind, with_game};
 use crate::files;
 use crate::frontend::console::{Console, reading};
+use crate::protocol::csa::PASSWORD_VARIABLE;
 use crate::text::LineReader;
 
 /// A command that is the tool of the same name.
@@ -43,26 +44,44 @@ pub const COMMANDS: &[Command] = &[
     tool!("convert", "Write records in another format."),
     tool!("mate", "Solve a file of mate problems."),
     tool!("tables", "Make and read endgame tables."),
+    tool!("match", "Play engines against each other."),
     tool!("bench", "Search a fixed workload."),
     tool!("datagen", "Play games to train on."),
     tool!("train", "Train a network."),
+    tool!("tune", "Tune the search's parameters by games."),
+    tool!("try", "Tune the search's parameters on a suite."),
     command(
-        &["learn", "mnj", "dfpn_client", "ics-seek"],
-        "[WORDS]",
-        replaced,
-        "These older commands have been replaced, and say by what.",
+        &["learn"],
+        "ini|no-ini STEPS [GAMES [EPOCHS [THREADS]]] | ARGUMENTS",
+        learn,
+        "Fit the classic evaluation to games. Bonanza's form reads records.csa and writes weights.json.",
     ),
+    command(
+        &["connect"],
+        "HOST PORT NAME PASSWORD [GAMES] | ARGUMENTS",
+        connect,
+        "Play shogi on a CSA server. The arguments are kept out of the history and the transcript.",
+    ),
+    command(&["mnj", "dfpn_client"], "[WORDS]", replaced, "Bonanza's cluster commands, which say what replaces them."),
 ];
 
 pub fn replaced(_: &mut Console<'_>, _: &[&str]) -> Result<()> {
     bail!(
-        "That command has been replaced: `learn` by `datagen` and `train`; `mnj`, `dfpn connect` and `dfpn_client` by \
-         clusters; and `ics-seek` works after `xboard`. See docs/ancestors.md."
+        "Marid has no cluster server to join. It starts its own members: see --member and --mate-worker in marid --help."
     )
 }
 
 /// Runs a tool under the console's options, with its results on the screen and, if there is one, in the file `out`.
 fn run(console: &mut Console<'_>, arguments: &[&str], out: Option<&str>) -> Result<()> {
+    run_with_variables(console, arguments, out, &[])
+}
+
+fn run_with_variables(
+    console: &mut Console<'_>,
+    arguments: &[&str],
+    out: Option<&str>,
+    variables: &[(&str, &str)],
+) -> Result<()> {
     console.screen.ensure_trusted()?;
     let (program, flags) = console.host.tools.split_first().context("There are no tools here.")?;
     let (paths, out) = (arguments.iter().map(|&argument| path(argument)).collect::<Vec<_>>(), out.map(path));
@@ -72,6 +91,7 @@ fn run(console: &mut Console<'_>, arguments: &[&str], out: Option<&str>) -> Resu
     console.rest();
     let mut tool = process::Command::new(program);
     tool.args(flags).args(console.chosen.iter().map(|(name, value)| format!("--set={name}={value}"))).args(paths);
+    tool.envs(variables.iter().copied());
     let is_relayed = out.is_some() || console.screen.transcript.is_some();
     let tool = tool.stdin(Stdio::null()).stdout(if is_relayed { Stdio::piped() } else { Stdio::inherit() });
     let (mut child, mut lines) = (tool.spawn().context("Cannot start the tool")?, Vec::new());
@@ -131,27 +151,54 @@ fn test_html(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     run_suite(console, &[suite, "--html", directory], flags)
 }
 
-fn temporary(extension: &str, bytes: &[u8]) -> Result<(NamedTempFile, String)> {
-    let mut file = tempfile::Builder::new().prefix("marid-").suffix(&format!(".{extension}")).tempfile()?;
-    file.write_all(bytes)?;
-    let name = file.path().display().to_string();
-    Ok((file, name))
+/// A file that lasts as long as the directory, and its path.
+fn temporary(name: &str, bytes: &[u8]) -> Result<(TempDir, String)> {
+    let directory = tempfile::tempdir()?;
+    let path = directory.path().join(name);
+    std::fs::write(&path, bytes)?;
+    Ok((directory, path.display().to_string()))
+}
+
+/// The file `name`, or a temporary one with only its first `count` records.
+fn first_records(console: &Console<'_>, name: &str, count: Option<&str>) -> Result<(Option<TempDir>, String)> {
+    let Some(count) = count else { return Ok((None, name.to_owned())) };
+    let (count, input) = (number(count, 1..=1_000_000)?, reading::open(Path::new(name))?);
+    let text = with_game!(reading::game_of(&input, console.session.game), G => {
+        input.raws::<G>().take(count).map(|raw| raw.map(|raw| raw.text)).collect::<Result<String, _>>()?
+    });
+    temporary(name, text.as_bytes()).map(|(directory, path)| (Some(directory), path))
 }
 
 fn problem(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
-    const PROBLEMS: &str = "problem.csa";
-    let count = match arguments {
-        [] => return run_suite(console, &[PROBLEMS], &[]),
-        [count] => number(count, 1..=1_000_000)?,
-        _ => bail!(Usage),
-    };
-    let input = reading::open(Path::new(PROBLEMS))?;
-    let text = with_game!(reading::game_of(&input, console.session.game).unwrap_or_default(), G => {
-        input.raws::<G>().take(count).map(|raw| raw.map(|raw| raw.text)).collect::<Result<String, _>>()?
-    });
-    let directory = tempfile::tempdir()?;
-    std::fs::write(directory.path().join(PROBLEMS), text)?;
-    run_suite(console, &[&directory.path().join(PROBLEMS).to_string_lossy()], &[])
+    ensure!(arguments.len() <= 1, Usage);
+    let (_directory, problems) = first_records(console, "problem.csa", arguments.first().copied())?;
+    run_suite(console, &[&problems], &[])
+}
+
+fn learn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
+    let [start @ ("ini" | "no-ini"), numbers @ ..] = arguments else { return pass_on(console, "learn", arguments) };
+    // A negative number is no limit.
+    let given = |index: usize| numbers.get(index).copied().filter(|number| !number.starts_with('-'));
+    let (_directory, records) = first_records(console, "records.csa", given(1))?;
+    let mut words = vec!["learn", &records, "--out", "weights.json"];
+    words.extend((*start == "ini").then_some("--zero"));
+    words.extend(
+        [("--epochs", 2), ("--jobs", 3)].into_iter().filter_map(|(flag, at)| Some([flag, given(at)?])).flatten(),
+    );
+    run(console, &words, None)
+}
+
+/// Other users can read a process's arguments, so the password goes by a variable.
+fn connect(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
+    match split_at_flags(arguments) {
+        ([host, port, name, password, games @ ..], flags) if games.len() <= 1 => {
+            let games: Vec<&str> = games.iter().flat_map(|&games| ["--games", games]).collect();
+            let words = [&["connect", host, "--port", port, "--name", name], &games[..], flags].concat();
+            run_with_variables(console, &words, None, &[(PASSWORD_VARIABLE, password)])
+        }
+        (_, []) => bail!(Usage),
+        _ => run(console, &[&["connect"], arguments].concat(), None),
+    }
 }
 
 fn eval_test(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
@@ -182,8 +229,8 @@ fn write_book(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (["-v", out] | [out, "-v"] | [out]) = arguments else { bail!(Usage) };
     ensure!(*out != "-v", Usage);
     let game = console.session.game;
-    let (_built_in, built_in) =
-        with_game!(game, G => temporary(<<G as Bookable>::Format as Format<G>>::EXTENSION, G::BUILT_IN))?;
+    let (extension, bytes) = with_game!(game, G => (<<G as Bookable>::Format as Format<G>>::EXTENSION, G::BUILT_IN));
+    let (_directory, built_in) = temporary(&format!("book.{extension}"), bytes)?;
     let book = console.session.engine.options().get(&BOOK_FILE).map_or(built_in, |path| path.display().to_string());
     let verbose = if arguments.len() > 1 { &["--verbose"][..] } else { &[] };
     run(console, &[&["--game", game.name(), "book", "dump", &book], verbose].concat(), Some(out))

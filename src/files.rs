@@ -1,7 +1,21 @@
-//! Writing files so that a kill or a full disk leaves the earlier one whole.
+//! Reading small files, and writing files so that a kill or a full disk leaves the earlier one whole.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
+
+use crate::text;
+
+/// The most that [`read_text`] reads.
+const MAX_TEXT_BYTES: u64 = 16 << 20;
+
+/// A file that people write, in whichever encoding they saved it.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if std::fs::File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT_BYTES {
+        return Err(io::Error::other(format!("the file is over {} MiB", MAX_TEXT_BYTES >> 20)));
+    }
+    Ok(text::decode(&bytes))
+}
 
 /// Replaces the file at `path` with what `write` produces, all at once or not at all.
 pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may import only from earlier floors.
 const FLOORS: &[&[&str]] = &[
-    &["files", "options", "text"],
+    &["text"],
+    &["files", "options"],
     &["memory"],
     &["game"],
     &["network", "protocol"],

@@ -7,17 +7,19 @@ mod context;
 mod djinn;
 mod endgames;
 mod interrupt;
+mod learning;
 mod logging;
 mod manual;
 mod measure;
 mod records;
 mod suites;
 mod training;
+mod tuning;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -25,6 +27,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::engine::GameKind;
+use crate::files;
 use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
 use crate::search::STACK_BYTES;
@@ -75,6 +78,10 @@ enum Command {
     Endgames(endgames::Command),
     /// Play engines against each other, and measure the difference in Elo
     Match(contest::Arguments),
+    #[command(flatten)]
+    Tuning(tuning::Command),
+    /// Fit the classic evaluation to records of games
+    Learn(learning::Arguments),
     /// List every option, as a Markdown table
     Options,
 }
@@ -115,6 +122,8 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Books(command)) => command.run(&context),
         Some(Command::Endgames(command)) => command.run(&context),
         Some(Command::Match(arguments)) => arguments.run(&context),
+        Some(Command::Tuning(command)) => command.run(&context),
+        Some(Command::Learn(arguments)) => arguments.run(&context),
         Some(Command::Options) => say(&manual::options_table()),
     }
 }
@@ -126,6 +135,14 @@ fn with_jobs<T: Send>(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Result<
         .stack_size(STACK_BYTES)
         .build()?
         .install(work)
+}
+
+/// Finds out before a long run, and not after it, that its result would replace an input or have nowhere to go.
+fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), WrongCall> {
+    if inputs.into_iter().any(|input| files::are_same(input, out)) {
+        return Err(WrongCall(format!("{} is one of the inputs", out.display())));
+    }
+    files::can_be_written(out).then_some(()).ok_or_else(|| WrongCall(format!("{} cannot be a file", out.display())))
 }
 
 /// Prints a result.

@@ -46,7 +46,7 @@ fn reader(context: &Context) -> Reader {
 /// Streams each record of the suites through `prepare` to `visit`. Warns of those that are lost, and returns them.
 ///
 /// A suite with nothing to visit is an error.
-fn read_suites<T>(
+pub(super) fn read_suites<T>(
     context: &Context,
     paths: &[PathBuf],
     prepare: impl Fn(Entry) -> Result<T, Fault>,

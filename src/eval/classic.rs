@@ -1,9 +1,10 @@
 //! The hand-written evaluations: a game supplies named terms, and this adds them up.
 
 use std::fmt::Debug;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Cache, Phase, Tapered};
+use super::{Cache, Evaluate, Phase, Tapered, Weights};
 use crate::game::{Game, Key, Score, Side};
 use crate::options::{OptionError, Options, Setting, Size, Spec};
 
@@ -18,6 +19,8 @@ const KING_SAFETY: Setting<i32> =
 const PAWN_HASH: Setting<Size> =
     Setting::size("PawnHash", 1, 256, "Each thread's pawn table, in the classic evaluation.").alias(&["phash"]);
 const EVAL_HASH: Setting<Size> = Setting::size("EvalHash", 1, 256, "Each thread's table of classic evaluations.");
+const WEIGHT_FILE: Setting<Option<PathBuf>> =
+    Setting::path("WeightFile", "Weights for the classic evaluation, from `marid learn`.");
 
 /// A game's hand-written knowledge. Every value is for the given side, whoever is to move.
 pub trait Handcrafted: Game {
@@ -71,26 +74,57 @@ pub struct ClassicSettings<G> {
     pawn_hash: Size,
     eval_hash: Size,
     patterns: Option<Arc<dyn Patterns<G>>>,
+    weights: Option<Arc<Weights>>,
 }
 
-impl<G: Handcrafted> ClassicSettings<G> {
+impl<G: Evaluate> ClassicSettings<G> {
     /// The options that [`ClassicSettings::new`] reads.
     pub fn options() -> impl Iterator<Item = Spec> {
-        G::OPTIONS.iter().copied().chain([EVAL_HASH.spec])
+        G::OPTIONS.iter().copied().chain([EVAL_HASH.spec, WEIGHT_FILE.spec])
     }
 
-    /// Reads the options, and loads the patterns.
+    /// Reads the options, and loads the patterns and the weights.
     pub fn new(options: &Options) -> Result<Self, OptionError> {
-        Ok(Self {
+        let plain = Self {
             king_safety: options.get(&KING_SAFETY),
             pawn_hash: options.get(&PAWN_HASH),
             eval_hash: options.get(&EVAL_HASH),
             patterns: G::patterns(options)?,
+            weights: None,
+        };
+        let Some(path) = options.get(&WEIGHT_FILE) else { return Ok(plain) };
+        let refused =
+            |cause| OptionError::Refused { name: WEIGHT_FILE.spec.name, cause: format!("{}: {cause}", path.display()) };
+        Ok(plain.with_weights(Some(plain.weights().overridden::<G>(&path).map_err(refused)?)))
+    }
+
+    /// Its weights, which are neutral if it has none.
+    pub fn weights(&self) -> Weights {
+        self.weights.as_deref().cloned().unwrap_or_else(|| {
+            let (start, mut terms) = (G::start(), Vec::new());
+            self.visit_terms(&start, start.mover(), &start.pawns(), |term, _| terms.push(term));
+            Weights::neutral::<G>(terms)
         })
+    }
+
+    /// The same with other weights.
+    pub fn with_weights(&self, weights: Option<Weights>) -> Self {
+        Self { weights: weights.map(Arc::new), ..self.clone() }
     }
 
     #[inline]
     fn visit_terms(&self, position: &G, side: Side, pawns: &G::Pawns, mut visit: impl FnMut(Term, Tapered)) {
+        let mut number = 0;
+        self.visit_written_terms(position, side, pawns, |term, value| {
+            visit(term, self.weights.as_ref().map_or(value, |weights| weights.scale(number, value)));
+            number += 1;
+        });
+        self.weights.iter().for_each(|weights| visit("learnt", weights.worth(position, side)));
+    }
+
+    /// Every position has the same terms, in the same order.
+    #[inline]
+    fn visit_written_terms(&self, position: &G, side: Side, pawns: &G::Pawns, mut visit: impl FnMut(Term, Tapered)) {
         visit("material", position.material(side));
         visit("piece squares", position.piece_squares(side));
         position.terms(side, pawns, |term, value| {
@@ -108,7 +142,7 @@ pub struct Classic<G: Handcrafted> {
     scores: Cache<Score>,
 }
 
-impl<G: Handcrafted> Classic<G> {
+impl<G: Evaluate> Classic<G> {
     /// An evaluation with empty tables.
     pub fn new(settings: ClassicSettings<G>) -> Self {
         Self { pawns: Cache::new(settings.pawn_hash), scores: Cache::new(settings.eval_hash), settings }

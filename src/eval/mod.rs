@@ -4,6 +4,7 @@ mod cache;
 mod classic;
 mod noise;
 mod tapered;
+mod weights;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ pub use cache::Cache;
 pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Patterns, Term};
 pub use noise::{EVAL_NOISE, EVAL_NOISE_SEED, Noisy};
 pub use tapered::{Phase, Tapered};
+pub use weights::{MOST_WEIGHT, Weights};
 
 use crate::game::Score;
 use crate::network::{Accumulators, Features, Network};
@@ -35,7 +37,8 @@ pub const EVALUATION: Setting<EvaluationKind> = Setting::new(
     "Evaluation",
     EvaluationKind::KIND,
     "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material, and in chess and shogi piece squares.",
-);
+)
+.formerly(&[("klevel", "0", "simple"), ("klevel", "1", "classic")]);
 /// Another network.
 pub const EVAL_FILE: Setting<Option<PathBuf>> =
     Setting::path("EvalFile", "A network to use in place of the built-in one.");

@@ -97,7 +97,10 @@ impl Settings {
         let relevant = self.assignments.iter().filter(|assignment| assignment.game.is_none_or(|only| only == game));
         let refusal = |assignment: &Assignment| {
             let spec = *specs.iter().find(|spec| spec.answers_to(&assignment.name))?;
-            Some((assignment.origin.clone(), set(spec.name, &assignment.resolved(spec)).err()?))
+            Some((
+                assignment.origin.clone(),
+                set(spec.name, spec.translate(&assignment.name, &assignment.resolved(spec))).err()?,
+            ))
         };
         relevant.filter_map(refusal).collect()
     }

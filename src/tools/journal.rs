@@ -19,51 +19,52 @@ struct Heading {
     terms: Vec<String>,
 }
 
-/// An open journal. Only one process at a time has it.
+/// An open journal, or none if none is wanted. Only one process at a time has it.
 #[derive(Debug)]
-pub struct Journal {
-    file: File,
-    path: PathBuf,
-}
+pub struct Journal(Option<(File, PathBuf)>);
 
 impl Journal {
     /// Opens or begins the journal of a `command`, and reads its entries. `terms` are whatever gives them their
     /// meaning: a journal that was begun on others is refused.
-    pub fn open<T: DeserializeOwned>(path: &Path, command: &str, terms: Vec<String>) -> Result<(Self, Vec<T>)> {
-        let heading = Heading { marid: command.to_owned(), version: VERSION, terms };
+    pub fn open<T: DeserializeOwned>(path: Option<&Path>, command: &str, terms: Vec<String>) -> Result<(Self, Vec<T>)> {
+        let Some(path) = path else { return Ok((Self(None), Vec::new())) };
         let open = || {
-            let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             file.try_lock().context("another process is using it")?;
-            let mut journal = Self { file, path: path.to_owned() };
-            journal.resume(&heading).map(|entries| (journal, entries))
+            let entries = resume(&mut file, &Heading { marid: command.to_owned(), version: VERSION, terms })?;
+            anyhow::Ok((Self(Some((file, path.to_owned()))), entries))
         };
         open().with_context(|| path.display().to_string())
     }
 
-    /// A last line without its end was being written at the kill, and is dropped.
-    fn resume<T: DeserializeOwned>(&mut self, heading: &Heading) -> Result<Vec<T>> {
-        let metadata = self.file.metadata()?;
-        ensure!(metadata.is_file() && metadata.len() <= MAX_BYTES, "a journal is a file of at most 1 GiB");
-        let mut bytes = Vec::new();
-        self.file.read_to_end(&mut bytes)?;
-        if bytes.is_empty() {
-            return self.add(heading).map(|()| Vec::new());
-        }
-        let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
-        check(lines.next().and_then(|line| serde_json::from_slice(line).ok()), heading)?;
-        let read = |(line, number)| serde_json::from_slice(line).with_context(|| format!("line {number} is damaged"));
-        let entries = lines.zip(2..).map(read).collect::<Result<_>>()?;
-        self.file.set_len(whole as u64)?;
-        self.file.seek(SeekFrom::End(0))?;
-        Ok(entries)
-    }
-
     /// Adds an entry.
     pub fn add(&mut self, entry: &impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(entry)? + "\n";
-        self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))
+        let Some((file, path)) = &mut self.0 else { return Ok(()) };
+        append(file, entry).with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+fn append(file: &mut File, entry: &impl Serialize) -> Result<()> {
+    Ok(file.write_all((serde_json::to_string(entry)? + "\n").as_bytes())?)
+}
+
+/// A last line without its end was being written at the kill, and is dropped.
+fn resume<T: DeserializeOwned>(file: &mut File, heading: &Heading) -> Result<Vec<T>> {
+    let metadata = file.metadata()?;
+    ensure!(metadata.is_file() && metadata.len() <= MAX_BYTES, "a journal is a file of at most 1 GiB");
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes)?;
+    if bytes.is_empty() {
+        return append(file, heading).map(|()| Vec::new());
+    }
+    let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
+    let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
+    check(lines.next().and_then(|line| serde_json::from_slice(line).ok()), heading)?;
+    let read = |(line, number)| serde_json::from_slice(line).with_context(|| format!("line {number} is damaged"));
+    let entries = lines.zip(2..).map(read).collect::<Result<_>>()?;
+    file.set_len(whole as u64)?;
+    file.seek(SeekFrom::End(0))?;
+    Ok(entries)
 }
 
 fn check(found: Option<Heading>, wanted: &Heading) -> Result<()> {

@@ -10,7 +10,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 use parking_lot::Mutex;
 
-use super::{Context, WrongCall, say};
+use super::{Context, check_output, say};
 use crate::engine::{GameKind, with_game};
 use crate::files;
 use crate::network::Features;
@@ -62,20 +62,11 @@ impl Arguments {
         let (venue, mut terms) = self.venue.venue(context, game)?;
         terms.extend(entrants.iter().map(Entrant::describe));
         let mut results = Results::new(&entrants::names(entrants, game)?, self.sprt);
-        let opened = self.venue.journal.as_deref().map(|path| Journal::open(path, "match", terms)).transpose()?;
-        let (journal, earlier) = opened.unzip();
-        earlier.into_iter().flatten().for_each(|pair| results.add(pair));
-        self.check_out()?;
+        let (journal, earlier) = Journal::open(self.venue.journal.as_deref(), "match", terms)?;
+        earlier.into_iter().for_each(|pair| results.add(pair));
+        self.out.iter().try_for_each(|out| check_output(out, self.venue.openings.iter().chain(&self.venue.journal)))?;
         let games = self.games.map_or(self.sprt.map_or(DEFAULT_GAMES, |_| SPRT_GAMES), |games| games as usize);
-        Ok(Contest { venue, rounds: games.div_ceil(2), results: Mutex::new(results), journal: journal.map(Mutex::new) })
-    }
-
-    fn check_out(&self) -> Result<(), WrongCall> {
-        let Some(out) = &self.out else { return Ok(()) };
-        if self.venue.openings.iter().chain(&self.venue.journal).any(|input| files::are_same(input, out)) {
-            return Err(WrongCall(format!("{} is one of the inputs", out.display())));
-        }
-        files::can_be_written(out).then_some(()).ok_or_else(|| WrongCall(format!("{} cannot be a file", out.display())))
+        Ok(Contest { venue, rounds: games.div_ceil(2), results: Mutex::new(results), journal: Mutex::new(journal) })
     }
 
     fn play<G: Recorded>(&self, contest: &Contest<G>, game: GameKind, entrants: &[Entrant]) -> Result<()> {

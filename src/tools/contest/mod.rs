@@ -135,7 +135,7 @@ pub struct Contest<G: Recorded> {
     /// What has been played.
     pub results: Mutex<Results>,
     /// Where new pairs are noted.
-    pub journal: Option<Mutex<Journal>>,
+    pub journal: Mutex<Journal>,
 }
 
 impl<G: Recorded> Contest<G> {
@@ -158,7 +158,7 @@ impl<G: Recorded> Contest<G> {
                 let Some(games) = self.venue.play_pair(round, first, other)? else { break };
                 let (pair, mut results) = (Pair { round, opponent, games }, self.results.lock());
                 results.add(pair.clone());
-                self.journal.iter().try_for_each(|journal| journal.lock().add(&pair))?;
+                self.journal.lock().add(&pair)?;
                 report(&results, &pair)?;
             }
             Ok(())

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::archive::{Member, Stream};
-use super::encoding::{self, LineDecoder};
+use super::encoding;
 use super::{Fault, Place};
+use crate::text::LineDecoder;
 
 /// The longest line that is read.
 pub const MAX_LINE_BYTES: usize = 8 << 20;

@@ -1,34 +1,13 @@
 //! Text from outside: finding its encoding, bounding its lines, and keeping it from breaking ours.
 
+mod encoding;
+
 use std::io::{self, BufRead, Read};
 
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_16BE, UTF_16LE, WINDOWS_1252};
+pub use encoding::{LineDecoder, decode, wide_encoding};
 
 /// The longest line that is read from a GUI or another engine: enough for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
-
-/// Decodes text whose encoding nobody stated: by its BOM, or else as UTF-16, UTF-8, Shift_JIS or Latin-1.
-pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, 1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, 0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ if is_japanese(bytes) => SHIFT_JIS,
-        _ => WINDOWS_1252,
-    }
-}
-
-/// An accented Latin letter and its neighbour often make a valid pair in Shift_JIS too, but only from 0xC0 up, where
-/// half-width kana and rare kanji lie. Japanese has its kana and common kanji below 0xA0.
-fn is_japanese(bytes: &[u8]) -> bool {
-    bytes.iter().any(|byte| (0x81..0xa0).contains(byte))
-        && SHIFT_JIS.decode_without_bom_handling_and_without_replacement(bytes).is_some()
-}
 
 /// `text` with each control character made a space, so that it cannot start a new protocol line.
 pub fn single_line(text: &str) -> String {

@@ -11,11 +11,6 @@ pub use team::{Cluster, MATE_WORKER, MEMBER, Post, Roster};
 use crate::engine::{GameKind, Request, with_game};
 use crate::game::{Arbiter, Game, Line, Notation, Setup, SetupError};
 use crate::options::{FromOptions, Options};
-use crate::protocol::Protocol;
-
-fn usual_protocol(game: GameKind) -> Protocol {
-    Protocol::Uci(game.dialect())
-}
 
 /// The rules, as `options` have them, applied to a game.
 fn arbiter(game: GameKind, options: &Options, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError> {

@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Write};
 use std::process::{self, ChildStdin, ChildStdout, Command, Stdio};
 
+use crate::protocol::csa::PASSWORD_VARIABLE;
 use crate::text::{self, LineReader};
 
 /// The lines that a child writes.
@@ -20,7 +21,9 @@ impl Child {
     pub fn start(words: &[String]) -> io::Result<(Self, ChildStdin, Output)> {
         let (program, arguments) = words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(program);
-        let warden = Warden::watch(command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()));
+        let warden = Warden::watch(
+            command.args(arguments).env_remove(PASSWORD_VARIABLE).stdin(Stdio::piped()).stdout(Stdio::piped()),
+        );
         let mut process = command.spawn()?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok((Self { process, _warden: warden }, input, LineReader::new(BufReader::new(output))))

@@ -4,6 +4,7 @@
 
 mod connection;
 mod dialogue;
+mod hub;
 mod uci;
 mod xboard;
 
@@ -68,6 +69,7 @@ impl Launch {
     fn connect(&self) -> io::Result<(Connection, Identity)> {
         let dialogue: Box<dyn Dialogue> = match self.protocol {
             Protocol::Uci(dialect) => Box::new(dialect),
+            Protocol::Hub => Box::<hub::Hub>::default(),
             Protocol::Xboard => Box::new(xboard::Xboard::new(self.game)),
         };
         Connection::open(&self.command, dialogue, self.recall.clone())
@@ -77,7 +79,7 @@ impl Launch {
 impl Remote {
     /// Starts an engine that speaks the usual protocol of `game`.
     pub fn start(command: &str, game: GameKind) -> io::Result<Self> {
-        Self::speaking(command, game, super::usual_protocol(game))
+        Self::speaking(command, game, game.protocol())
     }
 
     /// Starts an engine, and waits for its handshake. See [`Process::start`](super::Process::start).

@@ -11,7 +11,6 @@ use super::job::{Report, Work};
 use super::member::{Member, State};
 use super::roster::{Post, Roster};
 use crate::cluster::remote::Launch;
-use crate::cluster::usual_protocol;
 use crate::engine::{Engine, Event, GameKind, Listener, Solution};
 
 /// The seat of the engine in this process.
@@ -38,7 +37,7 @@ impl Team {
         let ((recaller, recall), (teller, notices)) = (bounded(0), bounded(MOST_NOTICES));
         let hire = |title: &str, posts: &[Post]| -> io::Result<Vec<Member>> {
             let member = |(number, post): (usize, &Post)| {
-                let (command, protocol) = (post.command.clone(), usual_protocol(game));
+                let (command, protocol) = (post.command.clone(), game.protocol());
                 let launch = Launch { command, game, protocol, recall: recall.clone() };
                 Member::away(format!("{title} {number}"), post.clone(), launch, teller.clone())
             };

@@ -1,0 +1,103 @@
+//! Driving a Hub engine.
+
+use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question, before_increment};
+use crate::engine::{Choice, Limits, Mode};
+use crate::game::{Arbiter, Notation, Setup};
+use crate::protocol::hub::{Command, Go, Level, Reply};
+
+#[derive(Debug, Default)]
+pub struct Hub {
+    /// Whether `init` has come since the last option. It may reload large files, so it is not sent without need.
+    is_initialised: bool,
+}
+
+fn exchange(command: &Command, answer: Option<&Reply>) -> Exchange {
+    Exchange { lines: vec![command.to_string()], answer: answer.map(Reply::to_string) }
+}
+
+impl Dialogue for Hub {
+    fn greeting(&self) -> Vec<String> {
+        vec![Command::Greeting.to_string()]
+    }
+
+    fn meet(&mut self, line: &str, identity: &mut Identity, _: &mut Vec<String>) -> bool {
+        match Reply::parse(line) {
+            Some(Reply::Id { name, version, .. }) => {
+                identity.name = Some(version.map_or(name.clone(), |version| format!("{name} {version}")));
+            }
+            Some(Reply::Parameter(parameter)) => identity.options.push(parameter.name),
+            reply => return reply == Some(Reply::Wait),
+        }
+        false
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Vec<String> {
+        self.is_initialised = false;
+        vec![Command::Set { name: name.to_owned(), value: value.to_owned() }.to_string()]
+    }
+
+    fn new_game(&mut self) -> Vec<Exchange> {
+        let start = [exchange(&Command::NewGame, None), exchange(&Command::Ping, Some(&Reply::Pong))];
+        self.get_ready().into_iter().chain(start).collect()
+    }
+
+    fn get_ready(&mut self) -> Vec<Exchange> {
+        let is_needed = !std::mem::replace(&mut self.is_initialised, true);
+        is_needed.then(|| exchange(&Command::Init, Some(&Reply::Ready))).into_iter().collect()
+    }
+
+    fn ask(&mut self, question: &mut Question) -> Vec<String> {
+        let go = match question.mode {
+            Mode::Play => Go::Think,
+            Mode::Ponder => Go::Ponder,
+            Mode::Analyse => Go::Analyse,
+        };
+        let level = level(&question.limits);
+        let (position, only) = (position(question.game.as_mut()), question.moves.clone().unwrap_or_default());
+        [Command::Position(position), Command::Level(level), Command::Go(go, only)].map(|line| line.to_string()).into()
+    }
+
+    /// Engines list the men that a move takes in any order, so moves are rewritten.
+    fn hear(&mut self, line: &str, Question { game, .. }: &Question) -> Option<Heard> {
+        match Reply::parse(line)? {
+            Reply::Info(mut info) => {
+                info.moves = game.translate(&info.moves, Notation::Native);
+                Some(Heard::Info(info))
+            }
+            Reply::Done { mv, .. } => {
+                let own = game.translate(mv.as_slice(), Notation::Native).pop();
+                Some(Heard::Choice(own.or(mv).map_or(Choice::Nothing, Choice::Move)))
+            }
+            _ => None,
+        }
+    }
+
+    fn stop(&self) -> &'static str {
+        "stop"
+    }
+
+    fn ponder_hit(&self) -> Option<&'static str> {
+        Some("ponder-hit")
+    }
+}
+
+fn position(game: &mut dyn Arbiter) -> Setup {
+    let Setup { moves, .. } = game.setup();
+    while game.undo() {}
+    let start = Some(game.write_position(Notation::Hub));
+    moves.iter().for_each(|mv| _ = game.play(mv));
+    Setup { start, moves }
+}
+
+/// Hub has no byoyomi, so that is given as the time for the move.
+fn level(&Limits { depth, nodes, move_time, clock, .. }: &Limits) -> Level {
+    let level = Level { depth, nodes, move_time, ..Level::default() };
+    match clock {
+        Some(clock) if clock.byoyomi.is_zero() => {
+            let [time, increment] = before_increment(&clock).map(Some);
+            Level { time, increment, moves: clock.moves_to_go, ..level }
+        }
+        Some(clock) => Level { move_time: Some(clock.byoyomi), ..level },
+        None => level,
+    }
+}

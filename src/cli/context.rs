@@ -7,6 +7,7 @@ use crate::cluster::{Cluster, MATE_WORKER, MEMBER, Post};
 use crate::engine::{Engine, GameKind};
 use crate::frontend::{Assignment, Origin, Settings};
 use crate::options::{OptionError, Options, Spec};
+use crate::protocol::csa::PASSWORD_VARIABLE;
 
 /// Variables that start so set the option that the rest of their name spells.
 const VARIABLE_PREFIX: &str = "MARID_";
@@ -124,8 +125,8 @@ fn check(refusals: Vec<(Origin, OptionError)>) -> Result<()> {
 
 fn from_environment() -> Vec<Assignment> {
     let assignment = |(variable, value): (String, String)| {
-        let own =
-            variable.strip_prefix(VARIABLE_PREFIX).filter(|_| !config::PATH_VARIABLES.contains(&variable.as_str()));
+        let is_option = !config::PATH_VARIABLES.contains(&variable.as_str()) && variable != PASSWORD_VARIABLE;
+        let own = variable.strip_prefix(VARIABLE_PREFIX).filter(|_| is_option);
         let name = own.or_else(|| djinn::option_of_variable(&variable))?.to_owned();
         Some(Assignment { name, value, game: None, origin: Origin::Environment(variable) })
     };

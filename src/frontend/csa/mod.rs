@@ -1,0 +1,234 @@
+//! A client for CSA shogi servers, such as floodgate.
+//!
+//! This file logs in and takes offers, over a `wire`. Each `game` keeps a `clock` and a `scoresheet`.
+
+mod clock;
+mod game;
+mod scoresheet;
+mod wire;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use super::Settings;
+use super::session::{PONDER, Session};
+use crate::engine::GameKind;
+use crate::game::Outcome;
+use crate::protocol::csa::{Message, Summary};
+use crate::search::MOVE_OVERHEAD;
+use crate::shogi::{ENTERING_KING_RULE, MAX_MOVES_TO_DRAW};
+use crate::text;
+use game::{Play, Terms};
+use wire::{Wire, stalled};
+
+/// The wait before another login. It doubles with each setback since the last game.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_PAUSE: Duration = Duration::from_mins(2);
+/// A server that has never let us in is tried so often. One that has is tried for ever.
+const FIRST_TRIES: u32 = 5;
+/// The `Move Overhead`, unless the user sets one.
+const OVERHEAD: &str = "500";
+const MOST_SUMMARY_BYTES: usize = 1 << 20;
+
+/// Where to play, as whom, and how.
+pub struct Account {
+    /// The server.
+    pub host: String,
+    /// Its port.
+    pub port: u16,
+    /// The player: one word.
+    pub name: String,
+    /// One word too.
+    pub password: String,
+    /// How many games are played, unless there is no end.
+    pub games: Option<u64>,
+    /// Where they are saved.
+    pub directory: PathBuf,
+    /// Whether each move is sent with its score and line.
+    pub tells_scores: bool,
+    /// After how long a silence of ours an empty line is sent.
+    pub keep_alive: Duration,
+    /// How long a server is waited for when it owes a line.
+    pub patience: Duration,
+}
+
+impl Account {
+    const MASK: &str = "********";
+    /// A shorter password would be found in every other line, and masking it there would give it away.
+    const LEAST_MASKED: usize = 4;
+
+    /// A server's `text` on one line, without the password, should the server repeat it.
+    fn censor(&self, text: &str) -> String {
+        // On floodgate the secret follows the name of the game.
+        let secrets = [self.password.as_str(), self.password.rsplit(',').next().unwrap_or_default()].into_iter();
+        let secrets = secrets.filter(|secret| secret.len() >= Self::LEAST_MASKED && !self.name.contains(secret));
+        secrets.fold(text::single_line(text), |text, secret| text.replace(secret, Self::MASK))
+    }
+}
+
+impl fmt::Debug for Account {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}:{}", self.name, self.host, self.port)
+    }
+}
+
+/// What the client has to tell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum News {
+    /// Something that the user should read.
+    Notice(String),
+    /// A game has ended.
+    Game {
+        /// Its name.
+        id: String,
+        /// Our result, unless it was broken off.
+        result: Option<Outcome>,
+        /// The server's word for why, if it gave one.
+        reason: String,
+        /// Its record.
+        file: Option<PathBuf>,
+    },
+}
+
+struct Client<'a> {
+    account: &'a Account,
+    settings: &'a Settings,
+    tell: &'a mut dyn FnMut(News),
+    session: Session,
+    played: u64,
+    has_logged_in: bool,
+    /// How many logins and offers have come to nothing since the last game.
+    setbacks: u32,
+}
+
+/// Plays the games of `account`. It fails only if the server never lets it in.
+pub fn connect(account: &Account, settings: &Settings, tell: &mut dyn FnMut(News)) -> io::Result<()> {
+    let mut session = Session::open(GameKind::Shogi, &[]).map_err(io::Error::other)?;
+    session.use_book();
+    for (name, value) in [(PONDER.spec.name, "true"), (MOVE_OVERHEAD.spec.name, OVERHEAD)] {
+        session.set(name, value).map_err(io::Error::other)?;
+    }
+    session.configure(settings).into_iter().for_each(|refusal| tell(News::Notice(refusal)));
+    session.engine.prepare();
+    let mut client = Client { account, settings, tell, session, played: 0, has_logged_in: false, setbacks: 0 };
+    while !client.is_done() {
+        let Err(error) = client.visit() else { continue };
+        if !client.has_logged_in && client.setbacks + 1 >= FIRST_TRIES {
+            return Err(error);
+        }
+        let pause = client.back_off();
+        client.say(&format!("{error}; logging in again in {} s", pause.as_secs()));
+        std::thread::sleep(pause);
+    }
+    Ok(())
+}
+
+impl<'a> Client<'a> {
+    fn is_done(&self) -> bool {
+        self.account.games.is_some_and(|games| self.played >= games)
+    }
+
+    fn say(&mut self, notice: &str) {
+        (self.tell)(News::Notice(self.account.censor(notice)));
+    }
+
+    /// Passes on one of the engine's messages, unless it is the same for every move of an opening.
+    fn note(&mut self, message: &str) {
+        if message != "book move" {
+            self.say(message);
+        }
+    }
+
+    fn back_off(&mut self) -> Duration {
+        self.setbacks += 1;
+        FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.setbacks - 1)).min(LONGEST_PAUSE)
+    }
+
+    /// Logs in, plays for as long as there are games to play, and logs out.
+    fn visit(&mut self) -> io::Result<()> {
+        let mut wire = Wire::connect(self.account)?;
+        wire.log_in()?;
+        let verdict = |message: Message| if let Message::Login(is_in) = message { Some(is_in) } else { None };
+        let deadline = wire.overdue(Duration::ZERO);
+        if !await_message(&mut wire, deadline, verdict)?.ok_or_else(stalled)? {
+            return Err(io::Error::other("the server has refused the login"));
+        }
+        self.has_logged_in = true;
+        self.say(&format!("logged in as {:?}", self.account));
+        // After a rejection some servers make another offer, and others only after another login.
+        let mut deadline = None;
+        while !self.is_done()
+            && await_message(&mut wire, deadline, |message| (message == Message::BeginSummary).then_some(()))?.is_some()
+        {
+            deadline = if self.consider_offer(&mut wire)? { None } else { Some(Instant::now() + self.back_off()) };
+        }
+        // Many servers hang up as soon as a game ends.
+        let farewell = |message: Message| (message == Message::Logout).then_some(());
+        let _ =
+            wire.send("LOGOUT").and_then(|()| await_message(&mut wire, Some(Instant::now() + FIRST_PAUSE), farewell));
+        Ok(())
+    }
+
+    /// Answers the summary that has begun, and tells whether it led to a game.
+    fn consider_offer(&mut self, wire: &mut Wire<'a>) -> io::Result<bool> {
+        let terms = match Terms::read(&read_summary(wire)?) {
+            Ok(terms) => terms,
+            Err(cause) => {
+                self.say(&format!("rejected a game: {cause}"));
+                return wire.send("REJECT").map(|()| false);
+            }
+        };
+        self.prepare(&terms.summary);
+        wire.send("AGREE")?;
+        let is_answer = |message: Message| matches!(message, Message::Start | Message::Reject);
+        let starts = await_message(wire, None, |message| is_answer(message).then_some(message == Message::Start))?;
+        if starts != Some(true) {
+            self.say("the game was rejected");
+            return Ok(false);
+        }
+        Play::new(self, wire, terms).run()?;
+        (self.played, self.setbacks) = (self.played + 1, 0);
+        Ok(true)
+    }
+
+    /// Takes on the game's rules, and does what is slow before the clock starts. A user's own rule of declaration stays.
+    fn prepare(&mut self, summary: &Summary) {
+        let declaration = if summary.allows_declaration { "27-point" } else { "none" };
+        if self.settings.strongest(GameKind::Shogi, ENTERING_KING_RULE.spec).is_none() {
+            let _ = self.session.set(ENTERING_KING_RULE.spec.name, declaration);
+        }
+        // A limit beyond the option's range is as good as none.
+        let name = MAX_MOVES_TO_DRAW.spec.name;
+        let _ = self.session.set(name, &summary.max_moves.to_string()).or_else(|_| self.session.set(name, "0"));
+        self.session.new_game();
+        self.session.engine.prepare();
+    }
+}
+
+/// Passes over lines until `pick` takes one, or `deadline` comes.
+fn await_message<T>(
+    wire: &mut Wire,
+    deadline: Option<Instant>,
+    pick: impl Fn(Message) -> Option<T>,
+) -> io::Result<Option<T>> {
+    while let Some(line) = wire.line(deadline)? {
+        if let Some(picked) = pick(Message::parse(&line)) {
+            return Ok(Some(picked));
+        }
+    }
+    Ok(None)
+}
+
+fn read_summary(wire: &mut Wire) -> io::Result<Vec<String>> {
+    let (deadline, mut lines, mut bytes) = (wire.overdue(Duration::ZERO), Vec::new(), 0);
+    while bytes <= MOST_SUMMARY_BYTES {
+        let line = wire.line(deadline)?.ok_or_else(stalled)?;
+        if Message::parse(&line) == Message::EndSummary {
+            return Ok(lines);
+        }
+        bytes += line.len() + 1;
+        lines.push(line);
+    }
+    Err(io::Error::other(format!("a game's summary is over {MOST_SUMMARY_BYTES} bytes")))
+}

@@ -37,7 +37,7 @@ impl Command {
     }
 }
 
-fn reader(context: &Context) -> Reader {
+pub fn reader(context: &Context) -> Reader {
     let options = |game: GameKind| (game, context.settings.options(game, &game.options()).0);
     let games = GameKind::ALL.into_iter().filter(|&game| context.game.is_none_or(|only| only == game));
     Reader { games: games.map(options).collect() }

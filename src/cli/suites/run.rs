@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::read_suites;
+use crate::cli::shard::Shard;
 use crate::cli::{Context, WrongCall, say, with_jobs};
 use crate::engine::GameKind;
 use crate::files;
@@ -35,6 +36,9 @@ pub struct RunArguments {
     /// List what was gained and lost since the run that left this JSON
     #[arg(long, value_name = "FILE")]
     compare: Option<PathBuf>,
+    /// Try only the Ith of N parts of the positions; `marid merge` joins the results
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 impl RunArguments {
@@ -53,6 +57,9 @@ impl RunArguments {
             problems.push(problem);
             Ok(())
         })?;
+        if let Some(part) = self.shard.map(|shard| shard.of(problems.len() as u64)) {
+            problems = problems.drain(part.start as usize..part.end as usize).collect();
+        }
 
         let (interrupt, heading) = (interrupt_on_ctrl_c()?, std::sync::Once::new());
         let show = |problem: &Problem, attempt: &Attempt| {
@@ -67,12 +74,13 @@ impl RunArguments {
         let (finished, outcome) =
             with_jobs(self.jobs, || Ok(suite::solve_all(&problems, new_solver, &interrupt, &show)))?;
         let unfinished = problems.len() - finished.len();
-        if finished.is_empty() {
+        if finished.is_empty() && unfinished > 0 {
             return outcome.and(Err(anyhow::anyhow!("interrupted before any position was finished")));
         }
 
         let rows = finished.iter().map(|(problem, attempt)| Row::new(problem, attempt)).collect();
         let mut report = Report::new(engine(), limits, rows, &faults, unfinished);
+        report.shard = self.shard.map(Shard::numbers);
         earlier.iter().for_each(|earlier| report.compare(earlier));
         let printed = say(&if self.json { serde_json::to_string(&report)? } else { report.summary() });
         self.save(&report, &finished).and(outcome).and(printed)?;

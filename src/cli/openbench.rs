@@ -1,0 +1,177 @@
+//! What OpenBench asks of an engine beside `bench`: `genfens` and the inputs of SPSA.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use clap::{Args, Subcommand};
+use fastrand::Rng;
+
+use super::{Context, say, suites};
+use crate::engine::{Engine, GameKind, Limits, Request, with_game};
+use crate::game::{Key, Notation, Ply, Setup};
+use crate::options::Kind;
+use crate::record::{Input, Place};
+use crate::search::Tactics;
+use crate::study::epd::{self, LineKind};
+
+/// An opening is kept if a search this long finds it within so many centipawns of level.
+const JUDGING_NODES: u64 = 5000;
+const MOST_LEAD: i32 = 300;
+/// After so many tries from one position, the most level is taken.
+const TRIES: usize = 30;
+/// A parameter's last step is this part of its range, and its learning rate the usual one.
+const STEPS_IN_RANGE: f64 = 20.0;
+const LAST_RATE: f64 = 0.002;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Print random, roughly level openings, as OpenBench asks for them. The config file is not used
+    Genfens(Genfens),
+    /// Print the search's parameters as the input of OpenBench's SPSA
+    Spsa,
+}
+
+#[derive(Debug, Args)]
+pub struct Genfens {
+    /// How many
+    #[arg(value_parser = clap::value_parser!(u32).range(..=10_000_000))]
+    count: u32,
+    /// The same seed gives the same openings
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// A file of positions to start from, one a line
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// How many random moves are played, or one more [default: 8, or 4 after a book's position]
+    #[arg(long, value_parser = clap::value_parser!(u8))]
+    plies: Option<u8>,
+}
+
+/// Rewrites the arguments of OpenBench, each of which is a whole command, as flags.
+pub fn modernise(arguments: Vec<OsString>) -> Vec<OsString> {
+    let mut modern: Vec<OsString> = Vec::new();
+    let mut is_finished = false;
+    for argument in arguments {
+        let text = argument.to_str().unwrap_or_default();
+        let is_own = !modern.last().is_some_and(|last| last.as_encoded_bytes().starts_with(b"--member"));
+        if let Some(words) = text.strip_prefix("genfens ").filter(|_| is_own) {
+            modern.extend(genfens_flags(words));
+        } else if let Some((name, value)) = text.strip_prefix("setoption name ").and_then(|o| o.split_once(" value ")) {
+            modern.push(format!("--set={name}={value}").into());
+        } else if text != "quit" || !is_finished {
+            modern.push(argument.clone());
+        }
+        is_finished = text == "bench" || text.starts_with("genfens ");
+    }
+    modern
+}
+
+/// `N seed S book PATH`, and any further pairs. The path may have spaces in it.
+fn genfens_flags(text: &str) -> Vec<OsString> {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let (count, mut rest) = words.split_at(words.len().min(1));
+    let mut flags: Vec<OsString> = ["genfens"].iter().chain(count).map(OsString::from).collect();
+    while let [key, after @ ..] = rest {
+        let is_path = |length: &usize| *key == "book" && Path::new(&after[..*length].join(" ")).is_file();
+        let length = (1..=after.len()).rfind(is_path).unwrap_or(after.len().min(1));
+        let value = after[..length].join(" ");
+        if *key != "book" || !value.eq_ignore_ascii_case("none") {
+            flags.push(format!("--{key}={value}").into());
+        }
+        rest = &after[length..];
+    }
+    flags
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Genfens(arguments) => arguments.run(&context.flags_only()),
+            Self::Spsa => spsa(context.game.unwrap_or_default()),
+        }
+    }
+}
+
+fn spsa(game: GameKind) -> Result<()> {
+    // The odds only change what is reported.
+    for spec in with_game!(game, G => G::PARAMETERS.specs()).iter().filter(|spec| !spec.name.contains("odds")) {
+        if let Kind::Number { default, min, max } = spec.kind {
+            // A smaller step would round to none.
+            let step = (f64::from(max - min) / STEPS_IN_RANGE).max(0.5);
+            say(&format!("{}, int, {default}, {min}, {max}, {step}, {LAST_RATE}", spec.name))?;
+        }
+    }
+    Ok(())
+}
+
+impl Genfens {
+    fn run(&self, context: &Context) -> Result<()> {
+        let mut rng = Rng::with_seed(Key::nth(self.seed).0);
+        let (lines, reader) = (self.sample_book(&mut rng)?, suites::reader(context));
+        let entries = lines.iter().map(|(place, line)| reader.entry(place, line)).collect::<Result<Vec<_>, _>>()?;
+        let game = entries.first().map(|entry| entry.game).or(context.game).unwrap_or_default();
+        let mut engine = context.engine(game)?;
+        let plies = self.plies.map_or(if entries.is_empty() { 8 } else { 4 }, Ply::from);
+        let mut starts = entries.iter().map(|entry| entry.position.clone()).cycle();
+        let (mut printed, mut dead_ends) = (0, 0);
+        while printed < self.count {
+            match opening(engine.as_mut(), &Setup { start: starts.next(), moves: Vec::new() }, plies, &mut rng)? {
+                Some(position) => {
+                    say(&format!("info string genfens {position}"))?;
+                    (printed, dead_ends) = (printed + 1, 0);
+                }
+                None if dead_ends > entries.len() => bail!("every game ends within {plies} random moves"),
+                None => dead_ends += 1,
+            }
+        }
+        Ok(())
+    }
+
+    /// As many lines of the book as there are to be openings, at random. It may have millions, so no others are parsed.
+    fn sample_book(&self, rng: &mut Rng) -> Result<Vec<(Place, String)>> {
+        let Some(path) = &self.book else { return Ok(Vec::new()) };
+        let (mut sample, mut seen) = (Vec::new(), 0);
+        for source in Input::open(path)? {
+            let mut source = source?;
+            while let Some(line) = source.next().transpose()? {
+                let (slot, is_room) = (rng.usize(..=seen), sample.len() < self.count.max(1) as usize);
+                if is_room || slot < sample.len() {
+                    let text = epd::tidy(&line.text);
+                    if epd::classify(&text) != LineKind::Position {
+                        continue;
+                    }
+                    sample.push((source.place(line.number), text));
+                    if !is_room {
+                        sample.swap_remove(slot);
+                    }
+                }
+                seen += 1;
+            }
+        }
+        rng.shuffle(&mut sample);
+        Some(sample).filter(|sample| !sample.is_empty()).with_context(|| format!("{} has no position", path.display()))
+    }
+}
+
+/// A position some random moves after `start`, unless every try ends the game.
+fn opening(engine: &mut dyn Engine, start: &Setup, plies: Ply, rng: &mut Rng) -> Result<Option<String>> {
+    let mut best: Option<(i32, String)> = None;
+    for _ in 0..TRIES {
+        let mut game = engine.arbiter(start)?;
+        for _ in 0..plies + usize::from(plies > 0 && rng.bool()) {
+            let Some(mv) = rng.choice(game.legal_moves()) else { break };
+            game.play(&mv)?;
+        }
+        if game.ending().is_none() {
+            let limits = Limits { nodes: Some(JUDGING_NODES), ..Limits::default() };
+            let answer = engine.think(Request { setup: game.setup(), limits, ..Request::default() })?;
+            let found = (answer.info.map_or(0, |info| info.score.0.abs()), game.write_position(Notation::Native));
+            best = best.into_iter().chain([found]).min();
+        }
+        if best.as_ref().is_some_and(|(lead, _)| *lead <= MOST_LEAD) {
+            break;
+        }
+    }
+    Ok(best.map(|(_, position)| position))
+}

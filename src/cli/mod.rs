@@ -2,6 +2,7 @@
 
 mod books;
 mod config;
+mod connect;
 mod contest;
 mod context;
 mod djinn;
@@ -11,7 +12,9 @@ mod learning;
 mod logging;
 mod manual;
 mod measure;
+mod openbench;
 mod records;
+mod shard;
 mod suites;
 mod training;
 mod tuning;
@@ -76,6 +79,12 @@ enum Command {
     Books(books::Command),
     #[command(flatten)]
     Endgames(endgames::Command),
+    #[command(flatten)]
+    OpenBench(openbench::Command),
+    /// Play shogi on a CSA server, such as floodgate
+    Connect(connect::Arguments),
+    /// Join what the shards of a job have made
+    Merge(shard::MergeArguments),
     /// Play engines against each other, and measure the difference in Elo
     Match(contest::Arguments),
     #[command(flatten)]
@@ -97,7 +106,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Err(error) = run(Arguments::parse_from(djinn::modernise(arguments))) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Arguments::parse_from(openbench::modernise(djinn::modernise(arguments)))) else {
+        return ExitCode::SUCCESS;
+    };
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
         && error.chain().count() == 1
     {
@@ -121,6 +132,9 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Suites(command)) => command.run(&context),
         Some(Command::Books(command)) => command.run(&context),
         Some(Command::Endgames(command)) => command.run(&context),
+        Some(Command::OpenBench(command)) => command.run(&context),
+        Some(Command::Connect(arguments)) => arguments.run(&context),
+        Some(Command::Merge(arguments)) => arguments.run(),
         Some(Command::Match(arguments)) => arguments.run(&context),
         Some(Command::Tuning(command)) => command.run(&context),
         Some(Command::Learn(arguments)) => arguments.run(&context),

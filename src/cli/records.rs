@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
 use rayon::prelude::*;
 
+use super::shard::Shard;
 use super::{Context, WrongCall, seconds, warn, with_jobs};
 use crate::engine::{GameKind, Limits, with_game};
 use crate::files;
@@ -67,6 +68,9 @@ pub struct AnnotateArguments {
     /// The most nodes for each position
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
+    /// Annotate only the Ith of N parts of the games; `marid convert` joins the results
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 impl Command {
@@ -194,13 +198,18 @@ fn next_batch<G: Recorded>(raws: impl Iterator<Item = Result<Raw<G>, Fault>>) ->
 
 impl AnnotateArguments {
     fn run(&self, context: &Context) -> Result<()> {
+        let part = self.shard.map_or(Ok(0..u64::MAX), |shard| shard.of_records(&self.files.inputs, context.game))?;
+        if part.is_empty() {
+            return self.files.out().map_or(Ok(()), |out| Ok(files::replace(out, |_| Ok(()))?));
+        }
+        let mut are_ours = (0..u64::MAX).map(|number| part.contains(&number));
         let mut site = self.html.as_deref().map(Site::new).transpose()?;
         self.files.each(context, |input, game, progress| {
             let move_time = self.time.or((self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_TIME));
             let limits = Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
             let engines = (0..rayon::current_num_threads()).map(|_| context.engine(game)).collect::<Result<_>>()?;
             let analysts = Analysts::new(engines, limits);
-            with_game!(game, G => self.annotate::<G>(input, &analysts, site.as_mut(), progress))
+            with_game!(game, G => self.annotate::<G>(input, &mut are_ours, &analysts, site.as_mut(), progress))
         })?;
         site.map_or(Ok(()), Site::finish)
     }
@@ -208,13 +217,15 @@ impl AnnotateArguments {
     fn annotate<G: Recorded + Searchable + Draw>(
         &self,
         input: Input,
+        are_ours: &mut dyn Iterator<Item = bool>,
         analysts: &Analysts,
         mut site: Option<&mut Site>,
         progress: &mut Progress,
     ) -> Result<()> {
         let format = Format::<G>::with_extension(self.files.out_extension()).into_iter().chain(input.format());
         let writer = &format.into_iter().find(|format| format.writer.has_comments).unwrap_or(&G::FORMATS[0]).writer;
-        for record in input.records::<G>() {
+        let raws = input.raws::<G>().filter(|_| are_ours.next() == Some(true));
+        for record in raws.filter_map(|raw| raw.and_then(|raw| raw.read()).transpose()) {
             let Ok(mut record) = record.inspect_err(|fault| progress.skip(fault)) else { continue };
             match analysts.review(&record) {
                 Ok(review) => {

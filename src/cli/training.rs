@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
 
+use super::shard::Shard;
 use super::{Context, WrongCall, name_and_value, say, with_jobs};
 use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
@@ -69,6 +70,9 @@ pub struct DatagenArguments {
     /// Seeds the random moves [default: random]
     #[arg(long)]
     seed: Option<u64>,
+    /// Make only the Ith of N parts of the positions, with random moves of its own
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 }
 
 #[derive(Debug, Args)]
@@ -140,8 +144,9 @@ impl DatagenArguments {
             winning_lead: Score(self.adjudicate.unwrap_or(G::WINNING_LEAD)),
         };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
+        let (part, seed) = self.shard.map_or((0..self.positions, seed), |s| (s.of(self.positions), s.seed(seed)));
         let teachers = (0..rayon::current_num_threads()).map(|_| self.teacher(game, options)).collect::<Result<_>>()?;
-        Datagen { openings, rules, recipe, positions: self.positions, seed }.run(&self.out, teachers)
+        Datagen { openings, rules, recipe, positions: part.end - part.start, seed }.run(&self.out, teachers)
     }
 
     fn teacher<G: Searchable>(&self, game: GameKind, options: &Options) -> Result<Box<dyn Teacher<G>>> {

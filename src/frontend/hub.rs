@@ -74,7 +74,9 @@ impl Hub<'_> {
     fn must_wait(&self, command: &Command) -> bool {
         match command {
             Command::Ping => false,
-            Command::Stop | Command::PonderHit => self.deferred.iter().any(|waiting| matches!(waiting, Command::Go(_))),
+            Command::Stop | Command::PonderHit => {
+                self.deferred.iter().any(|waiting| matches!(waiting, Command::Go(..)))
+            }
             _ => self.running.is_some(),
         }
     }
@@ -82,7 +84,7 @@ impl Hub<'_> {
     /// Each `go` gets its answer, so a search that would never end by itself is stopped to make way for the next.
     fn defer(&mut self, command: Command) {
         let is_endless = self.running.is_some_and(|(mode, limits)| mode != Mode::Play || limits == Limits::default());
-        let stops = command == Command::Stop || (is_endless && matches!(command, Command::Go(_) | Command::NewGame));
+        let stops = command == Command::Stop || (is_endless && matches!(command, Command::Go(..) | Command::NewGame));
         self.deferred.push(command);
         if stops || self.deferred.len() >= MOST_DEFERRED {
             self.stop();
@@ -107,7 +109,7 @@ impl Hub<'_> {
                 Err(error) => self.lose_position(error.to_string()),
             },
             Command::Level(level) => self.limits = Some(limits(&level)),
-            Command::Go(go) => self.go(go),
+            Command::Go(go, only) => self.go(go, only),
             Command::PonderHit => {
                 if let Some((Mode::Ponder, limits)) = self.running {
                     self.session.engine.ponder_hit(&limits);
@@ -151,7 +153,7 @@ impl Hub<'_> {
         self.send(&Reply::Error(cause));
     }
 
-    fn go(&mut self, go: Go) {
+    fn go(&mut self, go: Go, only: Vec<String>) {
         let move_time = Some(DEFAULT_MOVE_TIME).filter(|_| go != Go::Analyse);
         let limits = self.limits.unwrap_or(Limits { move_time, ..Limits::default() });
         // An analysis with a limit ends by itself: the GUI waits for that, and sends no `stop`.
@@ -160,7 +162,7 @@ impl Hub<'_> {
             Go::Analyse if limits == Limits::default() => Mode::Analyse,
             Go::Analyse | Go::Think => Mode::Play,
         };
-        let request = |setup| Request { setup, limits, mode, is_game: go != Go::Analyse, ..Request::default() };
+        let request = |setup| Request { setup, limits, mode, only, is_game: go != Go::Analyse, ..Request::default() };
         if self.game.clone().is_some_and(|setup| self.session.search(request(setup)).is_ok()) {
             self.running = Some((mode, limits));
         } else {

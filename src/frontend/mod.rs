@@ -1,6 +1,7 @@
 //! The front ends, which turn a GUI's text into commands for an [`Engine`](crate::engine::Engine), and its events
 //! back into text. All run on one thread, which waits for whichever comes first.
 
+pub mod csa;
 mod hub;
 mod link;
 mod roster;

@@ -1,5 +1,6 @@
 //! Each protocol's messages, parsed and printed. Nothing here knows a game or an engine.
 
+pub mod csa;
 pub mod hub;
 pub mod uci;
 mod words;

@@ -16,8 +16,12 @@ macro_rules! parameters {
 
             /// An option for each parameter, with these values as defaults; none without the `tune` feature.
             pub fn options(&self) -> Vec<Spec> {
-                let all = [$(Setting::number(stringify!($name), self.$name, [$min, $max], $help).spec,)+];
-                if cfg!(feature = "tune") { all.to_vec() } else { Vec::new() }
+                if cfg!(feature = "tune") { self.specs() } else { Vec::new() }
+            }
+
+            /// Those options, with or without the feature.
+            pub fn specs(&self) -> Vec<Spec> {
+                vec![$(Setting::number(stringify!($name), self.$name, [$min, $max], $help).spec,)+]
             }
 
             /// These values, with any that `options` sets in their place.

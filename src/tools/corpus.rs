@@ -112,6 +112,12 @@ impl Corpus {
         &self.game
     }
 
+    /// Writes the games: as a file of their own if they `are_first`, and otherwise to follow others.
+    pub fn write(&self, file: &mut dyn Write, are_first: bool) -> std::io::Result<()> {
+        file.write_all(&if are_first { header(&self.game) } else { Vec::new() })?;
+        file.write_all(&self.frames)
+    }
+
     /// The games, still packed.
     pub fn games(&self) -> impl Iterator<Item = &[u8]> {
         let mut rest = self.frames.as_slice();

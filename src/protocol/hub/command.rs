@@ -61,8 +61,8 @@ pub enum Command {
     Position(Setup),
     /// `level`.
     Level(Level),
-    /// `go`, which is answered by `done`.
-    Go(Go),
+    /// `go`, which is answered by `done`. Marid's own argument `only` lists the moves to choose from.
+    Go(Go, Vec<String>),
     /// `ponder-hit`.
     PonderHit,
     /// `stop`.
@@ -95,7 +95,9 @@ impl Command {
             },
             "pos" => Self::Position(position(&message)),
             "level" => Self::Level(level(&message)),
-            "go" => Self::Go([Go::Ponder, Go::Analyse].into_iter().find(has).unwrap_or(Go::Think)),
+            "go" => {
+                Self::Go([Go::Ponder, Go::Analyse].into_iter().find(has).unwrap_or(Go::Think), message.words("only"))
+            }
             name => BARE.into_iter().find(|bare| bare.0 == name)?.1,
         })
     }
@@ -144,7 +146,10 @@ impl fmt::Display for Command {
                     .into_iter()
                     .try_for_each(|(name, time)| write_optional(f, name, time.as_ref().map(Duration::as_secs_f64)))
             }
-            Self::Go(go) => write!(f, "go {}", go.word()),
+            Self::Go(go, only) => {
+                write!(f, "go {}", go.word())?;
+                write_optional(f, "only", (!only.is_empty()).then(|| only.join(" ")))
+            }
             bare => f.write_str(BARE.iter().find(|(_, command)| command == bare).map_or("", |(word, _)| word)),
         }
     }

@@ -7,6 +7,8 @@ mod names;
 mod play;
 mod start;
 
+pub use csa::action as csa_action;
+
 use super::{Move, Shogi};
 use crate::game::{Game, Score};
 use crate::record::{Format, MoveError, Recorded, moves};

@@ -13,7 +13,7 @@ use crate::record::Fault;
 const VERSION: u32 = 1;
 
 /// The result for one position. `docs/suites.md` describes the fields.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "they are a file format, which the manual describes")]
 pub struct Row {
     pub id: String,
@@ -40,14 +40,14 @@ pub struct Row {
 }
 
 /// How far a search had come.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Moment {
     pub depth: i32,
     pub nodes: u64,
     pub seconds: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Points {
     pub earned: u64,
     pub possible: u64,
@@ -156,6 +156,8 @@ pub struct Report {
     pub version: u32,
     pub engine: String,
     pub limits: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<[u32; 2]>,
     #[serde(flatten)]
     pub totals: Totals,
     pub skipped: usize,
@@ -175,6 +177,7 @@ impl Report {
             version: VERSION,
             engine,
             limits,
+            shard: None,
             totals: Totals::of(&results),
             skipped: faults.len(),
             unfinished,

@@ -4,6 +4,8 @@ mod position;
 mod read;
 mod write;
 
+pub use write::action;
+
 use super::names::{role_of_code, take, take_square};
 use crate::game::Side;
 use crate::record::{End, Format, MoveError, Splitter, Writer};

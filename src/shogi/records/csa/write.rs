@@ -49,7 +49,8 @@ fn variation(line: &Variation<Shogi>, &start: &Shogi, text: &mut String) {
     }
 }
 
-fn action(position: &Shogi, action: Action<Move>) -> String {
+/// A move or an end as CSA writes it: `+7776FU`, `%TORYO`.
+pub fn action(position: &Shogi, action: Action<Move>) -> String {
     match action {
         Action::Move(mv) => {
             let from = if let Origin::Board(from) = mv.origin() { digits(from) } else { "00".to_owned() };

@@ -71,7 +71,6 @@ impl Launch {
             Protocol::Uci(dialect) => Box::new(dialect),
             Protocol::Hub => Box::<hub::Hub>::default(),
             Protocol::Xboard => Box::new(xboard::Xboard::new(self.game)),
-            Protocol::Hub => return Err(io::ErrorKind::Unsupported.into()),
         };
         Connection::open(&self.command, dialogue, self.recall.clone())
     }

@@ -2,22 +2,27 @@
 
 mod books;
 mod config;
+mod connect;
 mod contest;
 mod context;
 mod djinn;
 mod endgames;
 mod interrupt;
+mod learning;
 mod logging;
 mod manual;
 mod measure;
+mod openbench;
 mod records;
+mod shard;
 mod suites;
 mod training;
+mod tuning;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -25,6 +30,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::engine::GameKind;
+use crate::files;
 use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
 use crate::search::STACK_BYTES;
@@ -73,8 +79,18 @@ enum Command {
     Books(books::Command),
     #[command(flatten)]
     Endgames(endgames::Command),
+    #[command(flatten)]
+    OpenBench(openbench::Command),
+    /// Play shogi on a CSA server, such as floodgate
+    Connect(connect::Arguments),
+    /// Join what the shards of a job have made
+    Merge(shard::MergeArguments),
     /// Play engines against each other, and measure the difference in Elo
     Match(contest::Arguments),
+    #[command(flatten)]
+    Tuning(tuning::Command),
+    /// Fit the classic evaluation to records of games
+    Learn(learning::Arguments),
     /// List every option, as a Markdown table
     Options,
 }
@@ -90,7 +106,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 /// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Err(error) = run(Arguments::parse_from(djinn::modernise(arguments))) else { return ExitCode::SUCCESS };
+    let Err(error) = run(Arguments::parse_from(openbench::modernise(djinn::modernise(arguments)))) else {
+        return ExitCode::SUCCESS;
+    };
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
         && error.chain().count() == 1
     {
@@ -114,7 +132,12 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Suites(command)) => command.run(&context),
         Some(Command::Books(command)) => command.run(&context),
         Some(Command::Endgames(command)) => command.run(&context),
+        Some(Command::OpenBench(command)) => command.run(&context),
+        Some(Command::Connect(arguments)) => arguments.run(&context),
+        Some(Command::Merge(arguments)) => arguments.run(),
         Some(Command::Match(arguments)) => arguments.run(&context),
+        Some(Command::Tuning(command)) => command.run(&context),
+        Some(Command::Learn(arguments)) => arguments.run(&context),
         Some(Command::Options) => say(&manual::options_table()),
     }
 }
@@ -126,6 +149,14 @@ fn with_jobs<T: Send>(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Result<
         .stack_size(STACK_BYTES)
         .build()?
         .install(work)
+}
+
+/// Finds out before a long run, and not after it, that its result would replace an input or have nowhere to go.
+fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), WrongCall> {
+    if inputs.into_iter().any(|input| files::are_same(input, out)) {
+        return Err(WrongCall(format!("{} is one of the inputs", out.display())));
+    }
+    files::can_be_written(out).then_some(()).ok_or_else(|| WrongCall(format!("{} cannot be a file", out.display())))
 }
 
 /// Prints a result.

@@ -37,7 +37,7 @@ impl Command {
     }
 }
 
-fn reader(context: &Context) -> Reader {
+pub fn reader(context: &Context) -> Reader {
     let options = |game: GameKind| (game, context.settings.options(game, &game.options()).0);
     let games = GameKind::ALL.into_iter().filter(|&game| context.game.is_none_or(|only| only == game));
     Reader { games: games.map(options).collect() }
@@ -46,7 +46,7 @@ fn reader(context: &Context) -> Reader {
 /// Streams each record of the suites through `prepare` to `visit`. Warns of those that are lost, and returns them.
 ///
 /// A suite with nothing to visit is an error.
-fn read_suites<T>(
+pub(super) fn read_suites<T>(
     context: &Context,
     paths: &[PathBuf],
     prepare: impl Fn(Entry) -> Result<T, Fault>,

@@ -2,6 +2,7 @@
 //! back into text. All run on one thread, which waits for whichever comes first.
 
 pub mod console;
+pub mod csa;
 mod hub;
 mod link;
 mod roster;

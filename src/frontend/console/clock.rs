@@ -212,7 +212,7 @@ mod tests {
     fn each_period_brings_its_time_and_the_last_repeats() {
         let mut pace = Pace { control: "3/100:2/1m+1".parse().ok(), ..Pace::default() };
         pace.recount(&[]);
-        let step = |made| {
+        let step = |made: Ply| {
             let to_go = pace.clock(Side::First, 2 * made).unwrap().moves_to_go.unwrap();
             (to_go, pace.charge(Side::First, 2 * made, Duration::from_secs(10)).left.unwrap().as_secs())
         };

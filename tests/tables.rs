@@ -5,15 +5,20 @@ mod common;
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
 
 use common::{Finished, run, shared};
 use marid::chess::{Chess, Rules};
 use marid::endgame::own::{Layout, Retrograde};
-use marid::endgame::{OPTIONS, SYZYGY_PATH, Tables};
-use marid::game::{Game, Notation, Outcome};
+use marid::endgame::{Distance, Guide, TABLEBASE_PATH, Tabled, Tables};
+use marid::game::{Game, Line, Notation, Outcome};
 use marid::options::Options;
+use shakmaty::{Bitboard, Role};
 
 const ROOK_ENDING: &str = "8/8/8/8/8/2k5/1R6/K7 w - - 0 1";
+/// Where Debian's `gaviotatb` puts the three-man tables, once in each of the four packings.
+const GAVIOTA: &str = "/usr/share/gaviotatb";
 
 fn tables(directory: &Path, arguments: &[&str]) -> Finished {
     run(&[&["tables"], arguments, &["--dir", directory.to_str().unwrap()]].concat())
@@ -28,6 +33,10 @@ fn generated(materials: &[&str]) -> tempfile::TempDir {
 
 fn probe(directory: &Path, fen: &str) -> String {
     tables(directory, &["probe", "--position", fen]).stdout.trim().to_owned()
+}
+
+fn flipped(whole: &[u8], at: usize) -> Vec<u8> {
+    [&whole[..at], &[whole[at] ^ 1 << (at % 8)], &whole[at + 1..]].concat()
 }
 
 #[test]
@@ -51,7 +60,7 @@ fn the_line_is_as_long_as_the_value_and_ends_in_mate() {
     assert!(end.in_check() && end.count_moves() == 0);
     assert_eq!(value, format!("win {}", line.split(' ').count()));
     assert_eq!(probe(directory.path(), "8/8/8/8/8/2k5/8/K7 w - - 0 1"), "draw");
-    for unknown in ["4k3/8/8/8/8/8/8/4K2R w K - 0 1", "4k3/8/8/8/8/8/8/4K2Q w - - 0 1"] {
+    for unknown in ["4k3/8/8/8/8/8/8/4K2R b K - 0 1", "4k3/8/8/8/8/8/8/4K2Q w - - 0 1"] {
         assert_eq!(tables(directory.path(), &["probe", "--position", unknown]).status, Some(1));
     }
 }
@@ -61,11 +70,10 @@ fn any_damage_is_noticed_and_mended_by_generating_again() {
     let directory = generated(&["KRvK", "KQvK"]);
     let file = directory.path().join("KRvK.mtb");
     let (whole, value) = (fs::read(&file).unwrap(), probe(directory.path(), ROOK_ENDING));
-    let flipped = |at: usize| [&whole[..at], &[whole[at] ^ 4], &whole[at + 1..]].concat();
     let cut = [0, 9, 40, whole.len() - 1].map(|length| whole[..length].to_vec());
     let renamed = fs::read(directory.path().join("KQvK.mtb")).unwrap();
-    for damaged in [0, 8, 12, 30, whole.len() / 2, whole.len() - 1].map(flipped).into_iter().chain(cut).chain([renamed])
-    {
+    let changed = [0, 8, 12, 30, whole.len() / 2, whole.len() - 1].map(|at| flipped(&whole, at));
+    for damaged in changed.into_iter().chain(cut).chain([renamed]) {
         fs::write(&file, damaged).unwrap();
         assert!([&value, ""].contains(&&*probe(directory.path(), ROOK_ENDING)));
         let verified = tables(directory.path(), &["verify", "KRvK"]);
@@ -88,42 +96,65 @@ fn impossible_requests_are_refused_before_any_work() {
     assert_eq!(directory.path().read_dir().unwrap().count(), 0);
 }
 
-/// Retrograde analysis is right if stepping back is the exact inverse of moving, which can be sampled for tables
-/// that are too large to make here.
-#[test]
-fn predecessors_are_the_inverse_of_moves() {
-    let mut rng = fastrand::Rng::with_seed(5);
-    for name in ["KPvKP", "KPPvKP", "KRPvKR", "KBBvKN", "KQvKQ", "KNNNvK", "KRPvKRP", "KPPvKPP"] {
-        let layout = Chess::layout(name.parse().unwrap());
-        let quiet_children = |position: Chess| {
-            position
-                .legal_moves()
-                .into_iter()
-                .filter(move |&mv| !position.converts(mv))
-                .map(move |mv| position.play(mv))
-        };
-        let predecessors = |index| {
-            let mut found = Vec::new();
-            layout.predecessors(&layout.used(index).expect("a position's index is in use"), |index| found.push(index));
-            found
-        };
-        for index in (0..3000).map(|_| rng.u64(..layout.entries()) as usize) {
-            let Some(position) = layout.used(index) else { continue };
-            let fen = || position.write(Notation::Native);
-            for child in quiet_children(position) {
-                assert!(predecessors(layout.index(&child).unwrap()).contains(&index), "{}", fen());
-            }
-            for parent in predecessors(index).into_iter().filter_map(|index| layout.used(index)) {
-                assert!(quiet_children(parent).any(|child| layout.index(&child) == Some(index)), "{}", fen());
-            }
+/// Retrograde analysis is right if stepping back is the exact inverse of moving. That can be sampled for tables that
+/// are too large to make here: each move is stepped back once, from the indices of the position after it.
+fn assert_moves_are_stepped_back<G: Retrograde>(name: &str, may_have_twins: impl Fn(&G) -> bool) {
+    let (mut rng, material) = (fastrand::Rng::with_seed(5), name.parse().unwrap());
+    let layout = G::layout(material);
+    let children = |position: &G| -> Vec<usize> {
+        let children = position.legal_moves().into_iter().map(|mv| position.play(mv));
+        children.filter(|child| child.material() == Some(material)).map(|child| layout.index(&child).unwrap()).collect()
+    };
+    let parents = |index| {
+        let mut found = Vec::new();
+        layout.predecessors(index, |parent| found.push(parent));
+        found
+    };
+    for index in (0..2000).map(|_| rng.u64(..layout.entries()) as usize) {
+        let Some(position) = layout.used(index) else { continue };
+        let (fen, mut reached) = (position.write(Notation::Native), children(&position));
+        assert_eq!(position.conversions(|_| ()), reached.len(), "{fen}");
+        for parent in parents(index).into_iter().filter_map(|parent| layout.position(parent)) {
+            assert!(children(&parent).is_empty() || children(&parent).contains(&index), "{fen}");
         }
+        let moves = reached.len();
+        reached.sort_unstable();
+        reached.dedup();
+        let visits = reached.into_iter().flat_map(parents).filter(|&parent| parent == index).count();
+        assert!(visits == moves || may_have_twins(&position), "{fen}");
     }
 }
 
-fn open(directory: &Path) -> Tables<Chess> {
-    let mut options = Options::new(OPTIONS.iter().copied());
-    options.set("SyzygyPath", directory.to_str().unwrap()).unwrap();
-    Tables::open(&options, SYZYGY_PATH.spec).unwrap()
+#[test]
+fn chess_predecessors_are_the_inverse_of_moves() {
+    // Twins need both kings on a long diagonal, after the move if not before it. Whole tables show that they are right.
+    let has_twin = |position: &Chess| {
+        let kings = position.all(Role::King);
+        let diagonals = [0x8040_2010_0804_0201, 0x0102_0408_1020_4080];
+        position.all(Role::Pawn).is_empty() && diagonals.into_iter().any(|line| kings.is_subset(Bitboard(line)))
+    };
+    let leads_to_twin = |position: &Chess| position.legal_moves().into_iter().any(|mv| has_twin(&position.play(mv)));
+    for name in ["KPvKP", "KPPvKP", "KRPvKR", "KBBvKN", "KQvKQ", "KNNNvK", "KRPvKRP", "KPPvKPP"] {
+        assert_moves_are_stepped_back::<Chess>(name, leads_to_twin);
+    }
+}
+
+fn open<G: Tabled>(directory: &Path) -> Tables<G> {
+    let mut options = Options::new(G::TABLE_OPTIONS.iter().copied());
+    options.set("TablebasePath", directory.to_str().unwrap()).unwrap();
+    Tables::open(&options, TABLEBASE_PATH.spec).unwrap()
+}
+
+#[test]
+fn a_hurried_guide_reads_only_the_value_of_each_move() {
+    let directory = generated(&["KRvK"]);
+    let tables = Arc::new(open::<Chess>(directory.path()));
+    let line =
+        Line::new(Chess::read(&ROOK_ENDING.replace(" 0 1", " 90 1"), &Rules::default()).unwrap(), Rules::default());
+    let (all, mut guide) = (line.position().legal_moves().to_vec(), Guide::new(tables));
+    let mut moves = all.clone();
+    guide.rule(&line, &mut moves, 1, false, || true);
+    assert!(guide.hits() <= 2 * all.len() as u64 && moves.len() < all.len(), "{} {moves:?}", guide.hits());
 }
 
 /// Each position of `tb-endgame.epd`, with its result and distance to a zeroing move.
@@ -140,7 +171,7 @@ fn syzygy_rows() -> Vec<(Chess, Outcome, usize)> {
 #[test]
 #[ignore = "needs ../shared"]
 fn syzygy_agrees_with_every_row() {
-    let tables = open(&shared("chess/syzygy"));
+    let tables = open::<Chess>(&shared("chess/syzygy"));
     for (position, outcome, plies) in syzygy_rows() {
         let distance = tables.to_restart(&position).unwrap();
         assert_eq!((tables.outcome(&position), distance.outcome()), (Some(outcome), outcome), "{position:?}");
@@ -154,7 +185,7 @@ fn syzygy_agrees_with_every_row() {
 fn own_tables_agree_with_gaviota_and_syzygy() {
     let (complete, few) = (std::env::var_os("FOUR_MAN_TABLES"), || generated(&["KPvK", "KBBvK", "KQvKR", "KRvKP"]));
     let few = complete.is_none().then(few);
-    let tables = open(few.as_ref().map_or_else(|| Path::new(complete.as_ref().unwrap()), |few| few.path()));
+    let tables = open::<Chess>(few.as_ref().map_or_else(|| Path::new(complete.as_ref().unwrap()), |few| few.path()));
     let mut answers = Vec::new();
     for row in fs::read_to_string(shared("chess/distance-to-mate.tsv")).unwrap().lines().skip(1) {
         let (fen, value) = row.split_once('\t').unwrap();
@@ -169,4 +200,74 @@ fn own_tables_agree_with_gaviota_and_syzygy() {
     }
     let known = answers.iter().flatten().count();
     assert!(if complete.is_some() { known == answers.len() } else { known > 200 }, "{known} of {}", answers.len());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_changed_byte_anywhere_in_a_syzygy_file_is_noticed() {
+    let verified = tables(&shared("chess/syzygy"), &["verify"]);
+    assert_eq!((verified.status, verified.stdout.matches(" ok").count()), (Some(0), 70), "{verified:?}");
+    let (directory, position) = (tempfile::tempdir().unwrap(), Chess::read(ROOK_ENDING, &Rules::default()).unwrap());
+    let whole = fs::read(shared("chess/syzygy/KRvK.rtbw")).unwrap();
+    for at in 0..whole.len() {
+        fs::write(directory.path().join("KRvK.rtbw"), flipped(&whole, at)).unwrap();
+        let tables = open::<Chess>(directory.path());
+        assert_eq!((tables.outcome(&position), tables.notices.take().len()), (None, 1), "{at}");
+    }
+    assert_eq!(tables(directory.path(), &["verify"]).status, Some(1));
+}
+
+#[test]
+#[ignore = "needs Debian's gaviotatb"]
+fn gaviota_agrees_with_every_three_man_entry() {
+    let directory = generated(&["KPvK"]);
+    let own = open::<Chess>(directory.path());
+    for gaviota in ["gtb3", "gtb4"].map(|packing| open::<Chess>(&Path::new(GAVIOTA).join(packing))) {
+        for layout in Chess::materials(3).into_iter().map(Chess::layout) {
+            for position in (0..layout.entries() as usize).filter_map(|index| layout.position(index)) {
+                assert_eq!(gaviota.to_mate(&position), Some(own.to_mate(&position).unwrap()), "{position:?}");
+            }
+        }
+    }
+    let refused = tables(&Path::new(GAVIOTA).join("gtb2"), &["probe", "--position", ROOK_ENDING]);
+    assert!(refused.status == Some(1) && refused.stderr.contains(".gtb.cp4"), "{refused:?}");
+}
+
+#[test]
+#[ignore = "needs Debian's gaviotatb"]
+fn a_damaged_gaviota_file_gives_no_wrong_value() {
+    let (directory, layout) = (tempfile::tempdir().unwrap(), Chess::layout("KQvK".parse().unwrap()));
+    let positions: Vec<_> = (0..layout.entries() as usize).step_by(29).filter_map(|at| layout.position(at)).collect();
+    let values = |tables: &Tables<Chess>| positions.iter().map(|position| tables.to_mate(position)).collect::<Vec<_>>();
+    for (packing, name) in [("gtb3", "kqk.gtb.cp3"), ("gtb4", "kqk.gtb.cp4")] {
+        let (source, file) = (Path::new(GAVIOTA).join(packing), directory.path().join(name));
+        let (right, whole) = (values(&open(&source)), fs::read(source.join(name)).unwrap());
+        let places = (0..100).chain((100..whole.len()).step_by(23)).chain(whole.len() - 8..whole.len());
+        for damaged in places.map(|at| flipped(&whole, at)).chain([0, 50, 5000].map(|length| whole[..length].to_vec()))
+        {
+            fs::write(&file, damaged).unwrap();
+            let tables = open(directory.path());
+            let read = values(&tables);
+            assert!(read.iter().zip(&right).all(|(read, right)| read.is_none() || read == right));
+            assert_eq!(tables.notices.take().len(), usize::from(read != right));
+        }
+        fs::remove_file(file).unwrap();
+    }
+}
+
+/// No package has real files of more than three men, so python-chess reads made-up ones of every shape.
+#[test]
+#[ignore = "needs python-chess"]
+fn gaviota_entries_are_found_where_python_chess_finds_them() {
+    let directory = tempfile::tempdir().unwrap();
+    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let output = Command::new(python).arg("tests/tables_gaviota.py").arg(directory.path()).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let (tables, rows) = (open::<Chess>(directory.path()), String::from_utf8(output.stdout).unwrap());
+    for (fen, plies) in rows.lines().map(|row| row.split_once('\t').unwrap()) {
+        let distance = tables.to_mate(&Chess::read(fen, &Rules::default()).unwrap()).unwrap();
+        let sign = if matches!(distance, Distance::Win(_)) { 1 } else { -1 };
+        assert_eq!((sign * distance.plies() as i64).to_string(), plies, "{fen}");
+    }
+    assert!(rows.lines().count() > 5000);
 }

@@ -153,6 +153,33 @@ fn a_damaged_syzygy_table_gives_one_message() {
     }
 }
 
+/// A large file is tested by another thread, so the message comes with some later search.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_large_syzygy_table_is_tested_too() {
+    let directory = tempfile::tempdir().unwrap();
+    let padded = [fs::read(shared("chess/syzygy/KRvK.rtbw")).unwrap(), vec![0; 3 << 20]].concat();
+    fs::write(directory.path().join("KRvK.rtbw"), padded).unwrap();
+    let mut gui = engine("SyzygyPath", directory.path());
+    let fen = "8/8/8/8/8/2k5/7R/K7 w - -";
+    assert!((0..20_000).any(|_| think(&mut gui, fen).contains("checksum is wrong")));
+    assert!(!think(&mut gui, fen).contains("tbhits"));
+}
+
+#[test]
+#[ignore = "needs Debian's gaviotatb"]
+fn gaviota_tables_are_played_from_under_each_name() {
+    let directory = Path::new("/usr/share/gaviotatb/gtb4");
+    assert!(think(&mut engine("TablebasePath", directory), ROOK_ENDING).contains("score mate 16"));
+    assert_eq!(
+        play_out(&mut engine("GaviotaTbPath", directory), "8/8/8/1k6/8/K7/6P1/8 w - - 0 1", ""),
+        Reason::Checkmate
+    );
+    let commands =
+        format!("egtpath gaviota {}\negtpath marid .\nsetboard {ROOK_ENDING} 0 1\npost\nsd 1\ngo", directory.display());
+    assert!(Gui::speaking("xboard").ask(commands, "move").contains(" 100016 "));
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn syzygy_wins_are_converted_with_no_ply_to_spare() {

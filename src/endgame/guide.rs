@@ -23,7 +23,7 @@ const MOST_PATIENCE: Duration = Duration::from_millis(500);
 /// What the tables say of a move at the root.
 #[derive(Clone, Debug)]
 pub struct Ruling<G: Game> {
-    /// The move, and the rest of the mate if that is known.
+    /// The move, and as much of the mate as is known and there was time to read.
     pub moves: Vec<G::Move>,
     standing: Standing,
     /// Greater is better. Between equals the search decides.
@@ -31,7 +31,7 @@ pub struct Ruling<G: Game> {
 }
 
 impl<G: Game> Ruling<G> {
-    /// Whether the tables gave the whole way to mate.
+    /// Whether the tables gave the exact distance to mate.
     pub fn is_mate(&self) -> bool {
         self.standing.trust == Trust::Mate && self.standing.distance != Distance::Draw
     }
@@ -71,28 +71,30 @@ impl<G: Tabled> Guide<G> {
         Self { men: tables.men(), tables, ..Self::default() }
     }
 
-    /// If the tables know all of `moves`, leaves only the best of them, but no fewer than `wanted`. It takes little
-    /// longer than `patience`.
+    /// If the tables know all of `moves`, leaves only the best of them, but no fewer than `wanted`. Once it
+    /// `is_hurried`, it reads no more than the value of each move.
     pub fn rule(
         &mut self,
         line: &Line<G>,
         moves: &mut Vec<G::Move>,
         wanted: usize,
         swindles: bool,
-        patience: Option<Duration>,
+        is_hurried: impl Fn() -> bool,
     ) {
         if line.position().men() > self.men {
             return;
         }
-        let patience = patience.unwrap_or(MOST_PATIENCE).min(MOST_PATIENCE);
-        let mut judge = Judge::new(&self.tables, line, Instant::now().checked_add(patience));
+        let started = Instant::now();
+        let is_hurried = || is_hurried() || started.elapsed() >= MOST_PATIENCE;
+        let mut judge = Judge::new(&self.tables, line, &is_hurried);
         let rulings = moves.iter().map(|&mv| ruling(&mut judge, line.position(), mv, swindles));
         let Some(mut rulings) = rulings.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()) else { return };
         rulings.sort_by_key(Ruling::order);
         let best = rulings[0].clone();
         rulings.truncate(rulings.partition_point(|ruling| ruling.rank == best.rank).max(wanted));
         for ruling in rulings.iter_mut().filter(|ruling| ruling.is_mate()) {
-            ruling.moves.extend(self.tables.mating_line(&line.position().play(ruling.moves[0])));
+            let rest = self.tables.mating_line(line.position().play(ruling.moves[0]));
+            ruling.moves.extend(rest.take_while(|_| !is_hurried()));
         }
         *moves = rulings.iter().map(|ruling| ruling.moves[0]).collect();
         self.hits.fetch_add(judge.readings, Relaxed);

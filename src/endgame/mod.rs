@@ -11,23 +11,26 @@ mod ranking;
 mod tables;
 
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 pub use distance::Distance;
-pub use folders::files_in;
+pub use folders::{files_in, has_extension};
 pub use guide::{Guide, Ruling, SWINDLE};
-pub use tables::{CACHE, OPTIONS, SYZYGY_LIMIT, SYZYGY_PATH, TABLEBASE_PATH, Tables, USE_TABLES};
+pub use tables::{CACHE, TABLEBASE_PATH, Tables, USE_TABLES};
 
 use crate::game::{Game, Outcome, Ply};
-use crate::options::{Options, Spec};
+use crate::options::{Options, Setting, Spec};
 
 /// A game as tables see it. One without tables takes the defaults.
 pub trait Tabled: Game {
-    /// [`OPTIONS`], if the game has tables.
+    /// The options that bear on tables: if the game has any, at least [`USE_TABLES`], [`SWINDLE`] and the paths.
     const TABLE_OPTIONS: &'static [Spec] = &[];
+    /// Those that say where tables are.
+    const TABLE_PATHS: &'static [Setting<Option<PathBuf>>] = &[];
 
     /// How many men are on the board.
     fn men(&self) -> usize {
@@ -51,6 +54,11 @@ pub trait Tabled: Game {
 
     /// Why `files` are of no use, if they are tables of a kind that cannot be read.
     fn unreadable(_files: &[PathBuf]) -> Option<&'static str> {
+        None
+    }
+
+    /// How to test a file, if it is a table with one checksum for the whole.
+    fn checksum_test(_file: &Path) -> Option<fn(&Path) -> io::Result<()>> {
         None
     }
 }
@@ -88,7 +96,7 @@ impl Notices {
     }
 
     /// Says that a file will not be used.
-    pub fn leave_out(&self, file: &std::path::Path, cause: impl std::fmt::Display) {
+    pub fn leave_out(&self, file: &Path, cause: impl std::fmt::Display) {
         self.post(format!("{} is left out: {cause}", file.display()));
     }
 

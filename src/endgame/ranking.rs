@@ -1,7 +1,6 @@
 //! What each move is worth by the tables, given the count and the positions that the game has already seen.
 
 use std::collections::HashMap;
-use std::time::Instant;
 
 use super::{Distance, Tabled, Tables};
 use crate::game::{Key, Line, Outcome, Ply, Score};
@@ -72,9 +71,9 @@ pub(super) struct Judge<'a, G: Tabled> {
     line: Line<G>,
     /// The positions that draw if they stand once more.
     traps: Vec<G>,
-    /// Whether a position's result comes in time, by its key and count.
-    settled: HashMap<(Key, Ply), bool>,
-    deadline: Option<Instant>,
+    /// Whether a position's result comes in time, by its key and counts.
+    settled: HashMap<(Key, Ply, Ply), bool>,
+    is_hurried: &'a dyn Fn() -> bool,
     allowance: u64,
     pub readings: u64,
 }
@@ -83,14 +82,14 @@ pub(super) struct Judge<'a, G: Tabled> {
 type Measure<G> = fn(&Tables<G>, &G) -> Option<Distance>;
 
 impl<'a, G: Tabled> Judge<'a, G> {
-    pub fn new(tables: &'a Tables<G>, line: &Line<G>, deadline: Option<Instant>) -> Self {
+    pub fn new(tables: &'a Tables<G>, line: &Line<G>, is_hurried: &'a dyn Fn() -> bool) -> Self {
         let mut seen = HashMap::new();
         let earlier = line.past().iter().rev().take(line.position().reversible_plies()).map(|(position, _)| position);
         let is_trap = |position: &&G| {
             *seen.entry(position.key()).and_modify(|times| *times += 1).or_insert(1) + 1 == G::REPETITION.occurrences
         };
         let traps = earlier.chain([line.position()]).filter(is_trap).copied().collect();
-        Self { tables, line: line.clone(), traps, settled: HashMap::new(), deadline, allowance: 0, readings: 0 }
+        Self { tables, line: line.clone(), traps, settled: HashMap::new(), is_hurried, allowance: 0, readings: 0 }
     }
 
     pub fn has_repeated(&self) -> bool {
@@ -157,7 +156,8 @@ impl<'a, G: Tabled> Judge<'a, G> {
             return Some(ending.outcome == outcome);
         }
         let position = *self.line.position();
-        if let Some(&holds) = self.settled.get(&(position.key(), position.count())) {
+        let state = (position.key(), position.count(), position.plies_left());
+        if let Some(&holds) = self.settled.get(&state) {
             return Some(holds);
         }
         self.readings += 1;
@@ -174,13 +174,13 @@ impl<'a, G: Tabled> Judge<'a, G> {
             return Some(false);
         }
         let holds = self.holds_by_moves(outcome)?;
-        self.settled.insert((position.key(), position.count()), holds);
+        self.settled.insert(state, holds);
         Some(holds)
     }
 
     /// One move that holds is enough for the winner, and one that does not for the loser.
     fn holds_by_moves(&mut self, outcome: Outcome) -> Option<bool> {
-        if self.readings >= self.allowance || self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.readings >= self.allowance || (self.is_hurried)() {
             return None;
         }
         let (position, enough) = (*self.line.position(), outcome == Outcome::Win);
@@ -205,7 +205,7 @@ impl<'a, G: Tabled> Judge<'a, G> {
     /// (none if he can end the game), and how many of his replies in a thousand lose.
     pub fn trickiness(&mut self, mv: G::Move) -> (usize, usize) {
         self.after(mv, |judge| {
-            if judge.line.ending().is_some() {
+            if judge.line.ending().is_some() || (judge.is_hurried)() {
                 return (0, 0);
             }
             let (replies, mut men, mut blunders) = (judge.line.position().legal_moves(), usize::MAX, 0);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Distance, Notices, SWINDLE, Source, Tabled, folders};
+use super::{Distance, Notices, Source, Tabled, folders};
 use crate::game::Outcome;
 use crate::options::{OptionError, Options, Setting, Size, Spec};
 
@@ -12,22 +12,13 @@ pub const USE_TABLES: Setting<bool> =
 /// Where tables are.
 pub const TABLEBASE_PATH: Setting<Option<PathBuf>> = Setting::path(
     "TablebasePath",
-    "Directories of endgame tables, parted by semicolons. Marid's own and Syzygy files are recognised.",
+    "Directories of endgame tables, parted by semicolons. Marid's own, Syzygy and Gaviota files are recognised.",
 )
 .alias(&["egtb-path", "NalimovPath"]);
-/// The same, under the name that GUIs know.
-pub const SYZYGY_PATH: Setting<Option<PathBuf>> =
-    Setting::path("SyzygyPath", "More such directories, under the name that GUIs fill in for Syzygy tables.");
-/// Which Syzygy tables are used.
-pub const SYZYGY_LIMIT: Setting<i32> =
-    Setting::number("SyzygyProbeLimit", 7, [0, 7], "Syzygy tables with more men than this are not used.");
 /// The size of the cache.
 pub const CACHE: Setting<Size> =
     Setting::size("TablebaseCache", 32, 1 << 20, "The memory for unpacked blocks of distance-to-mate tables.")
-        .alias(&["egtb-cache", "NalimovCache"]);
-/// The options of a game that has tables.
-pub const OPTIONS: &[Spec] =
-    &[USE_TABLES.spec, TABLEBASE_PATH.spec, SYZYGY_PATH.spec, SYZYGY_LIMIT.spec, CACHE.spec, SWINDLE.spec];
+        .alias(&["egtb-cache", "NalimovCache", "GaviotaTbCache"]);
 
 /// Tables of every kind, asked as one.
 #[derive(Debug)]
@@ -48,7 +39,7 @@ impl<G: Tabled> Tables<G> {
     /// read, and the cause is known.
     pub fn open(options: &Options, changed: Spec) -> Result<Self, OptionError> {
         let (notices, mut files) = (Notices::default(), Vec::new());
-        for setting in [TABLEBASE_PATH, SYZYGY_PATH].iter().filter(|_| options.get(&USE_TABLES)) {
+        for setting in G::TABLE_PATHS.iter().filter(|_| options.get(&USE_TABLES)) {
             let directories = options.get(setting).map(|list| folders::split(&list)).unwrap_or_default();
             let mut faults = Vec::new();
             for directory in &directories {
@@ -95,13 +86,12 @@ impl<G: Tabled> Tables<G> {
     }
 
     /// The quickest mate against the longest defence, as far as the tables show it.
-    pub fn mating_line(&self, position: &G) -> Vec<G::Move> {
+    pub fn mating_line(&self, mut position: G) -> impl Iterator<Item = G::Move> {
         let step = |position: &mut G| {
             let distance = self.to_mate(position).filter(|&distance| distance != Distance::Draw)?;
             let keeps = |&mv: &G::Move| self.to_mate(&position.play(mv)).map(Distance::before) == Some(distance);
             position.legal_moves().into_iter().find(keeps).inspect(|&mv| *position = position.play(mv))
         };
-        let mut position = *position;
-        std::iter::from_fn(|| step(&mut position)).collect()
+        std::iter::from_fn(move || step(&mut position))
     }
 }

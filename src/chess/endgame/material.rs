@@ -21,27 +21,43 @@ fn size(army: Army) -> usize {
     army.into_iter().map(usize::from).sum()
 }
 
+/// Orders armies by their size, and then by their strongest men.
+#[inline]
+fn strength(army: Army) -> u64 {
+    army.into_iter().fold(size(army) as u64, |strength, count| strength << 8 | u64::from(count))
+}
+
+#[inline]
 fn armies(position: &Chess) -> [Army; 2] {
-    let mut armies = [Army::default(); 2];
-    for (side, role) in
-        (position.occupied() & !position.all(Role::King)).into_iter().filter_map(|at| position.piece_at(at))
-    {
-        armies[side][Role::Queen as usize - role as usize] += 1;
-    }
-    armies
+    Side::BOTH.map(|side| {
+        let mut counts = 0u64;
+        for role in (position.army(side) & !position.all(Role::King)).into_iter().filter_map(|at| position.role_at(at))
+        {
+            counts += 1 << (8 * (Role::Queen as usize - role as usize));
+        }
+        std::array::from_fn(|role| counts.to_le_bytes()[role])
+    })
 }
 
 /// The men of both sides, the larger or stronger army first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Material(pub(super) [Army; 2]);
 
 impl Material {
+    #[inline]
     fn new([one, other]: [Army; 2]) -> Self {
-        Self(if (size(one), one) >= (size(other), other) { [one, other] } else { [other, one] })
+        Self(if strength(one) >= strength(other) { [one, other] } else { [other, one] })
     }
 
+    #[inline]
     pub(super) fn of(position: &Chess) -> Self {
         Self::new(armies(position))
+    }
+
+    /// Whether the first army is Black's, in a position with this material.
+    #[inline]
+    pub(super) fn is_swapped_in(self, position: &Chess) -> bool {
+        armies(position)[0] != self.0[0]
     }
 
     pub(super) fn men(self) -> usize {
@@ -54,7 +70,7 @@ impl Material {
 
     /// Every material with three men or more, up to `men`.
     pub(super) fn up_to(men: usize) -> Vec<Self> {
-        let mut all = vec![Self([Army::default(); 2])];
+        let mut all = vec![Self::default()];
         for _ in 2..men {
             all.extend(all.clone().into_iter().flat_map(|smaller| places().map(move |place| smaller.with(place, 1))));
             all.iter_mut().for_each(|material| *material = Self::new(material.0));

@@ -1,26 +1,53 @@
 //! Chess tables: Marid's own, and those that users already have.
 
+mod gaviota;
+mod kings;
 mod layout;
 mod material;
 mod syzygy;
+mod unmove;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Chess;
-use crate::endgame::own::Shelf;
-use crate::endgame::{self, CACHE, Notices, SYZYGY_LIMIT, Source, Tabled};
-use crate::game::Ply;
-use crate::options::{Options, Spec};
+use shakmaty::{Bitboard, Square};
+
+use super::movegen::Sink;
+use super::{Chess, Move, Special};
+use crate::endgame::own::{self, Opener, Retrograde, Shelf};
+use crate::endgame::{CACHE, Notices, SWINDLE, Source, TABLEBASE_PATH, Tabled, USE_TABLES, has_extension};
+use crate::game::{Game, MoveClass, Ply};
+use crate::options::{Options, Setting, Spec};
+use layout::ChessLayout;
+use material::{MOST_MEN, Material};
 use syzygy::Syzygy;
+
+/// Where tables are, under the name that GUIs know for Syzygy's.
+pub const SYZYGY_PATH: Setting<Option<PathBuf>> =
+    Setting::path("SyzygyPath", "More such directories, under the name that GUIs fill in for Syzygy tables.");
+const GAVIOTA_PATH: Setting<Option<PathBuf>> =
+    Setting::path("GaviotaTbPath", "More such directories, under the name that GUIs fill in for Gaviota tables.");
+const SYZYGY_LIMIT: Setting<i32> =
+    Setting::number("SyzygyProbeLimit", 7, [0, 7], "Syzygy tables with more men than this are not used.");
 
 const FIFTY_MOVES: Ply = 100;
 const NALIMOV: &str = "Nalimov tables are not read, as the only code that reads them is not free. Marid makes tables \
     with the same values: run `marid tables generate --men 4 --dir DIRECTORY`";
-const NO_GAVIOTA: &str = "Gaviota tables are not read. Marid makes tables with the same values: run \
-    `marid tables generate --men 4 --dir DIRECTORY`";
+const UNCHECKED_GAVIOTA: &str = "Gaviota tables are read only as .gtb.cp4 or .gtb.cp3 files, as damage to the other \
+    kinds would go unnoticed. Marid makes tables with the same values: run `marid tables generate --men 4 --dir \
+    DIRECTORY`";
 
 impl Tabled for Chess {
-    const TABLE_OPTIONS: &'static [Spec] = endgame::OPTIONS;
+    const TABLE_OPTIONS: &'static [Spec] = &[
+        USE_TABLES.spec,
+        TABLEBASE_PATH.spec,
+        SYZYGY_PATH.spec,
+        GAVIOTA_PATH.spec,
+        SYZYGY_LIMIT.spec,
+        CACHE.spec,
+        SWINDLE.spec,
+    ];
+    const TABLE_PATHS: &'static [Setting<Option<PathBuf>>] = &[TABLEBASE_PATH, SYZYGY_PATH, GAVIOTA_PATH];
 
     #[inline]
     fn men(&self) -> usize {
@@ -45,16 +72,85 @@ impl Tabled for Chess {
 
     fn unreadable(files: &[PathBuf]) -> Option<&'static str> {
         let any = |extensions: &[&str]| files.iter().any(|file| has_extension(file, extensions));
-        if any(&[endgame::own::EXTENSION]) || any(&syzygy::EXTENSIONS) {
+        if any(&[own::EXTENSION]) || any(&syzygy::EXTENSIONS) || any(&gaviota::EXTENSIONS) {
             None
-        } else if any(&["cp1", "cp2", "cp3", "cp4"]) {
-            Some(NO_GAVIOTA)
+        } else if any(&gaviota::UNCHECKED_EXTENSIONS) {
+            Some(UNCHECKED_GAVIOTA)
         } else {
             any(&["emd", "nbw", "nbb"]).then_some(NALIMOV)
         }
     }
+
+    fn checksum_test(file: &Path) -> Option<fn(&Path) -> io::Result<()>> {
+        has_extension(file, &syzygy::EXTENSIONS).then_some(syzygy::check)
+    }
 }
 
-fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+impl Retrograde for Chess {
+    type Material = Material;
+    type Layout = ChessLayout;
+
+    const MOST_MEN: usize = MOST_MEN;
+
+    #[inline]
+    fn material(&self) -> Option<Material> {
+        Some(Material::of(self)).filter(|&material| material != Material::default())
+    }
+
+    fn men_of(material: Material) -> usize {
+        material.men()
+    }
+
+    fn materials(men: usize) -> Vec<Material> {
+        Material::up_to(men)
+    }
+
+    fn successors(material: Material) -> Vec<Material> {
+        material.successors()
+    }
+
+    fn layout(material: Material) -> ChessLayout {
+        ChessLayout::new(material)
+    }
+
+    #[inline(always)]
+    fn conversions(&self, mut visit: impl FnMut(&Self)) -> usize {
+        let mut sorter = Sorter { prey: self.army(!self.mover), convert: |mv| visit(&self.play(mv)), others: 0 };
+        self.moves(MoveClass::All, Bitboard::FULL, Bitboard::FULL, &mut sorter);
+        sorter.others
+    }
+
+    fn foreign_table(file: &Path) -> Option<(Material, Opener<Self>)> {
+        gaviota::recognise(file)
+    }
+}
+
+/// Passes on captures and promotions, and only counts the other moves.
+struct Sorter<F> {
+    prey: Bitboard,
+    convert: F,
+    others: usize,
+}
+
+impl<F> Sorter<F> {
+    #[inline(always)]
+    fn sort(&mut self, targets: Bitboard, special: Special) -> Bitboard {
+        let converting = if matches!(special, Special::None | Special::Castle) { targets & self.prey } else { targets };
+        self.others += (targets ^ converting).count();
+        converting
+    }
+}
+
+impl<F: FnMut(Move)> Sink for Sorter<F> {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: Bitboard, special: Special) {
+        let converting = self.sort(targets, special);
+        self.convert.piece(from, converting, special);
+    }
+
+    #[inline(always)]
+    fn pawns(&mut self, step: i32, targets: Bitboard, special: Special) {
+        let converting = self.sort(targets, special);
+        self.convert.pawns(step, converting, special);
+    }
 }

@@ -1,5 +1,6 @@
 //! `tables generate`, `probe`, `stats` and `verify`.
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use clap::{Args, Subcommand};
 
 use crate::chess::Chess;
 use crate::cli::{Context, WrongCall, say, warn, with_jobs};
-use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf};
+use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf, TableError};
 use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tables};
 use crate::engine::GameKind;
 use crate::game::{Line, Notation};
@@ -34,9 +35,9 @@ pub enum Command {
         #[arg(long)]
         line: bool,
     },
-    /// Print each table's counts and longest mate
+    /// Print each table's counts and longest win, for each side to move
     Stats(Selection),
-    /// Check every entry of each table against those of its moves
+    /// Check every entry of each table against those of its moves, and the checksums of Syzygy files
     Verify(Selection),
 }
 
@@ -105,9 +106,16 @@ impl Selection {
     }
 }
 
-fn open_shelf<G: Retrograde>(directory: &Path, options: &Options, notices: &Notices) -> Result<Shelf<G>> {
-    let files = endgame::files_in(directory).with_context(|| directory.display().to_string())?;
-    Ok(Shelf::open(&files, options.get(&CACHE).max(WORKING_CACHE), notices))
+fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
+    endgame::files_in(directory).with_context(|| directory.display().to_string())
+}
+
+fn open_shelf<G: Retrograde>(files: &[PathBuf], options: &Options, notices: &Notices) -> Shelf<G> {
+    Shelf::open(files, working_cache(options), notices)
+}
+
+fn working_cache(options: &Options) -> Size {
+    options.get(&CACHE).max(WORKING_CACHE)
 }
 
 /// Passes on what the tables had to say while `result` was made.
@@ -120,58 +128,76 @@ fn generate<G: Retrograde>(selection: &Selection, options: &Options) -> Result<(
     let (directory, notices) = (selection.place.directory(options)?, Notices::default());
     let mut plan = own::plan::<G>(&selection.materials::<G>()?);
     ensure!(!plan.is_empty(), WrongCall("name the tables to make, or give --men".to_owned()));
-    let wanted = plan.len();
-    if directory.exists() {
-        let shelf = open_shelf::<G>(&directory, options, &notices)?;
-        plan.retain(|&material| !reporting(shelf.is_whole(material), &notices));
-    }
+    let path_of = |material| Shelf::<G>::path(&directory, material);
+    let files: Vec<PathBuf> = plan.iter().copied().map(path_of).collect();
+    let is_whole = |material, path: &Path| {
+        let remark = |error: &_| warn(&format!("{} is made again: {error}", path.display()));
+        path.exists() && own::check::<G>(path, material).inspect_err(remark).is_ok()
+    };
+    plan.retain(|&material| !is_whole(material, &path_of(material)));
     let needs: Vec<u64> = plan.iter().map(|&material| own::memory_needed::<G>(material)).collect();
     if let Some((&bytes, material)) = needs.iter().zip(&plan).max() {
-        memory::ensure_available(bytes + WORKING_CACHE.0).with_context(|| format!("{material} is too large"))?;
+        memory::ensure_available(bytes + working_cache(options).0)
+            .with_context(|| format!("{material} is too large"))?;
     }
     std::fs::create_dir_all(&directory).with_context(|| directory.display().to_string())?;
     let bar = progress::bar(needs.iter().sum::<u64>() >> 20, "MB worked");
     for (&material, bytes) in plan.iter().zip(needs) {
-        let (shelf, path) = (open_shelf::<G>(&directory, options, &notices)?, Shelf::<G>::path(&directory, material));
+        let (shelf, path) = (open_shelf::<G>(&files, options, &notices), path_of(material));
         let made = own::generate(material, &shelf, &path, |plies| bar.set_message(format!("{material}, ply {plies}")));
         reporting(made, &notices).with_context(|| path.display().to_string())?;
         bar.inc(bytes >> 20);
         bar.suspend(|| say(&format!("{material} {} bytes", path.metadata()?.len())))?;
     }
     bar.finish_and_clear();
-    say(&format!("{} tables made, {} kept", plan.len(), wanted - plan.len()))
+    say(&format!("{} tables made, {} kept", plan.len(), files.len() - plan.len()))
 }
 
 /// Counts tables, and if it `verifies` checks them too. A bad one does not keep the others from their turn.
 fn survey<G: Retrograde>(selection: &Selection, options: &Options, verifies: bool) -> Result<()> {
     let (directory, notices) = (selection.place.directory(options)?, Notices::default());
-    let (mut materials, shelf) = (selection.materials::<G>()?, open_shelf::<G>(&directory, options, &notices)?);
+    let (mut materials, files) = (selection.materials::<G>()?, files_in(&directory)?);
+    let (shelf, mut summed) = (open_shelf::<G>(&files, options, &notices), Vec::new());
     if materials.is_empty() {
         materials = shelf.materials();
+        summed.extend(files.iter().filter(|_| verifies).filter_map(|file| Some((file, G::checksum_test(file)?))));
     }
-    ensure!(!materials.is_empty(), "{} holds none of Marid's tables", directory.display());
-    let mut failures = 0;
-    for &material in &materials {
-        match reporting(Census::take(&shelf, material, verifies), &notices) {
-            Ok(_) if verifies => say(&format!("{material} ok"))?,
-            Ok(census) => say(&describe::<G>(material, &census))?,
-            Err(error) => {
-                warn(&format!("{material}: {error}"));
-                failures += 1;
-            }
+    let (total, mut failures) = (materials.len() + summed.len(), 0);
+    let lack = G::unreadable(&files).unwrap_or("there is no table of the distance to mate");
+    ensure!(total > 0, "{}: {lack}", directory.display());
+    let mut report = |name: &dyn Display, result: Result<String, TableError>| match result {
+        Ok(text) => say(&text),
+        Err(error) => {
+            warn(&format!("{name}: {error}"));
+            failures += 1;
+            Ok(())
         }
+    };
+    for &material in &materials {
+        let census = reporting(Census::take(&shelf, material, verifies), &notices);
+        let text = |sides| if verifies { format!("{material} ok") } else { describe::<G>(material, sides) };
+        report(&material, census.map(text))?;
     }
-    ensure!(failures == 0, "{failures} of {} tables failed", materials.len());
+    for (file, test) in summed {
+        report(&file.display(), test(file).map(|()| format!("{} ok", file.display())).map_err(TableError::Io))?;
+    }
+    ensure!(failures == 0, "{failures} of {total} tables failed");
     Ok(())
 }
 
-fn describe<G: Retrograde>(material: G::Material, census: &Census) -> String {
-    let [losses, draws, wins] = census.outcomes;
-    let longest = census.longest.and_then(|(plies, index)| {
-        let position = G::layout(material).position(index)?.write(Notation::Native);
-        Some(format!("longest mate {} moves ({plies} plies): {position}", plies.div_ceil(2)))
-    });
-    format!("{material}: {wins} wins, {draws} draws, {losses} losses; {}", longest.as_deref().unwrap_or("no mate"))
+/// A line for each side to move. With equal armies there is only White.
+fn describe<G: Retrograde>(material: G::Material, sides: [Census; 2]) -> String {
+    let line = |(side, census): (&str, Census)| {
+        let [losses, draws, wins] = census.outcomes;
+        let longest = census.longest.and_then(|(plies, index)| {
+            let position = G::layout(material).position(index)?.write(Notation::Native);
+            Some(format!("longest mate {} moves ({plies} plies): {position}", plies.div_ceil(2)))
+        });
+        let longest = longest.as_deref().unwrap_or("no mate");
+        format!("{material}, {side} to move: {wins} wins, {draws} draws, {losses} losses; {longest}")
+    };
+    let sides = ["White", "Black"].into_iter().zip(sides).filter(|(_, census)| census.outcomes != [0; 3]);
+    sides.map(line).collect::<Vec<_>>().join("\n")
 }
 
 fn probe<G: Retrograde>(line: &Line<G>, directory: &Path, shows_line: bool) -> Result<()> {
@@ -183,7 +209,7 @@ fn probe<G: Retrograde>(line: &Line<G>, directory: &Path, shows_line: bool) -> R
         bail!("{} has no table of the distance to mate for this position ({material})", directory.display());
     };
     if shows_line && distance != Distance::Draw {
-        let moves = reporting(tables.mating_line(position), &tables.notices);
+        let moves: Vec<_> = reporting(tables.mating_line(*position).collect(), &tables.notices);
         ensure!(moves.len() == distance.plies(), "the line leads to a table that is missing or damaged");
         say(&line.write_moves(&moves, Notation::Native).join(" "))?;
     }

@@ -25,9 +25,11 @@ impl Cache {
     }
 
     /// An entry of a block, which is loaded if need be.
+    #[inline]
     pub fn get<E>(&self, address: Address, offset: usize, load: impl FnOnce() -> Result<Block, E>) -> Result<u16, E> {
         let mut set = self.sets[Key::nth((address.0 as u64) << 40 | address.1 as u64).slot(self.sets.len())].lock();
         match set.iter().position(|(held, _)| *held == address) {
+            Some(0) => {}
             Some(way) => set[..=way].rotate_right(1),
             None => {
                 let block = load()?;

@@ -2,40 +2,49 @@
 
 use rayon::prelude::*;
 
-use super::{Layout, Retrograde, Shelf, TableError};
+use super::{BLOCK, Layout, Retrograde, Shelf, TableError};
 use crate::endgame::Distance;
-use crate::game::{Notation, Ply};
+use crate::game::{Notation, Ply, Side};
 
-/// A table's figures. Positions that differ only by a symmetry count once.
+/// A table's figures for one side to move. Positions that differ only by a symmetry count once.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
-    /// How many positions the side to move loses, draws and wins.
+    /// How many positions that side loses, draws and wins.
     pub outcomes: [u64; 3],
     /// The plies and the index of the longest win.
     pub longest: Option<(Ply, usize)>,
 }
 
 impl Census {
-    /// Counts a table. If it `verifies`, each entry must also follow from those of its moves.
-    pub fn take<G: Retrograde>(shelf: &Shelf<G>, material: G::Material, verifies: bool) -> Result<Self, TableError> {
+    /// Counts a table for each side to move. If it `verifies`, each entry must also follow from those of its moves.
+    pub fn take<G: Retrograde>(
+        shelf: &Shelf<G>,
+        material: G::Material,
+        verifies: bool,
+    ) -> Result<[Self; 2], TableError> {
         let layout = G::layout(material);
-        let count = |mut census: Self, index| {
-            let Some(position) = layout.used(index) else { return Ok(census) };
-            let stored = shelf.distance(&position)?;
-            if verifies {
-                verify(shelf, &position, stored)?;
+        let count = |block: usize| {
+            let mut sides = [Self::default(); 2];
+            for index in (block * BLOCK..layout.entries() as usize).take(BLOCK) {
+                let Some(position) = &layout.used(index) else { continue };
+                let (stored, census) = (shelf.distance(position)?, &mut sides[position.mover()]);
+                if verifies {
+                    verify(shelf, position, stored)?;
+                }
+                census.outcomes[stored.outcome() as usize] += 1;
+                if let Distance::Win(plies) = stored {
+                    census.longest = census.longest.max(Some((plies, index)));
+                }
             }
-            census.outcomes[stored.outcome() as usize] += 1;
-            if let Distance::Win(plies) = stored {
-                census.longest = census.longest.max(Some((plies, index)));
-            }
-            Ok(census)
+            Ok(sides)
         };
-        let parts = (0..layout.entries() as usize).into_par_iter().try_fold(Self::default, count);
-        parts.try_reduce(Self::default, |one, other| {
-            let outcomes = std::array::from_fn(|outcome| one.outcomes[outcome] + other.outcomes[outcome]);
-            Ok(Self { outcomes, longest: one.longest.max(other.longest) })
-        })
+        let parts = (0..(layout.entries() as usize).div_ceil(BLOCK)).into_par_iter().map(count);
+        parts.try_reduce(Default::default, |one, other| Ok(Side::BOTH.map(|side| one[side].and(other[side]))))
+    }
+
+    fn and(self, other: Self) -> Self {
+        let outcomes = std::array::from_fn(|outcome| self.outcomes[outcome] + other.outcomes[outcome]);
+        Self { outcomes, longest: self.longest.max(other.longest) }
     }
 }
 

@@ -10,6 +10,7 @@ use flate2::write::DeflateEncoder;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::{Layout, Retrograde, Table};
 use crate::endgame::Distance;
 use crate::files;
 
@@ -18,7 +19,7 @@ pub const EXTENSION: &str = "mtb";
 const MAGIC: &[u8] = b"MaridDTM";
 const VERSION: u8 = 1;
 /// The entries in a block.
-pub(super) const BLOCK: usize = 1 << 14;
+pub const BLOCK: usize = 1 << 14;
 
 /// Why a table cannot be made or read.
 #[derive(Debug, thiserror::Error)]
@@ -65,10 +66,16 @@ pub(super) fn decode(code: u16) -> Distance {
 
 /// The low bytes of a block's codes, and then the high bytes unless all are zero.
 #[derive(Debug)]
-pub(super) struct Block(Vec<u8>);
+pub struct Block(Vec<u8>);
 
 impl Block {
-    pub fn get(&self, offset: usize) -> u16 {
+    /// A block that begins with these distances, of which none may be over 254 plies.
+    pub fn of_short(distances: impl Iterator<Item = Distance>) -> Self {
+        Self(distances.map(|distance| encode(distance) as u8).chain(std::iter::repeat(0)).take(BLOCK).collect())
+    }
+
+    #[inline]
+    pub(super) fn get(&self, offset: usize) -> u16 {
         u16::from_le_bytes([self.0[offset], self.0.get(BLOCK + offset).copied().unwrap_or(0)])
     }
 }
@@ -88,20 +95,21 @@ fn pack(codes: impl Iterator<Item = Option<u16>>) -> io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-fn header(name: &str, entries: u64) -> Vec<u8> {
-    [MAGIC, &[VERSION, name.len() as u8], name.as_bytes(), &entries.to_le_bytes()].concat()
+fn header<G: Retrograde>(material: G::Material, entries: u64) -> Vec<u8> {
+    let title = format!("{} {material}", G::NAME);
+    [MAGIC, &[VERSION, title.len() as u8], title.as_bytes(), &entries.to_le_bytes()].concat()
 }
 
-/// Writes the table `name`, whole or not at all. `code` gives each entry that is in use.
-pub(super) fn write(
+/// Writes a table, whole or not at all. `code` gives each entry that describes a position.
+pub(super) fn write<G: Retrograde>(
     path: &Path,
-    name: &str,
+    material: G::Material,
     entries: usize,
     code: impl Fn(usize) -> Option<u16> + Sync,
 ) -> io::Result<()> {
     let block = |number| pack((number * BLOCK..(number + 1) * BLOCK).map(|at| (at < entries).then(|| code(at))?));
     let blocks: Vec<_> = (0..entries.div_ceil(BLOCK)).into_par_iter().map(block).collect::<io::Result<_>>()?;
-    let mut head = header(name, entries as u64);
+    let mut head = header::<G>(material, entries as u64);
     head.extend(
         blocks.iter().flat_map(|block| [block.len() as u32, crc32fast::hash(block)]).flat_map(u32::to_le_bytes),
     );
@@ -109,18 +117,54 @@ pub(super) fn write(
     files::replace(path, |out| std::iter::once(&head).chain(&blocks).try_for_each(|bytes| out.write_all(bytes)))
 }
 
-/// An open table whose header and length are right.
-#[derive(Debug)]
-pub(super) struct Reader {
-    file: Mutex<File>,
-    /// Each block's place, length and checksum.
-    blocks: Vec<(u64, u32, u32)>,
+/// Tests every checksum of one of Marid's own tables.
+pub fn check<G: Retrograde>(path: &Path, material: G::Material) -> Result<(), TableError> {
+    let reader = Reader::<G>::open(path, material)?;
+    (0..reader.sums.len()).try_for_each(|number| reader.checked(number).map(drop))
 }
 
-impl Reader {
-    pub fn open(path: &Path, name: &str, entries: u64) -> Result<Self, TableError> {
-        let (mut file, expected, mut head) = (File::open(path)?, header(name, entries), Vec::new());
-        let head_length = expected.len() as u64 + 8 * entries.div_ceil(BLOCK as u64) + 4;
+/// A file that ends in packed blocks, one after another.
+#[derive(Debug)]
+pub struct Packed {
+    file: Mutex<File>,
+    /// Where each block starts, and where the last ends.
+    bounds: Vec<u64>,
+}
+
+impl Packed {
+    /// No block packs as badly as this.
+    const LONGEST: u64 = 4 * BLOCK as u64;
+
+    /// Refuses `bounds` that are out of order, or do not end with the file.
+    pub fn new(file: File, bounds: Vec<u64>) -> Result<Self, TableError> {
+        let are_in_order = bounds.array_windows().all(|&[start, end]| (start..start + Self::LONGEST).contains(&end));
+        let is_whole = are_in_order && bounds.last() == Some(&file.metadata()?.len());
+        is_whole.then(|| Self { file: Mutex::new(file), bounds }).ok_or(TableError::Damaged)
+    }
+
+    /// The bytes of a block.
+    pub fn block(&self, number: usize) -> io::Result<Vec<u8>> {
+        let (start, end) = (self.bounds[number], self.bounds[number + 1]);
+        let (mut packed, mut file) = (vec![0; (end - start) as usize], self.file.lock());
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut packed).map(|()| packed)
+    }
+}
+
+/// An open table whose header and length are right.
+#[derive(Debug)]
+pub(super) struct Reader<G: Retrograde> {
+    layout: G::Layout,
+    packed: Packed,
+    /// Each block's checksum.
+    sums: Vec<u32>,
+}
+
+impl<G: Retrograde> Reader<G> {
+    pub fn open(path: &Path, material: G::Material) -> Result<Self, TableError> {
+        let (mut file, layout, mut head) = (File::open(path)?, G::layout(material), Vec::new());
+        let expected = header::<G>(material, layout.entries());
+        let head_length = expected.len() as u64 + 8 * layout.entries().div_ceil(BLOCK as u64) + 4;
         (&mut file).take(head_length).read_to_end(&mut head)?;
         if let Some(&[version, ..]) = head.strip_prefix(MAGIC)
             && version != VERSION
@@ -130,36 +174,29 @@ impl Reader {
         let (checked, sum) =
             head.split_last_chunk().filter(|_| head.len() as u64 == head_length).ok_or(TableError::Damaged)?;
         let index = checked.strip_prefix(&expected[..]).filter(|_| crc32fast::hash(checked).to_le_bytes() == *sum);
-        let (words, mut end) = (index.ok_or(TableError::Damaged)?.as_chunks().0, head_length);
-        let place = |words: &[[u8; 4]; 2]| {
+        let (mut bounds, mut sums) = (vec![head_length], Vec::new());
+        for words in index.ok_or(TableError::Damaged)?.as_chunks().0.as_chunks().0 {
             let [length, sum] = words.map(u32::from_le_bytes);
-            end += u64::from(length);
-            (end - u64::from(length), length, sum)
-        };
-        let blocks = words.as_chunks().0.iter().map(place).collect();
-        if file.metadata()?.len() == end {
-            Ok(Self { file: Mutex::new(file), blocks })
-        } else {
-            Err(TableError::Damaged)
+            bounds.push(bounds[sums.len()] + u64::from(length));
+            sums.push(sum);
         }
+        Ok(Self { layout, packed: Packed::new(file, bounds)?, sums })
     }
 
-    fn packed(&self, number: usize) -> Result<Vec<u8>, TableError> {
-        let (start, length, sum) = self.blocks[number];
-        let (mut packed, mut file) = (vec![0; length as usize], self.file.lock());
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(&mut packed)?;
-        if crc32fast::hash(&packed) == sum { Ok(packed) } else { Err(TableError::Damaged) }
+    fn checked(&self, number: usize) -> Result<Vec<u8>, TableError> {
+        let packed = self.packed.block(number)?;
+        if crc32fast::hash(&packed) == self.sums[number] { Ok(packed) } else { Err(TableError::Damaged) }
+    }
+}
+
+impl<G: Retrograde> Table<G> for Reader<G> {
+    fn index(&self, position: &G) -> Option<usize> {
+        self.layout.index(position)
     }
 
-    pub fn block(&self, number: usize) -> Result<Block, TableError> {
+    fn block(&self, number: usize) -> Result<Block, TableError> {
         let mut bytes = Vec::with_capacity(BLOCK);
-        DeflateDecoder::new(&self.packed(number)?[..]).take(2 * BLOCK as u64).read_to_end(&mut bytes)?;
-        if bytes.len() >= BLOCK { Ok(Block(bytes)) } else { Err(TableError::Damaged) }
-    }
-
-    /// Tests every block's checksum.
-    pub fn check(&self) -> Result<(), TableError> {
-        (0..self.blocks.len()).try_for_each(|number| self.packed(number).map(drop))
+        DeflateDecoder::new(&self.checked(number)?[..]).take(2 * BLOCK as u64).read_to_end(&mut bytes)?;
+        if [BLOCK, 2 * BLOCK].contains(&bytes.len()) { Ok(Block(bytes)) } else { Err(TableError::Damaged) }
     }
 }

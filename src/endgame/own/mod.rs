@@ -1,21 +1,24 @@
 //! Marid's own tables of the distance to mate.
 //!
-//! `retrograde` works a table out, `file` packs it, and a [`Shelf`] reads such files through a `cache`.
+//! `retrograde` works a table out, `file` packs it, and a [`Shelf`] reads such files, and other people's that hold
+//! the same, through a `cache`.
 
 mod cache;
 mod census;
+pub mod choice;
 mod file;
 mod retrograde;
 mod shelf;
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
+use std::path::Path;
 use std::str::FromStr;
 
 pub use census::Census;
-pub use file::{EXTENSION, TableError};
+pub use file::{BLOCK, Block, EXTENSION, Packed, TableError, check};
 pub use retrograde::{generate, memory_needed};
-pub use shelf::Shelf;
+pub use shelf::{Opener, Shelf, Table};
 
 use super::Tabled;
 
@@ -30,7 +33,7 @@ pub trait Retrograde: Tabled {
     /// No table has more men.
     const MOST_MEN: usize;
 
-    /// The position's material, unless it is too little to need a table: then whoever can move draws.
+    /// The position's material, unless it is too little to need a table: then the game is over, or ends with any move.
     fn material(&self) -> Option<Self::Material>;
     /// How many men that is.
     fn men_of(material: Self::Material) -> usize;
@@ -40,23 +43,29 @@ pub trait Retrograde: Tabled {
     fn successors(material: Self::Material) -> Vec<Self::Material>;
     /// The numbering for a material.
     fn layout(material: Self::Material) -> Self::Layout;
-    /// Whether a move changes the material.
-    fn converts(&self, mv: Self::Move) -> bool;
+    /// Visits the position after each move that changes the material, and counts the other moves.
+    fn conversions(&self, visit: impl FnMut(&Self)) -> usize;
+
+    /// If the file's name is that of a table in another program's format, its material and how to open it.
+    fn foreign_table(_file: &Path) -> Option<(Self::Material, Opener<Self>)> {
+        None
+    }
 }
 
-/// A numbering of the positions of one material. Positions that differ only by a symmetry share an index.
+/// A numbering of the positions of one material. Positions that differ only by a symmetry are read at one index.
 pub trait Layout<G>: Debug + Send + Sync {
-    /// How many indices there are. Not all are in use.
+    /// How many indices there are. Not all describe a position.
     fn entries(&self) -> u64;
     /// The index of a position with this material, unless it has rights that tables know nothing of.
     fn index(&self, position: &G) -> Option<usize>;
-    /// The legal position that an index describes. The index is in use only if it is that position's own.
+    /// The legal position that an index describes.
     fn position(&self, index: usize) -> Option<G>;
-    /// Visits the index of every position with this material from which a move leads to one that
-    /// [`Layout::position`] gave. It may visit unused indices too.
-    fn predecessors(&self, position: &G, visit: impl FnMut(usize));
+    /// Steps back from an index that describes a position. Over the whole table, each move that keeps the material
+    /// gives exactly one visit of the index before it, from an index of the position after it. Indices may also be
+    /// visited that describe no position, or one that has no such move.
+    fn predecessors(&self, index: usize, visit: impl FnMut(usize));
 
-    /// The position of an index that is in use.
+    /// The position of an index, if that is where it is read.
     fn used(&self, index: usize) -> Option<G> {
         self.position(index).filter(|position| self.index(position) == Some(index))
     }

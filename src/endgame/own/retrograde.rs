@@ -1,31 +1,35 @@
 //! Retrograde analysis: working back from the mates, one ply at a time.
 //!
-//! A position before a loss in `n` plies is a win in `n + 1`. One before a win is only suspect, and is lost once all
-//! its moves prove to lead to wins. Looking at its moves again is slower than counting them down, but symmetry
-//! cannot upset it. What is left open at the end is drawn.
+//! A position before a loss in `n` plies is a win in `n + 1`. One before a win has one move fewer to hope for, and is
+//! lost when none is left. What is still open at the end is drawn.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::file::{self, BLOCK, TableError, decode, encode};
-use super::shelf::title;
+use super::file::{self, TableError, decode, encode};
 use super::{Layout, Retrograde, Shelf};
 use crate::endgame::Distance;
-use crate::game::{MoveClass, Ply};
-use crate::memory::Zeroed;
+use crate::game::Ply;
+use crate::memory::{self, Zeroed};
 
-/// The states of a cell besides the code of a win or a loss. A win's code may still fall, until its ply is reached.
-const OPEN: u16 = 0;
-/// Open, but a change of material secures the draw.
-const SAFE: u16 = u16::MAX - 2;
-const SUSPECT: u16 = u16::MAX - 1;
+// A cell below `OPEN` is the code of a win or a loss. A win's code may still fall, until its ply is reached.
+
+/// Added to the number of moves that are not yet known to lose.
+const OPEN: u16 = 1 << 14;
+/// Added to an open cell if some moves change the material, and all those lose.
+const LOSES_ELSEWHERE: u16 = 1 << 13;
+/// Added to the code of a position that has no move within the table.
+const FIXED: u16 = 1 << 15;
 const UNUSED: u16 = u16::MAX;
+
+/// So many cells in a row share a note of their highest code, which lets late plies skip nearly all of a table.
+const RUN: usize = 256;
 
 /// The bytes that making a table takes: a cell for each entry, and room for the packed file.
 pub fn memory_needed<G: Retrograde>(material: G::Material) -> u64 {
-    G::layout(material).entries() * (size_of::<AtomicU16>() as u64 + 1)
+    G::layout(material).entries().saturating_mul(size_of::<AtomicU16>() as u64 + 1)
 }
 
 /// Makes a table and writes it to `path`. Those it depends on must be on `shelf`. Each ply is told to `progress`.
@@ -36,133 +40,112 @@ pub fn generate<G: Retrograde>(
     progress: impl Fn(Ply),
 ) -> Result<(), TableError> {
     let layout = G::layout(material);
-    let cells = Zeroed::new(layout.entries() * size_of::<AtomicU16>() as u64)?;
-    let analysis = Analysis { layout, shelf, cells: &cells, highest: AtomicU16::new(0) };
-    analysis.sweep(|_| true, |index, _| analysis.begin(index))?;
+    let cells = Zeroed::<AtomicU16>::new(layout.entries() * size_of::<AtomicU16>() as u64)?;
+    let highest = cells.chunks(RUN).map(|_| AtomicU16::new(0)).collect();
+    let analysis = Analysis { layout, shelf, cells: &cells, highest };
+    (0..cells.len()).into_par_iter().with_min_len(RUN).try_for_each(|index| analysis.begin(index))?;
     let mut code = encode(Distance::Loss(0));
-    // Suspects are judged in the sweep after the one that finds them.
-    while code <= analysis.highest.load(Relaxed) + 1 {
+    while (0..analysis.highest.len()).any(|run| analysis.may_hold(run, code)) {
         progress(decode(code).plies());
-        let judges = matches!(decode(code), Distance::Loss(_));
-        analysis.sweep(
-            |cell| cell == code || (judges && cell == SUSPECT),
-            |index, cell| analysis.step(index, cell, code),
-        )?;
+        let runs = (0..analysis.highest.len()).into_par_iter().filter(|&run| analysis.may_hold(run, code));
+        runs.try_for_each_init(Vec::new, |parents, run| analysis.step_back(run, code, parents))?;
         code += 1;
     }
     let stored = |index: usize| match cells[index].load(Relaxed) {
         UNUSED => None,
-        SAFE => Some(OPEN),
-        code => Some(code),
+        OPEN..FIXED => Some(encode(Distance::Draw)),
+        cell => Some(cell & !FIXED),
     };
-    Ok(file::write(path, &title::<G>(material), cells.len(), stored)?)
+    Ok(file::write::<G>(path, material, cells.len(), stored)?)
 }
 
 struct Analysis<'a, G: Retrograde> {
     layout: G::Layout,
     shelf: &'a Shelf<G>,
     cells: &'a [AtomicU16],
-    /// The highest code given so far.
-    highest: AtomicU16,
+    /// For each run of cells, the highest code given in it so far.
+    highest: Vec<AtomicU16>,
 }
 
 impl<G: Retrograde> Analysis<'_, G> {
-    /// Does `job` on each wanted cell, in parallel.
-    fn sweep(
-        &self,
-        is_wanted: impl Fn(u16) -> bool + Sync,
-        job: impl Fn(usize, u16) -> Result<(), TableError> + Sync,
-    ) -> Result<(), TableError> {
-        self.cells.par_chunks(BLOCK).enumerate().try_for_each(|(number, cells)| {
-            let cells = (number * BLOCK..).zip(cells.iter().map(|cell| cell.load(Relaxed)));
-            cells.filter(|&(_, cell)| is_wanted(cell)).try_for_each(|(index, cell)| job(index, cell))
-        })
+    fn may_hold(&self, run: usize, code: u16) -> bool {
+        self.highest[run].load(Relaxed) >= code
     }
 
-    fn note(&self, code: u16) -> u16 {
-        if code > self.highest.load(Relaxed) {
-            self.highest.fetch_max(code, Relaxed);
+    #[inline]
+    fn decide(&self, index: usize, cell: u16) {
+        self.cells[index].store(cell, Relaxed);
+        if !self.may_hold(index / RUN, cell & !FIXED) {
+            self.highest[index / RUN].fetch_max(cell & !FIXED, Relaxed);
         }
-        code
     }
 
-    /// The best that a change of material brings, and whether there is any other move.
-    fn conversions(&self, position: &G) -> Result<(Option<Distance>, bool), TableError> {
-        let (mut best, mut has_others) = (Ok(None), false);
-        position.generate(MoveClass::All, |mv| match &best {
-            _ if !position.converts(mv) => has_others = true,
-            Ok(known) => best = self.shelf.distance(&position.play(mv)).map(|next| Some(next.before()).max(*known)),
-            Err(_) => {}
+    /// The best that a change of material brings, and how many other moves there are.
+    #[inline]
+    fn conversions(&self, position: &G) -> Result<(Option<Distance>, u16), TableError> {
+        let (mut best, mut lacking) = (None, None);
+        let others = position.conversions(|next| match self.shelf.get(next) {
+            Some(distance) => best = best.max(Some(distance.before())),
+            None => lacking = next.material(),
         });
-        Ok((best?, has_others))
+        lacking.map_or(Ok((best, others as u16)), |material| Err(TableError::Missing(material.to_string())))
     }
 
     /// Gives a cell what is known without the rest of the table.
+    #[inline]
     fn begin(&self, index: usize) -> Result<(), TableError> {
-        let Some(position) = self.layout.used(index) else {
-            self.cells[index].store(UNUSED, Relaxed);
+        let leave = |cell| self.cells[index].store(cell, Relaxed);
+        let Some(position) = &self.layout.position(index) else {
+            leave(UNUSED);
             return Ok(());
         };
-        let cell = match self.conversions(&position)? {
-            (None | Some(Distance::Loss(_)), true) => OPEN,
-            (best, _) => match best.unwrap_or_else(|| Distance::at_end(&position)) {
-                Distance::Draw => SAFE,
-                decided => self.note(encode(decided)),
-            },
-        };
-        self.cells[index].store(cell, Relaxed);
-        Ok(())
-    }
-
-    /// Judges a suspect, and passes a result whose turn has come on to the positions before it.
-    fn step(&self, index: usize, mut cell: u16, code: u16) -> Result<(), TableError> {
-        let Some(position) = self.layout.position(index) else { return Ok(()) };
-        if cell == SUSPECT {
-            cell = self.judge(&position, code)?;
-            // Another thread may have found a win here meanwhile, and then the verdict was open.
-            let _ = self.cells[index].compare_exchange(SUSPECT, cell, Relaxed, Relaxed);
-        }
-        if cell != code {
-            return Ok(());
-        }
-        if let Distance::Loss(_) = decode(code) {
-            let win = self.note(code + 1);
-            let improves = |cell| matches!(cell, OPEN | SAFE | SUSPECT) || (cell > win && is_win(cell));
-            self.mark_predecessors(&position, improves, win);
-        } else {
-            self.mark_predecessors(&position, |cell| cell == OPEN, SUSPECT);
+        match self.conversions(position)? {
+            (best, 0) => self.decide(index, FIXED + encode(best.unwrap_or_else(|| Distance::at_end(position)))),
+            (Some(win @ Distance::Win(_)), _) => self.decide(index, encode(win)),
+            // The drawing move is one that never turns out to lose.
+            (Some(Distance::Draw), moves) => leave(OPEN + moves + 1),
+            (Some(Distance::Loss(_)), moves) => leave(OPEN + LOSES_ELSEWHERE + moves),
+            (None, moves) => leave(OPEN + moves),
         }
         Ok(())
     }
 
-    /// Within a sweep all threads write the same mark, so they need not agree on who does.
-    fn mark_predecessors(&self, position: &G, applies: impl Fn(u16) -> bool, mark: u16) {
-        self.layout.predecessors(position, |index| {
-            if applies(self.cells[index].load(Relaxed)) {
-                self.cells[index].store(mark, Relaxed);
+    /// Passes the results in a run that have this code on to the positions before them. Those lie all over the
+    /// table, so they are gathered in `parents` first, while their cells are fetched.
+    fn step_back(&self, run: usize, code: u16, parents: &mut Vec<usize>) -> Result<(), TableError> {
+        parents.clear();
+        for (index, cell) in (run * RUN..).zip(self.cells[run * RUN..].iter().take(RUN)) {
+            if cell.load(Relaxed) & !FIXED == code {
+                self.layout.predecessors(index, |parent| {
+                    memory::prefetch(&self.cells[parent]);
+                    parents.push(parent);
+                });
             }
-        });
-    }
-
-    /// A loss if every move within the table leads to a win that is settled, as those below `code` are.
-    fn judge(&self, position: &G, code: u16) -> Result<u16, TableError> {
-        let (mut can_resist, mut can_convert) = (false, false);
-        position.generate(MoveClass::All, |mv| {
-            if position.converts(mv) {
-                can_convert = true;
-            } else if !can_resist {
-                let cell = self.layout.index(&position.play(mv)).map_or(OPEN, |index| self.cells[index].load(Relaxed));
-                can_resist = !(cell < code && is_win(cell));
-            }
-        });
-        if can_resist {
-            return Ok(OPEN);
         }
-        let conversion = if can_convert { self.conversions(position)?.0 } else { None };
-        Ok(self.note(conversion.map_or(code, encode).max(code)))
+        if let Distance::Win(_) = decode(code) {
+            return parents.iter().try_for_each(|&parent| self.lose_hope(parent, code + 1));
+        }
+        // All threads write the same code, so they need not agree on who does.
+        let improves = |&&parent: &&usize| (code + 2..FIXED).contains(&self.cells[parent].load(Relaxed));
+        parents.iter().filter(improves).for_each(|&parent| self.decide(parent, code + 1));
+        Ok(())
     }
-}
 
-fn is_win(cell: u16) -> bool {
-    cell < SAFE && matches!(decode(cell), Distance::Win(_))
+    /// Counts off a move that loses with this code.
+    #[inline]
+    fn lose_hope(&self, index: usize, mut loss: u16) -> Result<(), TableError> {
+        if !(OPEN..FIXED).contains(&self.cells[index].load(Relaxed)) {
+            return Ok(());
+        }
+        let cell = self.cells[index].fetch_sub(1, Relaxed) - 1;
+        if cell == OPEN + LOSES_ELSEWHERE
+            && let Some(position) = &self.layout.position(index)
+        {
+            loss = loss.max(self.conversions(position)?.0.map_or(0, encode));
+        }
+        if cell & !LOSES_ELSEWHERE == OPEN {
+            self.decide(index, loss);
+        }
+        Ok(())
+    }
 }

@@ -1,43 +1,42 @@
 //! The tables at hand.
 
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use once_cell::sync::OnceCell;
 
+use super::Retrograde;
 use super::cache::Cache;
-use super::file::{self, BLOCK, EXTENSION, Reader, TableError};
-use super::{Layout, Retrograde};
-use crate::endgame::{Distance, Notices, Source};
+use super::file::{self, BLOCK, Block, EXTENSION, Reader, TableError};
+use crate::endgame::{Distance, Notices, Source, has_extension};
 use crate::options::Size;
+
+/// An open file of distances to mate, in blocks of [`BLOCK`] entries.
+pub trait Table<G>: Debug + Send + Sync {
+    /// The entry of a position with the table's material, unless it has rights that the table knows nothing of.
+    fn index(&self, position: &G) -> Option<usize>;
+    /// Reads a block, and makes sure that it is whole.
+    fn block(&self, number: usize) -> Result<Block, TableError>;
+}
+
+/// Opens a file as the table for a material.
+pub type Opener<G> = fn(&Path, <G as Retrograde>::Material) -> Result<Box<dyn Table<G>>, TableError>;
 
 #[derive(Debug)]
 struct Volume<G: Retrograde> {
-    material: G::Material,
     path: PathBuf,
+    opener: Opener<G>,
     /// Opened on first use.
-    open: OnceCell<(G::Layout, Reader)>,
+    table: OnceCell<Box<dyn Table<G>>>,
     is_left_out: AtomicBool,
 }
 
-impl<G: Retrograde> Volume<G> {
-    fn open(&self) -> Result<&(G::Layout, Reader), TableError> {
-        self.open.get_or_try_init(|| {
-            let layout = G::layout(self.material);
-            Reader::open(&self.path, &title::<G>(self.material), layout.entries()).map(|reader| (layout, reader))
-        })
-    }
-}
-
-/// What a file's header calls its table.
-pub(super) fn title<G: Retrograde>(material: G::Material) -> String {
-    format!("{} {material}", G::NAME)
-}
-
-/// Marid's own tables for a game. A file that proves damaged is reported once, and not read again.
+/// A game's tables of the distance to mate. A file that proves damaged is reported once, and not read again.
 #[derive(Debug)]
 pub struct Shelf<G: Retrograde> {
-    /// In the order of their materials.
+    /// That of each volume, in order.
+    materials: Vec<G::Material>,
     volumes: Vec<Volume<G>>,
     men: usize,
     cache: Cache,
@@ -45,60 +44,82 @@ pub struct Shelf<G: Retrograde> {
 }
 
 impl<G: Retrograde> Shelf<G> {
-    /// Where a table belongs in a directory.
+    /// Where one of Marid's own tables belongs in a directory.
     pub fn path(directory: &Path, material: G::Material) -> PathBuf {
         directory.join(format!("{material}.{EXTENSION}"))
     }
 
-    /// The tables among `files`, with a cache of the given size.
+    /// The tables among `files`, with a cache of the given size. Marid's own, the quickest to read, are tried first.
     pub fn open(files: &[PathBuf], cache: Size, notices: &Notices) -> Self {
-        let volume = |path: &PathBuf| {
-            path.extension().filter(|extension| extension.eq_ignore_ascii_case(EXTENSION))?;
-            let material = path.file_stem()?.to_str()?.parse().ok()?;
-            Some(Volume { material, path: path.clone(), open: OnceCell::new(), is_left_out: AtomicBool::new(false) })
+        let own = |path: &Path| -> Option<(G::Material, Opener<G>)> {
+            let material = path.file_stem().filter(|_| has_extension(path, &[EXTENSION]))?.to_str()?.parse().ok()?;
+            Some((material, |path, material| Ok(Box::new(Reader::<G>::open(path, material)?))))
         };
-        let mut volumes: Vec<Volume<G>> = files.iter().filter_map(volume).collect();
-        volumes.sort_by_key(|volume| volume.material);
-        let men = volumes.iter().map(|volume| G::men_of(volume.material)).max().unwrap_or(0);
-        Self { volumes, men, cache: Cache::new(cache), notices: notices.clone() }
+        let volume = |path: &PathBuf| {
+            let (material, opener) = own(path).or_else(|| G::foreign_table(path))?;
+            Some((material, Volume { path: path.clone(), opener, table: OnceCell::new(), is_left_out: false.into() }))
+        };
+        let mut volumes: Vec<_> = files.iter().filter_map(volume).collect();
+        volumes.sort_by_key(|(material, volume)| (*material, own(&volume.path).is_none()));
+        let (materials, volumes): (Vec<_>, _) = volumes.into_iter().unzip();
+        let men = materials.iter().map(|&material| G::men_of(material)).max().unwrap_or(0);
+        Self { materials, volumes, men, cache: Cache::new(cache), notices: notices.clone() }
     }
 
     /// The materials that there are files for, the fewest men first.
     pub fn materials(&self) -> Vec<G::Material> {
-        let mut materials: Vec<_> = self.volumes.iter().map(|volume| volume.material).collect();
+        let mut materials = self.materials.clone();
         materials.dedup();
         materials.sort_by_key(|&material| G::men_of(material));
         materials
     }
 
-    /// Whether there is a table for `material` whose every checksum is right.
-    pub fn is_whole(&self, material: G::Material) -> bool {
-        self.read(material, |_, _, reader| reader.check()).is_some()
+    /// The distance to mate. A position that its table has no entry for is worked out from its moves.
+    #[inline]
+    pub fn get(&self, position: &G) -> Option<Distance> {
+        self.entry(position)?.or_else(|| self.by_moves(position))
     }
 
     /// The distance to mate, or else which table is lacking.
     pub fn distance(&self, position: &G) -> Result<Distance, TableError> {
         let missing = || position.material().map(|material| material.to_string()).unwrap_or_default();
-        self.to_mate(position).ok_or_else(|| TableError::Missing(missing()))
+        self.get(position).ok_or_else(|| TableError::Missing(missing()))
     }
 
-    /// Does `job` on the first file for `material` that allows it.
-    fn read<T>(
-        &self,
-        material: G::Material,
-        job: impl Fn(usize, &G::Layout, &Reader) -> Result<T, TableError>,
-    ) -> Option<T> {
-        let first = self.volumes.partition_point(|volume| volume.material < material);
-        let copies = (first..).zip(&self.volumes[first..]).take_while(|(_, volume)| volume.material == material);
-        copies.filter(|(_, volume)| !volume.is_left_out.load(Relaxed)).find_map(|(number, volume)| {
-            let result = volume.open().and_then(|(layout, reader)| job(number, layout, reader));
-            if let Err(error) = &result
-                && !volume.is_left_out.swap(true, Relaxed)
-            {
-                self.notices.leave_out(&volume.path, error);
-            }
-            result.ok()
+    #[cold]
+    fn by_moves(&self, position: &G) -> Option<Distance> {
+        let worth = |&mv: &G::Move| Some(self.entry(&position.play(mv))??.before());
+        let moves: Option<Vec<_>> = position.legal_moves().iter().map(worth).collect();
+        Some(moves?.into_iter().max().unwrap_or_else(|| Distance::at_end(position)))
+    }
+
+    /// What the first file for the position that can be read says, if there is such a file.
+    #[allow(clippy::option_option, reason = "a table may be missing, and so may an entry")]
+    fn entry(&self, position: &G) -> Option<Option<Distance>> {
+        let Some(material) = position.material() else {
+            return Some(position.ending(&G::Rules::default()).map(|ending| Distance::new(ending.outcome, 0)));
+        };
+        let first = self.materials.partition_point(|&other| other < material);
+        let mut copies = (first..self.materials.len()).take_while(|&number| self.materials[number] == material);
+        copies.find_map(|number| {
+            let volume = Some(&self.volumes[number]).filter(|volume| !volume.is_left_out.load(Relaxed))?;
+            self.read(number, position).inspect_err(|error| self.leave_out(volume, error)).ok()
         })
+    }
+
+    #[inline]
+    fn read(&self, number: usize, position: &G) -> Result<Option<Distance>, TableError> {
+        let Volume { path, opener, table, .. } = &self.volumes[number];
+        let table = table.get_or_try_init(|| opener(path, self.materials[number]))?;
+        let entry = |at: usize| self.cache.get((number, at / BLOCK), at % BLOCK, || table.block(at / BLOCK));
+        Ok(table.index(position).map(entry).transpose()?.map(file::decode))
+    }
+
+    #[cold]
+    fn leave_out(&self, volume: &Volume<G>, error: &TableError) {
+        if !volume.is_left_out.swap(true, Relaxed) {
+            self.notices.leave_out(&volume.path, error);
+        }
     }
 }
 
@@ -108,13 +129,6 @@ impl<G: Retrograde> Source<G> for Shelf<G> {
     }
 
     fn to_mate(&self, position: &G) -> Option<Distance> {
-        let Some(material) = position.material() else {
-            return Some(if position.count_moves() == 0 { Distance::at_end(position) } else { Distance::Draw });
-        };
-        let code = self.read(material, |number, layout, reader| {
-            let entry = |at: usize| self.cache.get((number, at / BLOCK), at % BLOCK, || reader.block(at / BLOCK));
-            layout.index(position).map(entry).transpose()
-        });
-        code.flatten().map(file::decode)
+        self.get(position)
     }
 }

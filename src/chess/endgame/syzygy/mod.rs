@@ -1,15 +1,20 @@
 //! Syzygy tables.
 
+mod checksum;
+mod guard;
+
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use parking_lot::RwLock;
 use shakmaty_syzygy::{MaybeRounded, Metric, ProbeError, SyzygyError, Tablebase, Wdl};
 
-use super::has_extension;
 use super::material::Material;
 use crate::chess::Chess;
-use crate::endgame::{Distance, Notices, Source};
+use crate::endgame::{Distance, Notices, Source, has_extension};
 use crate::game::Outcome;
+pub(super) use checksum::check;
+use guard::Guard;
 
 /// Those of the files with results, and with distances.
 pub(super) const EXTENSIONS: [&str; 2] = ["rtbw", "rtbz"];
@@ -20,6 +25,7 @@ type Reader = Tablebase<shakmaty::Chess>;
 pub(super) struct Syzygy {
     /// The files still trusted, and a reader of just those.
     open: RwLock<(Vec<PathBuf>, Reader)>,
+    guard: Arc<Guard>,
     men: usize,
     notices: Notices,
 }
@@ -29,8 +35,8 @@ fn material_of(file: &Path) -> Option<Material> {
 }
 
 /// A reader of `files`, which loses those that are plainly not whole.
-fn read(files: &mut Vec<PathBuf>, notices: &Notices) -> Reader {
-    let mut reader = Reader::new();
+fn read(files: &mut Vec<PathBuf>, guard: &Arc<Guard>, notices: &Notices) -> Reader {
+    let mut reader = Reader::with_filesystem(Arc::<Guard>::clone(guard));
     files.retain(|file| reader.add_file(file).inspect_err(|error| notices.leave_out(file, error)).is_ok());
     reader
 }
@@ -40,9 +46,9 @@ impl Syzygy {
         let is_wanted = |file: &&PathBuf| {
             has_extension(file, &EXTENSIONS) && material_of(file).is_some_and(|material| material.men() <= most_men)
         };
-        let mut files = files.iter().filter(is_wanted).cloned().collect();
-        let reader = read(&mut files, notices);
-        Self { men: reader.max_pieces(), open: RwLock::new((files, reader)), notices: notices.clone() }
+        let (mut files, guard) = (files.iter().filter(is_wanted).cloned().collect(), Arc::default());
+        let reader = read(&mut files, &guard, notices);
+        Self { men: reader.max_pieces(), open: RwLock::new((files, reader)), guard, notices: notices.clone() }
     }
 
     fn ask<T>(&self, position: &Chess, question: fn(&Reader, &shakmaty::Chess) -> Result<T, SyzygyError>) -> Option<T> {
@@ -63,7 +69,7 @@ impl Syzygy {
             files.iter().rposition(|file| has_extension(file, &[extension]) && material_of(file) == material)
         {
             self.notices.leave_out(&files.remove(at), cause);
-            *reader = read(files, &self.notices);
+            *reader = read(files, &self.guard, &self.notices);
         }
     }
 }

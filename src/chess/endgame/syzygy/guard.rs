@@ -1,0 +1,86 @@
+//! Testing each file's checksum when it is first opened, without holding a game up.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+use std::thread;
+
+use crossbeam_channel::Sender;
+use once_cell::sync::OnceCell;
+use parking_lot::Mutex;
+use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
+
+use super::checksum;
+
+/// A file up to this size is tested before its first answer, which takes about a millisecond.
+const TESTED_AT_ONCE: u64 = 2 << 20;
+/// One up to this size is tested by another thread, and answers meanwhile. To read larger ones in every game would
+/// take the disk from the search.
+const TESTED_MEANWHILE: u64 = 256 << 20;
+
+/// Set once a file has failed its test.
+type Alarm = AtomicBool;
+
+/// The system's files, of which a damaged one cannot be read.
+#[derive(Debug, Default)]
+pub(super) struct Guard {
+    system: OsFilesystem,
+    alarms: Mutex<HashMap<PathBuf, Arc<Alarm>>>,
+    /// Leads to the other thread, which ends with it.
+    queue: OnceCell<Sender<(PathBuf, Weak<Alarm>)>>,
+}
+
+fn test(path: &Path, alarm: &Weak<Alarm>) {
+    if let Some(alarm) = alarm.upgrade() {
+        alarm.store(checksum::check(path).is_err(), Relaxed);
+    }
+}
+
+impl Guard {
+    fn watch(&self, path: &Path, size: u64) -> Arc<Alarm> {
+        let start_thread = || {
+            let (sender, queue) = crossbeam_channel::unbounded::<(PathBuf, _)>();
+            let work = move || queue.into_iter().for_each(|(path, alarm)| test(&path, &alarm));
+            thread::Builder::new().name("checksums".to_owned()).spawn(work).map(|_| sender)
+        };
+        let alarm = Arc::default();
+        if size <= TESTED_AT_ONCE {
+            test(path, &Arc::downgrade(&alarm));
+        } else if size <= TESTED_MEANWHILE
+            && let Ok(queue) = self.queue.get_or_try_init(start_thread)
+        {
+            // The thread takes files for as long as there is a sender.
+            let _ = queue.send((path.to_owned(), Arc::downgrade(&alarm)));
+        }
+        alarm
+    }
+}
+
+impl Filesystem for Guard {
+    fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
+        self.system.regular_file_size(path)
+    }
+
+    fn read_dir(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
+        self.system.read_dir(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+        let (file, size) = (self.system.open(path)?, self.regular_file_size(path)?);
+        let alarm = Arc::clone(self.alarms.lock().entry(path.to_owned()).or_insert_with(|| self.watch(path, size)));
+        Ok(Box::new(Guarded { file, alarm }))
+    }
+}
+
+struct Guarded {
+    file: Box<dyn RandomAccessFile>,
+    alarm: Arc<Alarm>,
+}
+
+impl RandomAccessFile for Guarded {
+    fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
+        if self.alarm.load(Relaxed) { Err(checksum::mismatch()) } else { self.file.read_at(buffer, offset, hint) }
+    }
+}

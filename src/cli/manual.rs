@@ -1,6 +1,6 @@
 //! The list of all options, from which `docs/options.md` is made.
 
-use super::logging;
+use super::{context, logging};
 use crate::engine::GameKind;
 use crate::frontend;
 use crate::options::Spec;
@@ -9,7 +9,9 @@ use crate::options::Spec;
 pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
     let mut all: Vec<(Spec, Vec<GameKind>)> = Vec::new();
     for game in GameKind::ALL {
-        for spec in [game.options(), frontend::options(), logging::OPTIONS.to_vec()].concat() {
+        for spec in
+            [game.options(), frontend::options(), context::cluster_options(), logging::OPTIONS.to_vec()].concat()
+        {
             match all.iter_mut().find(|(known, _)| *known == spec) {
                 Some((_, games)) => games.push(game),
                 None => all.push((spec, vec![game])),
@@ -21,8 +23,9 @@ pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
 
 pub fn options_table() -> String {
     let row = |(spec, games): (Spec, Vec<GameKind>)| {
-        let names: Vec<String> =
-            std::iter::once(&spec.name).chain(spec.aliases).map(|name| format!("`{name}`")).collect();
+        let names = [&spec.name].into_iter().chain(spec.aliases).chain(spec.former.iter().map(|(name, ..)| name));
+        let mut names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
+        names.dedup();
         let only = if let [game] = games[..] { format!(" Only in {game}.") } else { String::new() };
         format!("\n| {} | {} | {} | {}{only} |", names.join(", "), spec.kind, spec.kind.default(), spec.help)
     };

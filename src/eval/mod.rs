@@ -2,18 +2,21 @@
 
 mod cache;
 mod classic;
+mod noise;
 mod tapered;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use cache::Cache;
-pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Term};
+pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Patterns, Term};
+pub use noise::{EVAL_NOISE, EVAL_NOISE_SEED, Noisy};
 pub use tapered::{Phase, Tapered};
 
 use crate::game::Score;
 use crate::network::{Accumulators, Features, Network};
 use crate::options::{FromOptions, OptionError, Options, Setting, Spec, choices};
+use noise::Noise;
 
 choices! {
     /// An evaluation.
@@ -31,7 +34,7 @@ choices! {
 pub const EVALUATION: Setting<EvaluationKind> = Setting::new(
     "Evaluation",
     EvaluationKind::KIND,
-    "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material and piece squares.",
+    "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material, and in chess and shogi piece squares.",
 );
 /// Another network.
 pub const EVAL_FILE: Setting<Option<PathBuf>> =
@@ -44,35 +47,40 @@ impl<G: Handcrafted + Features> Evaluate for G {}
 
 /// An evaluation as the options describe it, from which each thread makes its [`Evaluator`].
 #[derive(Clone, Debug)]
-pub struct Evaluation {
+pub struct Evaluation<G> {
     kind: EvaluationKind,
-    classic: ClassicSettings,
+    classic: ClassicSettings<G>,
     network: Arc<Network>,
+    noise: Noise,
 }
 
-impl Evaluation {
+impl<G: Evaluate> Evaluation<G> {
     /// The options that [`Evaluation::new`] reads.
     pub fn options() -> impl Iterator<Item = Spec> {
-        [EVALUATION.spec, EVAL_FILE.spec].into_iter().chain(ClassicSettings::OPTIONS.iter().copied())
+        [EVALUATION.spec, EVAL_FILE.spec]
+            .into_iter()
+            .chain(ClassicSettings::<G>::options())
+            .chain(Noise::OPTIONS.iter().copied())
     }
 
     /// Reads the options and loads the network.
-    pub fn new<G: Evaluate>(options: &Options) -> Result<Self, OptionError> {
+    pub fn new(options: &Options) -> Result<Self, OptionError> {
         let network = match options.get(&EVAL_FILE) {
             Some(path) => Network::load::<G>(&path).map_err(|error| format!("{}: {error}", path.display())),
             None => Network::from_bytes::<G>(G::NETWORK).map_err(|error| error.to_string()),
         };
         let network = Arc::new(network.map_err(|cause| OptionError::Refused { name: EVAL_FILE.spec.name, cause })?);
-        Ok(Self { kind: options.get(&EVALUATION), classic: ClassicSettings::from_options(options), network })
+        let (classic, noise) = (ClassicSettings::new(options)?, Noise::from_options(options));
+        Ok(Self { kind: options.get(&EVALUATION), classic, network, noise })
     }
 
     /// An evaluator for one thread.
-    pub fn evaluator<G: Evaluate>(&self) -> Evaluator<G> {
-        match self.kind {
+    pub fn evaluator(&self) -> Evaluator<G> {
+        self.noise.over(match self.kind {
             EvaluationKind::Network => Evaluator::Network(Accumulators::new(Arc::clone(&self.network))),
-            EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic)),
+            EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic.clone())),
             EvaluationKind::Simple => Evaluator::Simple,
-        }
+        })
     }
 }
 
@@ -85,6 +93,8 @@ pub enum Evaluator<G: Evaluate> {
     Classic(Classic<G>),
     /// See [`EvaluationKind::Simple`].
     Simple,
+    /// Any of those under [`EVAL_NOISE`].
+    Noisy(Box<Noisy<G>>),
 }
 
 impl<G: Evaluate> Evaluator<G> {
@@ -95,6 +105,7 @@ impl<G: Evaluate> Evaluator<G> {
             Self::Network(accumulators) => accumulators.evaluate(position),
             Self::Classic(classic) => classic.evaluate(position),
             Self::Simple => classic::simple(position),
+            Self::Noisy(noisy) => noisy.evaluate(position),
         }
     }
 }

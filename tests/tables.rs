@@ -10,9 +10,10 @@ use std::sync::Arc;
 
 use common::{Finished, run, shared};
 use marid::chess::{Chess, Rules};
+use marid::draughts::{self, Draughts};
 use marid::endgame::own::{Layout, Retrograde};
 use marid::endgame::{Distance, Guide, TABLEBASE_PATH, Tabled, Tables};
-use marid::game::{Game, Line, Notation, Outcome};
+use marid::game::{Game, Line, Notation, Outcome, Side};
 use marid::options::Options;
 use shakmaty::{Bitboard, Role};
 
@@ -139,6 +140,37 @@ fn chess_predecessors_are_the_inverse_of_moves() {
     }
 }
 
+#[test]
+fn draughts_predecessors_are_the_inverse_of_moves() {
+    for name in ["MvM", "KMvKM", "KMMvKM", "MMMvKK", "KKKMvM", "KMMvKMM"] {
+        assert_moves_are_stepped_back::<Draughts>(name, |_| false);
+    }
+}
+
+#[test]
+fn draughts_tables_have_the_known_counts_and_print_the_best_line() {
+    let directory = generated(&["mm-m"]);
+    let stats = tables(directory.path(), &["stats"]).stdout;
+    assert!(
+        stats.contains("MMvM, White to move: 28464 wins, 13754 draws, 572 losses; longest win 12 moves"),
+        "{stats}"
+    );
+    assert!(stats.contains("MMvM, Black to move: 3343 wins, 19298 draws, 20149 losses"), "{stats}");
+    let verified = tables(directory.path(), &["verify"]);
+    assert_eq!((verified.status, verified.stdout.matches(" ok").count()), (Some(0), 9), "{verified:?}");
+
+    let output = tables(directory.path(), &["probe", "--line", "--position", "W:W21:B3,4"]).stdout;
+    let (line, value) = output.trim().split_once('\n').unwrap();
+    let end =
+        line.split(' ').fold(draughts("W:W21:B3,4"), |position, mv| position.play(position.read_move(mv).unwrap()));
+    assert_eq!((value, line.split(' ').count(), end.count_moves()), ("win 33", 33, 0));
+    assert_eq!(["W:W:B3", "B:W:B3", "W:WK1:BK3"].map(|fen| probe(directory.path(), fen)), ["loss 0", "win 1", "draw"]);
+}
+
+fn draughts(fen: &str) -> Draughts {
+    Draughts::read(fen, &draughts::Rules::default()).unwrap()
+}
+
 fn open<G: Tabled>(directory: &Path) -> Tables<G> {
     let mut options = Options::new(G::TABLE_OPTIONS.iter().copied());
     options.set("TablebasePath", directory.to_str().unwrap()).unwrap();
@@ -151,10 +183,14 @@ fn a_hurried_guide_reads_only_the_value_of_each_move() {
     let tables = Arc::new(open::<Chess>(directory.path()));
     let line =
         Line::new(Chess::read(&ROOK_ENDING.replace(" 0 1", " 90 1"), &Rules::default()).unwrap(), Rules::default());
-    let (all, mut guide) = (line.position().legal_moves().to_vec(), Guide::new(tables));
-    let mut moves = all.clone();
-    guide.rule(&line, &mut moves, 1, false, || true);
-    assert!(guide.hits() <= 2 * all.len() as u64 && moves.len() < all.len(), "{} {moves:?}", guide.hits());
+    let all = line.position().legal_moves().to_vec();
+    let readings = |is_hurried: bool| {
+        let (mut guide, mut moves) = (Guide::new(Arc::clone(&tables)), all.clone());
+        guide.rule(&line, &mut moves, 1, false, || is_hurried);
+        assert!(moves.len() < all.len());
+        guide.hits() as usize
+    };
+    assert!(readings(true) <= 2 * all.len() && readings(false) > 2 * all.len());
 }
 
 /// Each position of `tb-endgame.epd`, with its result and distance to a zeroing move.
@@ -270,4 +306,45 @@ fn gaviota_entries_are_found_where_python_chess_finds_them() {
         assert_eq!((sign * distance.plies() as i64).to_string(), plies, "{fen}");
     }
     assert!(rows.lines().count() > 5000);
+}
+
+fn rows(path: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(shared(path)).unwrap();
+    text.lines().skip(1).map(|row| row.split('\t').map(str::to_owned).collect()).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn draughts_tables_have_the_published_counts_and_longest_wins() {
+    let directory = generated(&["--men", "4", "--game", "draughts"]);
+    let stats = tables(directory.path(), &["stats"]).stdout;
+    // The line for these white men and kings to move against these black ones, whichever army is named first.
+    let figures = |[wm, wk, bm, bk]: [usize; 4]| {
+        let [white, black] = [(wk, wm), (bk, bm)].map(|(kings, men)| "K".repeat(kings) + &"M".repeat(men));
+        let names = [format!("{white}v{black}, White to move: "), format!("{black}v{white}, Black to move: ")];
+        stats.lines().find_map(|line| names.iter().find_map(|name| line.strip_prefix(name))).unwrap()
+    };
+    for row in rows("draughts/endgame-counts.tsv") {
+        let found = figures(std::array::from_fn(|column| row[column].parse().unwrap()));
+        assert!(
+            found.starts_with(&format!("{} wins, {} draws, {} losses;", row[5], row[6], row[7])),
+            "{row:?}: {found}"
+        );
+    }
+    let databases = open::<Draughts>(directory.path());
+    for row in rows("draughts/longest-wins.tsv") {
+        let position = draughts(&row[0]);
+        assert_eq!(databases.to_mate(&position), Some(Distance::Win(row[1].parse().unwrap())), "{row:?}");
+        let counts = Side::BOTH.map(|side| draughts::Role::BOTH.map(|role| position.pieces(side, role).len()));
+        let found = figures(counts.as_flattened().try_into().unwrap());
+        assert!(found.contains(&format!("({} plies)", row[1])), "{row:?}: {found}");
+    }
+    // So a count that starts on the way never spoils a win that the tables announce.
+    for layout in ["KKvK", "KMvK", "KKKvK", "KKMvK", "KMMvK"].map(|name| Draughts::layout(name.parse().unwrap())) {
+        let positions = (0..layout.entries() as usize).filter_map(|index| layout.position(index));
+        let late = positions.filter(|position| databases.to_mate(position).unwrap().plies() > position.plies_left());
+        let late: Vec<_> =
+            late.map(|position| (databases.to_mate(&position), position.write(Notation::Native))).collect();
+        assert!(late.is_empty(), "{} {:?}", late.len(), &late[..late.len().min(12)]);
+    }
 }

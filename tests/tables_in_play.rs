@@ -8,7 +8,8 @@ use std::path::Path;
 
 use common::{Gui, marid, run, shared};
 use marid::chess::{Chess, Rules};
-use marid::game::{Game, Line, Reason};
+use marid::draughts::{self, Draughts};
+use marid::game::{Game, Line, Notation, Reason};
 
 const ROOK_ENDING: &str = "8/8/8/8/8/2k5/1R6/K7 w - -";
 
@@ -115,6 +116,26 @@ fn djinn_and_xboard_name_the_tables_their_own_way() {
     let commands = format!("egtpath marid {path}\negtpath syzygy .\nsetboard {ROOK_ENDING} 0 1\npost\nsd 1\ngo");
     let output = Gui::speaking("xboard").ask(commands, "move");
     assert!(output.contains(" 100016 "), "{output}");
+}
+
+#[test]
+fn draughts_is_played_from_its_databases() {
+    let directory = generated("MMvM");
+    let mut gui = Gui::start(&mut marid(&[]));
+    gui.ask(format!("hub\nset-param name=TablebasePath value=\"{}\"\ninit", directory.path().display()), "ready");
+    let rules = draughts::Rules::default();
+    let mut think = |position: &Draughts| {
+        gui.ask(format!("pos pos={}\nlevel depth=2\ngo think", position.write(Notation::Hub)), "done")
+    };
+    // No table has this position, but after its only move White wins in 23 plies.
+    let beyond = think(&Draughts::read("B:W9,40,44:B14", &rules).unwrap());
+    assert!(beyond.contains("score=-99.76"), "{beyond}");
+    let mut line = Line::new(Draughts::read("W:W21:B3,4", &rules).unwrap(), rules);
+    while line.ending().is_none() {
+        let output = think(line.position());
+        line.play_text(output.split("done move=").nth(1).unwrap().split(' ').next().unwrap()).unwrap();
+    }
+    assert_eq!((line.past().len(), line.ending().unwrap().reason), (33, Reason::NoMove));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// The directories in a list. Semicolons part them everywhere, and colons too where the system does it so.
-pub(super) fn split(list: &Path) -> Vec<PathBuf> {
+pub fn split(list: &Path) -> Vec<PathBuf> {
     let Some(text) = list.to_str().filter(|_| !list.is_dir()) else { return vec![list.to_owned()] };
     let is_whole = |part: &str| cfg!(windows) || part.get(1..3) == Some(":\\") || Path::new(part).is_dir();
     let parts = text.split(';').map(|part| part.trim().trim_matches('"'));

@@ -12,7 +12,7 @@ pub const USE_TABLES: Setting<bool> =
 /// Where tables are.
 pub const TABLEBASE_PATH: Setting<Option<PathBuf>> = Setting::path(
     "TablebasePath",
-    "Directories of endgame tables, parted by semicolons. Marid's own, Syzygy and Gaviota files are recognised.",
+    "Directories of endgame tables, parted by semicolons. Marid's own are recognised, and in chess Syzygy and Gaviota files.",
 )
 .alias(&["egtb-path", "NalimovPath"]);
 /// The size of the cache.

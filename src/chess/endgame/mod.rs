@@ -22,8 +22,7 @@ use layout::ChessLayout;
 use material::{MOST_MEN, Material};
 use syzygy::Syzygy;
 
-/// Where tables are, under the name that GUIs know for Syzygy's.
-pub const SYZYGY_PATH: Setting<Option<PathBuf>> =
+const SYZYGY_PATH: Setting<Option<PathBuf>> =
     Setting::path("SyzygyPath", "More such directories, under the name that GUIs fill in for Syzygy tables.");
 const GAVIOTA_PATH: Setting<Option<PathBuf>> =
     Setting::path("GaviotaTbPath", "More such directories, under the name that GUIs fill in for Gaviota tables.");
@@ -91,6 +90,7 @@ impl Retrograde for Chess {
     type Layout = ChessLayout;
 
     const MOST_MEN: usize = MOST_MEN;
+    const GOAL: &'static str = "mate";
 
     #[inline]
     fn material(&self) -> Option<Material> {

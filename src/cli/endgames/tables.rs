@@ -9,6 +9,7 @@ use clap::{Args, Subcommand};
 
 use crate::chess::Chess;
 use crate::cli::{Context, WrongCall, say, warn, with_jobs};
+use crate::draughts::Draughts;
 use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf, TableError};
 use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tables};
 use crate::engine::GameKind;
@@ -52,7 +53,7 @@ pub struct Place {
 pub struct Selection {
     #[command(flatten)]
     place: Place,
-    /// Tables by name, such as `KRPvKR`
+    /// Tables by name, such as `KRPvKR`, or in draughts `KMMvKM`
     #[arg(value_name = "MATERIAL")]
     materials: Vec<String>,
     /// Every table with up to this many men
@@ -65,13 +66,25 @@ pub struct Selection {
 
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        let position = if let Self::Probe { position, .. } = &self { GameKind::of_position(position) } else { None };
-        match context.game.or(position).unwrap_or_default() {
+        match context.game.or_else(|| self.game()).unwrap_or_default() {
             GameKind::Chess => self.run_for::<Chess>(context, GameKind::Chess),
-            game @ (GameKind::Shogi | GameKind::Draughts) => {
-                Err(WrongCall(format!("{game} has no endgame tables")).into())
-            }
+            GameKind::Draughts => self.run_for::<Draughts>(context, GameKind::Draughts),
+            game @ GameKind::Shogi => Err(WrongCall(format!("{game} has no endgame tables")).into()),
         }
+    }
+
+    /// The game of the position, of the first table named, or of the tables in the directory.
+    fn game(&self) -> Option<GameKind> {
+        let games = [
+            (GameKind::Chess, Selection::fits::<Chess> as fn(&_, _) -> _),
+            (GameKind::Draughts, Selection::fits::<Draughts>),
+        ];
+        let (selection, reads) = match self {
+            Self::Probe { position, .. } => return GameKind::of_position(position),
+            Self::Generate(selection) => (selection, false),
+            Self::Stats(selection) | Self::Verify(selection) => (selection, true),
+        };
+        games.into_iter().find_map(|(game, fits)| fits(selection, reads).then_some(game))
     }
 
     fn run_for<G: Retrograde>(self, context: &Context, game: GameKind) -> Result<()> {
@@ -83,20 +96,36 @@ impl Command {
             Self::Probe { place, position, line } => {
                 let rules = G::Rules::from_options(&options);
                 let position = G::read(&position, &rules).map_err(|error| WrongCall(error.to_string()))?;
-                probe(&Line::new(position, rules), &place.directory(&options)?, line)
+                probe(&Line::new(position, rules), &place.list(&options)?, line)
             }
         }
     }
 }
 
 impl Place {
+    fn list(&self, options: &Options) -> Result<PathBuf, WrongCall> {
+        let list = self.dir.clone().or_else(|| options.get(&TABLEBASE_PATH));
+        list.ok_or_else(|| WrongCall("name the directory of the tables with --dir".to_owned()))
+    }
+
+    /// The option may list several, and then it is the first.
     fn directory(&self, options: &Options) -> Result<PathBuf, WrongCall> {
-        let directory = self.dir.clone().or_else(|| options.get(&TABLEBASE_PATH));
-        directory.ok_or_else(|| WrongCall("name the directory of the tables with --dir".to_owned()))
+        let list = self.list(options)?;
+        Ok(endgame::directories(&list).into_iter().next().filter(|_| self.dir.is_none()).unwrap_or(list))
     }
 }
 
 impl Selection {
+    /// Whether the first table named is of this game or, if none is and the call `reads`, one in the directory.
+    fn fits<G: Retrograde>(&self, reads: bool) -> bool {
+        let files = || endgame::files_in(self.place.dir.as_ref().filter(|_| reads)?).ok();
+        match self.materials.first() {
+            Some(name) => name.parse::<G::Material>().is_ok(),
+            None => files()
+                .is_some_and(|files| !Shelf::<G>::open(&files, Size(0), &Notices::default()).materials().is_empty()),
+        }
+    }
+
     /// The tables asked for; none if the call does not say.
     fn materials<G: Retrograde>(&self) -> Result<Vec<G::Material>, WrongCall> {
         match self.men {
@@ -193,9 +222,9 @@ fn describe<G: Retrograde>(material: G::Material, sides: [Census; 2]) -> String 
         let [losses, draws, wins] = census.outcomes;
         let longest = census.longest.and_then(|(plies, index)| {
             let position = G::layout(material).position(index)?.write(Notation::Native);
-            Some(format!("longest mate {} moves ({plies} plies): {position}", plies.div_ceil(2)))
+            Some(format!("longest {} {} moves ({plies} plies): {position}", G::GOAL, plies.div_ceil(2)))
         });
-        let longest = longest.as_deref().unwrap_or("no mate");
+        let longest = longest.unwrap_or_else(|| format!("no {}", G::GOAL));
         format!("{material}, {side} to move: {wins} wins, {draws} draws, {losses} losses; {longest}")
     };
     let sides = ["White", "Black"].into_iter().zip(sides).filter(|(_, census)| census.outcomes != [0; 3]);

@@ -32,6 +32,8 @@ pub trait Retrograde: Tabled {
 
     /// No table has more men.
     const MOST_MEN: usize;
+    /// What players call the end of a won game.
+    const GOAL: &'static str;
 
     /// The position's material, unless it is too little to need a table: then the game is over, or ends with any move.
     fn material(&self) -> Option<Self::Material>;

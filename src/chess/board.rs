@@ -54,29 +54,44 @@ pub(super) fn piece_square(side: Side, role: Role, square: Square) -> usize {
 impl Chess {
     /// Builds the board from a setup that has been validated.
     pub(super) fn from_setup(setup: &Setup) -> Self {
+        let men = setup.board.iter().map(|(square, piece)| (side(piece.color), piece.role, square.into()));
+        let mut board = Self {
+            castling: setup.castling_rights,
+            quiet_plies: u16::try_from(setup.halfmoves).unwrap_or(u16::MAX),
+            move_number: setup.fullmoves.get(),
+            ..Self::from_men(men, side(setup.turn), setup.ep_square)
+        };
+        setup.castling_rights.for_each(|rook| board.key ^= CASTLING_KEYS[rook as usize]);
+        board
+    }
+
+    /// Builds a legal position that has no past but the square that a pawn may just have `passed`.
+    #[inline(always)]
+    pub(super) fn from_men(
+        men: impl Iterator<Item = (Side, Role, Bitboard)>,
+        mover: Side,
+        passed: Option<Square>,
+    ) -> Self {
         let mut board = Self {
             by_role: [Bitboard::EMPTY; 6],
             by_side: [Bitboard::EMPTY; 2],
             roles: [None; 64],
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
-            castling: setup.castling_rights,
-            key: setup.turn.fold_wb(Key::default(), TURN_KEY),
+            castling: Bitboard::EMPTY,
+            key: mover.pick(Key::default(), TURN_KEY),
             pawn_key: Key::default(),
             officer_keys: [Key::default(); 2],
             kings: [Square::A1; 2],
-            mover: side(setup.turn),
+            mover,
             en_passant: None,
-            quiet_plies: u16::try_from(setup.halfmoves).unwrap_or(u16::MAX),
+            quiet_plies: 0,
             reversible_plies: 0,
-            move_number: setup.fullmoves.get(),
+            move_number: 1,
         };
-        for (square, piece) in &setup.board {
-            board.put(side(piece.color), piece.role, square);
-        }
-        setup.castling_rights.for_each(|rook| board.key ^= CASTLING_KEYS[rook as usize]);
+        men.for_each(|(side, role, squares)| squares.for_each(|square| board.put(side, role, square)));
         board.find_checks_and_pins();
-        if let Some(square) = setup.ep_square {
+        if let Some(square) = passed {
             board.offer_en_passant(square);
         }
         board

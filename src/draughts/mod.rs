@@ -5,6 +5,7 @@ mod book;
 mod captures;
 mod classic;
 mod counts;
+mod endgame;
 mod features;
 mod movegen;
 mod moves;

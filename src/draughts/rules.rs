@@ -1,7 +1,6 @@
 //! Draughts as a [`Game`].
 
 use super::{Bitboard, Draughts, Move, notation};
-use crate::endgame::Tabled;
 use crate::game::{Ending, Game, Key, MoveClass, MoveCode, Notation, Ply, PositionError, Reason, Repetition, Side};
 use crate::options::{FromOptions, Options, Setting, Spec};
 
@@ -31,8 +30,6 @@ impl FromOptions for Rules {
         Self { long_diagonal: options.get(&LONG_DIAGONAL_DRAW) }
     }
 }
-
-impl Tabled for Draughts {}
 
 impl Game for Draughts {
     type Move = Move;

@@ -215,12 +215,6 @@ impl<G: Searchable + Bookable> Local<G> {
         task.variations = self.options.get(&MULTI_PV) as usize;
         task.parameters = task.parameters.tuned(&self.options);
         task.guide = Guide::new(Arc::clone(&self.endgames));
-        let patience = self.budget(&request.limits).map(|budget| budget.target / 2);
-        task.guide.rule(&task.line, &mut task.moves, task.variations, self.options.get(&SWINDLE), patience);
-        if request.limits.mate.is_some() {
-            // A win that the tables give no distance for would hide the mate.
-            task.guide.stop_probing();
-        }
         Ok(task)
     }
 }
@@ -279,13 +273,20 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
         } else {
             Control::held()
         });
-        let mut task = self.task(&request, &mut listener)?;
+        let task = self.task(&request, &mut listener)?;
         self.memory = Memory::Used;
         self.table.grow_older();
-        if request.is_game && !self.is_study(&request) && request.limits.mate.is_none() {
-            listener = coaching::prepare(&self.coach, &mut task, &self.table, listener);
-        }
-        Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) }.start(&self.pool, listener);
+        let is_coached = request.is_game && !self.is_study(&request) && request.limits.mate.is_none();
+        let coach = is_coached.then(|| Arc::clone(&self.coach));
+        let (swindles, budget) = (self.options.get(&SWINDLE), self.budget(&request.limits));
+        let run = Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) };
+        run.start(&self.pool, move |run| {
+            run.consult_tables(swindles, budget.map(|budget| budget.target / 2));
+            match coach {
+                Some(coach) => coaching::prepare(&coach, &mut run.task, &run.table, listener),
+                None => listener,
+            }
+        });
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! One search, as the pool's threads share it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::pool::{Busy, Pool};
 use super::reporter::Reporter;
@@ -16,14 +17,32 @@ pub(super) struct Run<G: Searchable> {
 }
 
 impl<G: Searchable> Run<G> {
-    /// Sets the first thread to lead and the others to help.
-    pub fn start(self, pool: &Pool<Searcher<G>>, listener: Listener) {
-        let (run, busy) = (Arc::new(self), Arc::clone(&pool.busy));
+    /// Sets the first thread to lead and the others to help. They wait while the leader does `prepare`, which may
+    /// read files, so that the caller stays free to stop it.
+    pub fn start(mut self, pool: &Pool<Searcher<G>>, prepare: impl FnOnce(&mut Self) -> Listener + Send + 'static) {
+        let (prepared, busy) = (Arc::new(OnceLock::<Self>::new()), Arc::clone(&pool.busy));
         for helper in 1..pool.len() {
-            let run = Arc::clone(&run);
-            pool.assign(helper, move |searcher| drop(searcher.search(&run.task, &run.table, &run.control, None)));
+            let prepared = Arc::clone(&prepared);
+            pool.assign(helper, move |searcher| {
+                let run = prepared.wait();
+                searcher.search(&run.task, &run.table, &run.control, None);
+            });
         }
-        pool.assign(0, move |searcher| run.lead(searcher, &busy, listener));
+        pool.assign(0, move |searcher| {
+            let listener = prepare(&mut self);
+            prepared.get_or_init(|| self).lead(searcher, &busy, listener);
+        });
+    }
+
+    /// Lets the endgame tables narrow the moves, in little more time than `patience`.
+    pub fn consult_tables(&mut self, swindles: bool, patience: Option<Duration>) {
+        let Self { task, control, .. } = self;
+        let is_hurried = || control.must_stop() || patience.is_some_and(|patience| control.elapsed() >= patience);
+        task.guide.rule(&task.line, &mut task.moves, task.variations, swindles, is_hurried);
+        if task.limits.mate.is_some() {
+            // A win that the tables give no distance for would hide the mate.
+            task.guide.stop_probing();
+        }
     }
 
     fn lead(&self, searcher: &mut Searcher<G>, busy: &Busy, listener: Listener) {

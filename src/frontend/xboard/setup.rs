@@ -34,7 +34,7 @@ pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec, ICS.spec, SEEK_MINUTES.spec, SEE
 const VARIANTS: [(&str, GameKind, bool); 3] =
     [("normal", GameKind::Chess, false), ("fischerandom", GameKind::Chess, true), ("shogi", GameKind::Shogi, false)];
 const FEATURES: &str = "ping=1 setboard=1 playother=1 usermove=1 time=1 draw=1 sigint=0 sigterm=0 reuse=1 analyze=1 \
-    colors=0 name=1 ics=1 nps=0 debug=1 memory=1 smp=1 exclude=1 egt=\"syzygy,marid\"";
+    colors=0 name=1 ics=1 nps=0 debug=1 memory=1 smp=1 exclude=1 egt=\"syzygy,gaviota,marid\"";
 
 /// Starts an engine with the configured values, and returns a message for each that it refuses.
 fn open(game: GameKind, settings: &Settings) -> Result<(Session, Vec<String>), OptionError> {
@@ -128,7 +128,12 @@ impl<'a> Xboard<'a> {
     /// XBoard names a directory of tables before every game, whether or not its user has one. So one that is not there
     /// raises no pop-up.
     pub(super) fn set_table_path(&mut self, kind: &str, path: &str) {
-        if let Err(error) = self.choose(if kind == "syzygy" { "SyzygyPath" } else { "TablebasePath" }, path) {
+        let option = match kind {
+            "syzygy" => "SyzygyPath",
+            "gaviota" => "GaviotaTbPath",
+            _ => "TablebasePath",
+        };
+        if let Err(error) = self.choose(option, path) {
             self.link.send(&format!("{} {error}", if Path::new(path).exists() { "tellusererror" } else { "#" }));
         }
     }

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use common::{Gui, marid, run, shared};
 use marid::chess::{Chess, Rules};
-use marid::game::{Game, Line, Reason};
+use marid::draughts::{self, Draughts};
+use marid::game::{Game, Line, Notation, Reason};
 
 const ROOK_ENDING: &str = "8/8/8/8/8/2k5/1R6/K7 w - -";
 
@@ -118,6 +119,26 @@ fn djinn_and_xboard_name_the_tables_their_own_way() {
 }
 
 #[test]
+fn draughts_is_played_from_its_databases() {
+    let directory = generated("MMvM");
+    let mut gui = Gui::start(&mut marid(&[]));
+    gui.ask(format!("hub\nset-param name=TablebasePath value=\"{}\"\ninit", directory.path().display()), "ready");
+    let rules = draughts::Rules::default();
+    let mut think = |position: &Draughts| {
+        gui.ask(format!("pos pos={}\nlevel depth=2\ngo think", position.write(Notation::Hub)), "done")
+    };
+    // No table has this position, but after its only move White wins in 23 plies.
+    let beyond = think(&Draughts::read("B:W9,40,44:B14", &rules).unwrap());
+    assert!(beyond.contains("score=-99.76"), "{beyond}");
+    let mut line = Line::new(Draughts::read("W:W21:B3,4", &rules).unwrap(), rules);
+    while line.ending().is_none() {
+        let output = think(line.position());
+        line.play_text(output.split("done move=").nth(1).unwrap().split(' ').next().unwrap()).unwrap();
+    }
+    assert_eq!((line.past().len(), line.ending().unwrap().reason), (33, Reason::NoMove));
+}
+
+#[test]
 fn nalimov_files_get_the_command_to_run_instead() {
     let directory = tempfile::tempdir().unwrap();
     fs::write(directory.path().join("KRK.NBW.EMD"), "").unwrap();
@@ -151,6 +172,33 @@ fn a_damaged_syzygy_table_gives_one_message() {
     for damaged in [&whole[..1000], &whole[..80], &[], &vec![0; whole.len()]] {
         assert_left_out_once(&directory.path().join("KRvK.rtbz"), damaged);
     }
+}
+
+/// A large file is tested by another thread, so the message comes with some later search.
+#[test]
+#[ignore = "needs ../shared"]
+fn a_large_syzygy_table_is_tested_too() {
+    let directory = tempfile::tempdir().unwrap();
+    let padded = [fs::read(shared("chess/syzygy/KRvK.rtbw")).unwrap(), vec![0; 3 << 20]].concat();
+    fs::write(directory.path().join("KRvK.rtbw"), padded).unwrap();
+    let mut gui = engine("SyzygyPath", directory.path());
+    let fen = "8/8/8/8/8/2k5/7R/K7 w - -";
+    assert!((0..20_000).any(|_| think(&mut gui, fen).contains("checksum is wrong")));
+    assert!(!think(&mut gui, fen).contains("tbhits"));
+}
+
+#[test]
+#[ignore = "needs Debian's gaviotatb"]
+fn gaviota_tables_are_played_from_under_each_name() {
+    let directory = Path::new("/usr/share/gaviotatb/gtb4");
+    assert!(think(&mut engine("TablebasePath", directory), ROOK_ENDING).contains("score mate 16"));
+    assert_eq!(
+        play_out(&mut engine("GaviotaTbPath", directory), "8/8/8/1k6/8/K7/6P1/8 w - - 0 1", ""),
+        Reason::Checkmate
+    );
+    let commands =
+        format!("egtpath gaviota {}\negtpath marid .\nsetboard {ROOK_ENDING} 0 1\npost\nsd 1\ngo", directory.display());
+    assert!(Gui::speaking("xboard").ask(commands, "move").contains(" 100016 "));
 }
 
 #[test]

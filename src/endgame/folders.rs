@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// The directories in a list. Semicolons part them everywhere, and colons too where the system does it so.
-pub(super) fn split(list: &Path) -> Vec<PathBuf> {
+pub fn split(list: &Path) -> Vec<PathBuf> {
     let Some(text) = list.to_str().filter(|_| !list.is_dir()) else { return vec![list.to_owned()] };
     let is_whole = |part: &str| cfg!(windows) || part.get(1..3) == Some(":\\") || Path::new(part).is_dir();
     let parts = text.split(';').map(|part| part.trim().trim_matches('"'));
@@ -17,6 +17,11 @@ pub fn files_in(directory: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = directory.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     files.sort();
     Ok(files)
+}
+
+/// Whether a file's name ends in one of `extensions`, in any case.
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 use fastrand::Rng;
 
 use super::{Answer, Choice, Event, Info, Listener};
+use crate::endgame::Guide;
 use crate::game::Bound;
 use crate::options::{Options, Setting, Spec};
 use crate::search::{Searchable, Task};
@@ -65,9 +66,10 @@ impl Skill {
         (-self.0 / 3.0).exp2()
     }
 
-    /// Narrows the search, and returns a listener that changes its answer to one of its best lines.
+    /// Narrows the search, takes its endgame tables away, and returns a listener that changes its answer to one of its best lines.
     pub fn restrain<G: Searchable>(self, task: &mut Task<G>, mut listener: Listener) -> Listener {
         let (shown, temperature) = (task.variations, self.temperature() * f64::from(G::SCALE));
+        task.guide = Guide::default();
         task.variations = shown.max(self.candidates());
         task.limits.nodes = Some(task.limits.nodes.unwrap_or(u64::MAX).min(self.nodes()));
         let mut lines: Vec<Info> = Vec::new();

@@ -3,10 +3,12 @@
 mod books;
 mod config;
 mod connect;
+mod console;
 mod contest;
 mod context;
 mod djinn;
 mod endgames;
+mod gwd;
 mod interrupt;
 mod learning;
 mod logging;
@@ -68,6 +70,8 @@ struct Arguments {
 #[derive(Debug, Subcommand)]
 enum Command {
     #[command(flatten)]
+    Console(console::Command),
+    #[command(flatten)]
     Measure(measure::Command),
     #[command(flatten)]
     Training(training::Command),
@@ -120,12 +124,15 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<()> {
     let context = Context::new(&arguments)?;
+    let host = console::host(&arguments);
     match arguments.command {
-        None => Ok(frontend::serve(
+        None => frontend::serve(
             &mut Link::standard()?,
             &context.settings,
+            &host,
             arguments.xboard.then_some(Protocol::Xboard),
-        )?),
+        ),
+        Some(Command::Console(command)) => command.run(&context, &host),
         Some(Command::Measure(command)) => command.run(&context),
         Some(Command::Training(command)) => command.run(&context),
         Some(Command::Records(command)) => command.run(&context),

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::pool::Pool;
 use super::run::Run;
+use super::skill::Skill;
 use super::{Engine, Event, Listener, Mode, Request, Solution, coaching};
 use crate::book::{Bookable, Coach, Stats};
 use crate::endgame::{Guide, SWINDLE, Tables};
@@ -90,6 +91,7 @@ impl<G: Searchable + Bookable> Local<G> {
         let rules =
             G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
         own.into_iter()
+            .chain(Skill::options::<G>())
             .chain(Method::OPTIONS.iter().copied())
             .chain(rules)
             .chain(Evaluation::<G>::options())
@@ -280,10 +282,17 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
         let coach = is_coached.then(|| Arc::clone(&self.coach));
         let (swindles, budget) = (self.options.get(&SWINDLE), self.budget(&request.limits));
         let run = Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) };
-        run.start(&self.pool, move |run| {
-            run.consult_tables(swindles, budget.map(|budget| budget.target / 2));
-            match coach {
-                Some(coach) => coaching::prepare(&coach, &mut run.task, &run.table, listener),
+        let skill = Skill::chosen::<G>(&self.options).filter(|_| is_coached);
+        // Helpers would use up the few nodes of a limited search.
+        run.start(&self.pool, if skill.is_some() { 1 } else { self.pool.len() }, move |run| {
+            if skill.is_none() {
+                run.consult_tables(swindles, budget.map(|budget| budget.target / 2));
+            }
+            if let Some(coach) = coach {
+                listener = coaching::prepare(&coach, &mut run.task, &run.table, listener);
+            }
+            match skill {
+                Some(skill) => skill.restrain(&mut run.task, listener),
                 None => listener,
             }
         });

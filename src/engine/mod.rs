@@ -18,12 +18,14 @@ mod local;
 mod pool;
 mod reporter;
 mod run;
+mod skill;
 
 use std::time::Duration;
 
 pub use games::GameKind;
 pub(crate) use games::with_game;
 pub use local::{Local, THREADS};
+pub use skill::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
 
 use crate::book::Stats;
 use crate::game::{Arbiter, Outcome, Setup, SetupError, Side};

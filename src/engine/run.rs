@@ -17,11 +17,16 @@ pub(super) struct Run<G: Searchable> {
 }
 
 impl<G: Searchable> Run<G> {
-    /// Sets the first thread to lead and the others to help. They wait while the leader does `prepare`, which may
+    /// Sets the first of `threads` to lead and the others to help. They wait while the leader does `prepare`, which may
     /// read files, so that the caller stays free to stop it.
-    pub fn start(mut self, pool: &Pool<Searcher<G>>, prepare: impl FnOnce(&mut Self) -> Listener + Send + 'static) {
+    pub fn start(
+        mut self,
+        pool: &Pool<Searcher<G>>,
+        threads: usize,
+        prepare: impl FnOnce(&mut Self) -> Listener + Send + 'static,
+    ) {
         let (prepared, busy) = (Arc::new(OnceLock::<Self>::new()), Arc::clone(&pool.busy));
-        for helper in 1..pool.len() {
+        for helper in 1..threads {
             let prepared = Arc::clone(&prepared);
             pool.assign(helper, move |searcher| {
                 let run = prepared.wait();

@@ -2,7 +2,9 @@
 
 pub mod epd;
 mod picture;
+mod sketch;
 mod symmetry;
 
 pub use picture::{CELL, Draw, Point};
+pub use sketch::{Layout, PieceKind, Sketch, Sketched};
 pub use symmetry::{Asymmetry, Reflect, Reflection, asymmetries, differing_terms};

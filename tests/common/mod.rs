@@ -42,6 +42,17 @@ pub fn run(arguments: &[&str]) -> Finished {
     Finished { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
+/// Runs a command with `input` as all of its standard input.
+pub fn feed(command: &mut Command, input: &str) -> Finished {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("it starts");
+    let (mut stdin, input) = (child.stdin.take().expect("stdin is piped"), input.to_owned());
+    std::thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let output = child.wait_with_output().expect("it ran");
+    let text = |bytes| String::from_utf8(bytes).expect("the output is UTF-8");
+    Finished { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
 /// A path under `../shared/data`, for the ignored tests that `.ci/run` runs.
 pub fn shared(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path)

@@ -1,4 +1,5 @@
 //! Chess for study: pictures and symmetries.
 
 mod picture;
+mod sketch;
 mod symmetry;

@@ -1,5 +1,7 @@
 //! Draughts for study: its picture, and its one symmetry.
 
+mod sketch;
+
 use std::fmt::Write;
 
 use super::{Bitboard, Draughts, Move, Role, Square};

@@ -22,7 +22,7 @@ use crate::protocol::Protocol;
 use crate::protocol::xboard::Command;
 use editor::Editor;
 use ics::{Opponent, Venue};
-pub use setup::OPTIONS;
+pub use setup::{OPTIONS, SCORE_VIEW, ScoreView};
 use timer::Timer;
 
 /// With this many commands waiting for a move, it is made at once.

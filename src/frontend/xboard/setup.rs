@@ -26,7 +26,7 @@ choices! {
 }
 
 pub const SCORE_VIEW: Setting<ScoreView> =
-    Setting::new("ScoreView", ScoreView::KIND, "Whose point of view scores are shown from in XBoard.")
+    Setting::new("ScoreView", ScoreView::KIND, "Whose point of view scores are shown from, in XBoard and the console.")
         .alias(&["score-pov"]);
 pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec, ICS.spec, SEEK_MINUTES.spec, SEEK_INCREMENT.spec];
 

@@ -1,4 +1,5 @@
 //! Shogi for study: pictures and symmetries.
 
 mod picture;
+mod sketch;
 mod symmetry;

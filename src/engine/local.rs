@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::pool::Pool;
 use super::run::Run;
+use super::skill::Skill;
 use super::{Engine, Event, Listener, Mode, Request, Solution, coaching};
 use crate::book::{Bookable, Coach, Stats};
 use crate::endgame::{Guide, SWINDLE, Tables};
@@ -90,6 +91,7 @@ impl<G: Searchable + Bookable> Local<G> {
         let rules =
             G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
         own.into_iter()
+            .chain(Skill::options::<G>())
             .chain(Method::OPTIONS.iter().copied())
             .chain(rules)
             .chain(Evaluation::<G>::options())
@@ -215,12 +217,6 @@ impl<G: Searchable + Bookable> Local<G> {
         task.variations = self.options.get(&MULTI_PV) as usize;
         task.parameters = task.parameters.tuned(&self.options);
         task.guide = Guide::new(Arc::clone(&self.endgames));
-        let patience = self.budget(&request.limits).map(|budget| budget.target / 2);
-        task.guide.rule(&task.line, &mut task.moves, task.variations, self.options.get(&SWINDLE), patience);
-        if request.limits.mate.is_some() {
-            // A win that the tables give no distance for would hide the mate.
-            task.guide.stop_probing();
-        }
         Ok(task)
     }
 }
@@ -279,13 +275,27 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
         } else {
             Control::held()
         });
-        let mut task = self.task(&request, &mut listener)?;
+        let task = self.task(&request, &mut listener)?;
         self.memory = Memory::Used;
         self.table.grow_older();
-        if request.is_game && !self.is_study(&request) && request.limits.mate.is_none() {
-            listener = coaching::prepare(&self.coach, &mut task, &self.table, listener);
-        }
-        Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) }.start(&self.pool, listener);
+        let is_coached = request.is_game && !self.is_study(&request) && request.limits.mate.is_none();
+        let coach = is_coached.then(|| Arc::clone(&self.coach));
+        let (swindles, budget) = (self.options.get(&SWINDLE), self.budget(&request.limits));
+        let run = Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) };
+        let skill = Skill::chosen::<G>(&self.options).filter(|_| is_coached);
+        // Helpers would use up the few nodes of a limited search.
+        run.start(&self.pool, if skill.is_some() { 1 } else { self.pool.len() }, move |run| {
+            if skill.is_none() {
+                run.consult_tables(swindles, budget.map(|budget| budget.target / 2));
+            }
+            if let Some(coach) = coach {
+                listener = coaching::prepare(&coach, &mut run.task, &run.table, listener);
+            }
+            match skill {
+                Some(skill) => skill.restrain(&mut run.task, listener),
+                None => listener,
+            }
+        });
         Ok(())
     }
 

@@ -139,3 +139,35 @@ fn scores_can_be_shown_from_whites_side() {
 fn a_waiting_ping_is_answered_when_the_search_is_dropped() {
     assert_eq!(fresh(&format!("{QUEEN_DOWN}\nst 9999\ngo\nping 1\nforce")), "pong 1");
 }
+
+#[test]
+fn on_a_server_it_tells_its_thoughts_to_those_who_may_hear() {
+    let game = format!("new\nname Zed\nrating 2400 2100\ncomputer\n{BACK_RANK}\nsd 3\ngo");
+    let told = |flags: &[&str], server: &str| {
+        let said = answer(&mut Gui::start(&mut common::marid(flags)), &format!("xboard\nics {server}\n{game}"));
+        said.lines().filter(|line| line.starts_with("tell")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    let kibitzed = told(&["-ics", "kibitz"], "chess.example");
+    assert!(
+        kibitzed[0].starts_with("tellall Marid") && kibitzed[0].ends_with("(2400) against the computer Zed (2100)")
+    );
+    assert!(kibitzed[1].starts_with("tellall depth 3, score mate 1, ") && kibitzed[1].ends_with(": a1a8"));
+    assert!(told(&["-ics", "-xbook"], "chess.example")[1].starts_with("tellothers depth 3"));
+    assert!(told(&["-ics", "quiet"], "chess.example").is_empty() && told(&["-ics", "kibitz"], "-").is_empty());
+    assert_eq!(fresh("option SeekMinutes=3\nics-seek"), "tellics seek 3 2");
+    assert!(fresh("ics chess.example\nprotover 2").contains("MoveOverhead -spin 200 "));
+    assert!(fresh("option MoveOverhead=7\nics chess.example\nprotover 2").contains("MoveOverhead -spin 7 "));
+}
+
+#[test]
+fn it_takes_no_level_draw_from_a_weaker_player() {
+    // The kings cannot get past the pawns, and the game is long enough for a level draw to be taken.
+    let shuffle = "a1b1\na8b8\nb1a1\nb8a8\n".repeat(20);
+    let game = format!("setboard k7/8/8/p1p1p1p1/P1P1P1P1/8/8/K7 w - - 0 1\n{shuffle}a1a2\na8a7\nsd 1\ngo");
+    let accepts = |ratings: &str| {
+        let mut gui = Gui::speaking("xboard");
+        answer(&mut gui, &format!("option Evaluation=simple\nrating {ratings}\n{game}"));
+        answer(&mut gui, "draw") == "offer draw"
+    };
+    assert!(accepts("2000 2600") && !accepts("2600 2000"));
+}

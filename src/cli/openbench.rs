@@ -10,19 +10,16 @@ use fastrand::Rng;
 use super::{Context, say, suites};
 use crate::engine::{Engine, GameKind, Limits, Request, with_game};
 use crate::game::{Key, Notation, Ply, Setup};
-use crate::options::Kind;
 use crate::record::{Input, Place};
 use crate::search::Tactics;
 use crate::study::epd::{self, LineKind};
+use crate::tools::tune::Tunable;
 
 /// An opening is kept if a search this long finds it within so many centipawns of level.
 const JUDGING_NODES: u64 = 5000;
 const MOST_LEAD: i32 = 300;
 /// After so many tries from one position, the most level is taken.
 const TRIES: usize = 30;
-/// A parameter's last step is this part of its range, and its learning rate the usual one.
-const STEPS_IN_RANGE: f64 = 20.0;
-const LAST_RATE: f64 = 0.002;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -54,8 +51,7 @@ pub fn modernise(arguments: Vec<OsString>) -> Vec<OsString> {
     let mut is_finished = false;
     for argument in arguments {
         let text = argument.to_str().unwrap_or_default();
-        let is_own = !modern.last().is_some_and(|last| last.as_encoded_bytes().starts_with(b"--member"));
-        if let Some(words) = text.strip_prefix("genfens ").filter(|_| is_own) {
+        if let Some(words) = text.strip_prefix("genfens ") {
             modern.extend(genfens_flags(words));
         } else if let Some((name, value)) = text.strip_prefix("setoption name ").and_then(|o| o.split_once(" value ")) {
             modern.push(format!("--set={name}={value}").into());
@@ -94,15 +90,10 @@ impl Command {
 }
 
 fn spsa(game: GameKind) -> Result<()> {
+    let specs = with_game!(game, G => G::PARAMETERS.specs());
     // The odds only change what is reported.
-    for spec in with_game!(game, G => G::PARAMETERS.specs()).iter().filter(|spec| !spec.name.contains("odds")) {
-        if let Kind::Number { default, min, max } = spec.kind {
-            // A smaller step would round to none.
-            let step = (f64::from(max - min) / STEPS_IN_RANGE).max(0.5);
-            say(&format!("{}, int, {default}, {min}, {max}, {step}, {LAST_RATE}", spec.name))?;
-        }
-    }
-    Ok(())
+    let mut tunables = specs.iter().filter(|spec| !spec.name.contains("odds")).filter_map(Tunable::of);
+    tunables.try_for_each(|tunable| say(&tunable.to_string()))
 }
 
 impl Genfens {

@@ -170,18 +170,27 @@ impl Debate {
             if self.tally.0.is_empty() && (is_late || !self.is_anyone_running()) {
                 self.call_home();
             }
-            match self.sequel() {
-                Some(sequel) => break sequel,
-                None => self.listen(),
+            if let Some(sequel) = self.sequel() {
+                break sequel;
             }
+            if !self.is_split {
+                self.idle_seats().into_iter().for_each(|seat| self.engage(seat, Vec::new()));
+            }
+            self.listen();
         };
         self.adjourn();
         sequel
     }
 
+    /// The members that could take part in this round, and do not.
+    fn idle_seats(&self) -> Vec<usize> {
+        let has_part = |seat| self.present().iter().any(|part| part.seat == seat && !part.has_failed);
+        let is_idle = |&seat: &usize| self.team.members[seat].is(State::Free) && !has_part(seat);
+        (HOME + 1..self.team.members.len()).filter(is_idle).collect()
+    }
+
     fn deal(&mut self) {
-        let is_free = |&seat: &usize| seat != HOME && self.team.members[seat].is(State::Free);
-        let seats: Vec<usize> = (0..self.team.members.len()).filter(is_free).collect();
+        let seats = self.idle_seats();
         if seats.is_empty() || self.pace.is_up() {
             self.call_home();
         } else if self.is_split {
@@ -220,7 +229,7 @@ impl Debate {
         let Round { number, started, is_spoilt, .. } = self.round;
         let is_last = !self.is_split || self.pace.is_last(number);
         let has_gap = self.is_split && self.present().iter().any(|part| part.has_failed && part.seat != HOME);
-        if self.pace.has_thought_enough(self.is_sure()) || self.is_obvious() {
+        if self.pace.has_thought_enough(self.is_sure(), started) || self.is_obvious() {
             Some(Sequel::Decision)
         } else if has_gap || is_spoilt {
             Some(Sequel::Again)

@@ -73,8 +73,10 @@ impl Pace {
         self.deadlines.is_some_and(|deadlines| deadlines.on_clock)
     }
 
-    pub fn has_thought_enough(&self, is_sure: bool) -> bool {
-        self.is_past(|deadlines| if is_sure { deadlines.sure } else { deadlines.unsure })
+    /// A round that has only just started, as after a veto, gets some time of its own.
+    pub fn has_thought_enough(&self, is_sure: bool, round_started: Instant) -> bool {
+        let least = round_started + self.part(8);
+        self.is_past(|Deadlines { sure, unsure, last, .. }| if is_sure { sure } else { unsure }.max(least).min(last))
     }
 
     pub fn is_up(&self) -> bool {

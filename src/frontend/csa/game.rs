@@ -103,7 +103,7 @@ impl<'a, 'b> Play<'a, 'b> {
         loop {
             match self.wire.receive(self.client.session.events.as_ref(), self.deadline)? {
                 Input::Timeout => return Err(stalled()),
-                Input::Event(Event::Done(answer)) if self.activity == Activity::Thinking => self.act(&answer)?,
+                Input::Event(Event::Done(answer)) if self.activity == Activity::Thinking => self.act(&answer),
                 Input::Event(Event::Done(_)) => self.rest(),
                 Input::Event(Event::Message(message)) => self.client.note(&message),
                 Input::Event(_) => {}
@@ -190,7 +190,7 @@ impl<'a, 'b> Play<'a, 'b> {
         Ok(())
     }
 
-    fn act(&mut self, answer: &Answer) -> io::Result<()> {
+    fn act(&mut self, answer: &Answer) {
         let position = *self.line.position();
         let mv = if let Choice::Move(text) = &answer.choice { position.read_move(text) } else { None };
         let line = match mv.filter(|_| !self.client.session.should_resign(answer)) {
@@ -202,10 +202,9 @@ impl<'a, 'b> Play<'a, 'b> {
             None if answer.choice == Choice::Declare => "%KACHI".to_owned(),
             None => "%TORYO".to_owned(),
         };
-        self.wire.send(&line)?;
+        self.wire.send(&line);
         self.sent.clone_from(&answer.info);
         self.await_result();
-        Ok(())
     }
 
     /// Sente's score, and the line after the coming move.

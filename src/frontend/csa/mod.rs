@@ -27,6 +27,8 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(2);
 /// A server that has never let us in is tried so often. One that has is tried for ever.
 const FIRST_TRIES: u32 = 5;
+/// How many times the patience the opponent has to agree to a game.
+const OPPONENTS_PATIENCE: u32 = 4;
 /// The `Move Overhead`, unless the user sets one.
 const OVERHEAD: &str = "500";
 const MOST_SUMMARY_BYTES: usize = 1 << 20;
@@ -148,7 +150,7 @@ impl<'a> Client<'a> {
     /// Logs in, plays for as long as there are games to play, and logs out.
     fn visit(&mut self) -> io::Result<()> {
         let mut wire = Wire::connect(self.account)?;
-        wire.log_in()?;
+        wire.log_in();
         let verdict = |message: Message| if let Message::Login(is_in) = message { Some(is_in) } else { None };
         let deadline = wire.overdue(Duration::ZERO);
         if !await_message(&mut wire, deadline, verdict)?.ok_or_else(stalled)? {
@@ -164,9 +166,9 @@ impl<'a> Client<'a> {
             deadline = if self.consider_offer(&mut wire)? { None } else { Some(Instant::now() + self.back_off()) };
         }
         // Many servers hang up as soon as a game ends.
+        wire.send("LOGOUT");
         let farewell = |message: Message| (message == Message::Logout).then_some(());
-        let _ =
-            wire.send("LOGOUT").and_then(|()| await_message(&mut wire, Some(Instant::now() + FIRST_PAUSE), farewell));
+        let _ = await_message(&mut wire, Some(Instant::now() + FIRST_PAUSE), farewell);
         Ok(())
     }
 
@@ -176,14 +178,16 @@ impl<'a> Client<'a> {
             Ok(terms) => terms,
             Err(cause) => {
                 self.say(&format!("rejected a game: {cause}"));
-                return wire.send("REJECT").map(|()| false);
+                wire.send("REJECT");
+                return Ok(false);
             }
         };
         self.prepare(&terms.summary);
-        wire.send("AGREE")?;
+        wire.send("AGREE");
         let is_answer = |message: Message| matches!(message, Message::Start | Message::Reject);
-        let starts = await_message(wire, None, |message| is_answer(message).then_some(message == Message::Start))?;
-        if starts != Some(true) {
+        let starts = |message: Message| is_answer(message).then_some(message == Message::Start);
+        let deadline = wire.overdue(self.account.patience * OPPONENTS_PATIENCE);
+        if !await_message(wire, deadline, starts)?.ok_or_else(stalled)? {
             self.say("the game was rejected");
             return Ok(false);
         }

@@ -46,21 +46,24 @@ impl<'a> Wire<'a> {
         Ok(Self { account, stream, lines, last_sent: Instant::now() })
     }
 
-    pub fn log_in(&mut self) -> io::Result<()> {
+    pub fn log_in(&mut self) {
         let login = format!("LOGIN {}", self.account.name);
         tracing::info!("> {login} {}", Account::MASK);
-        self.write(format!("{login} {}", self.account.password))
+        self.write(format!("{login} {}", self.account.password));
     }
 
-    pub fn send(&mut self, line: &str) -> io::Result<()> {
+    pub fn send(&mut self, line: &str) {
         let line = text::single_line(line);
         tracing::info!("> {}", self.account.censor(&line));
-        self.write(line)
+        self.write(line);
     }
 
-    fn write(&mut self, line: String) -> io::Result<()> {
+    /// A failure shows as the end of the input, so that a result that has come before it is still read.
+    fn write(&mut self, line: String) {
         self.last_sent = Instant::now();
-        self.stream.write_all((line + "\n").as_bytes())
+        if self.stream.write_all((line + "\n").as_bytes()).is_err() {
+            let _ = self.stream.shutdown(Shutdown::Both);
+        }
     }
 
     /// Waits for a line, or for one of a search's `events`, and keeps the connection alive meanwhile.
@@ -71,7 +74,7 @@ impl<'a> Wire<'a> {
                     return event.map(Input::Event).map_err(|_| io::Error::other("the search has failed"));
                 }
                 recv(deadline.map_or_else(never, at)) -> _ => return Ok(Input::Timeout),
-                recv(at(self.last_sent + self.account.keep_alive)) -> _ => self.send("")?,
+                recv(at(self.last_sent + self.account.keep_alive)) -> _ => self.send(""),
                 recv(self.lines) -> line => {
                     let (line, time) = line.map_err(|_| io::Error::other("the server has hung up"))??;
                     tracing::info!("< {}", self.account.censor(&line));

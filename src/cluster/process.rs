@@ -43,6 +43,7 @@ impl Drop for Child {
 ///
 /// The group also keeps Ctrl-C, which is for Marid to act on, from the child.
 #[derive(Debug)]
+#[cfg_attr(windows, allow(dead_code, reason = "Windows has no such group"))]
 struct Warden(process::Child);
 
 impl Warden {

@@ -41,6 +41,13 @@ fn the_move_comes_though_no_member_gives_one() {
 }
 
 #[test]
+fn the_last_words_of_the_dead_are_not_played() {
+    let scripts = Scripts::new();
+    let mut gui = cluster("uci", &scripts.members(&["a a2a3 5 die", "b a2a3 5 die"]), &[]);
+    assert_eq!(gui.best_move("startpos moves e2e4 e7e5 g1f3 d8h4", "depth 3"), "f3h4");
+}
+
+#[test]
 fn a_member_that_fails_is_dropped_and_started_again() {
     let scripts = Scripts::new();
     let members = scripts.members(&["a e2e4 5 wait", "b d2d4 9 freeze", "c d2d4 9 die", "d d2d4 9 rave"]);

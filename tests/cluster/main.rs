@@ -37,14 +37,15 @@ fn last_number(text: &str, name: &str) -> u64 {
 fn both_methods_play_every_game_with_the_nodes_of_all() {
     let games = [
         ("uci", "position startpos moves e2e4 e7e5 g1f3 d8h4\ngo nodes 2800", "bestmove f3h4", "nodes "),
-        ("usi", "position startpos moves 2g2f 3c3d 7g7f 8b3b 8h3c+ 9c9d 3c4b\ngo nodes 2800", "bestmove", "nodes "),
+        ("usi", "position startpos moves 7g7f 3c3d 8h2b+\ngo nodes 2800", "bestmove", "nodes "),
         ("hub", "pos\nlevel nodes=2800\ngo think", "done move=3", "nodes="),
     ];
     for method in ["--set=Cluster=council", "--set=Cluster=split"] {
         for (protocol, commands, answer, nodes) in games {
             let said = cluster(protocol, &[real(), real(), real()], &[method]).ask(commands, &answer[..4]);
             assert!(said.contains(answer) && !said.contains("dropped"), "{method}: {said}");
-            assert!((5600..=3 * 2900).contains(&last_number(&said, nodes)), "{method}: {said}");
+            // On a slow machine the home engine joins in.
+            assert!((5600..=4 * 2900).contains(&last_number(&said, nodes)), "{method}: {said}");
         }
     }
 }

@@ -30,9 +30,14 @@ fn from(start: &str) -> Setup {
 /// Has an engine play some legal moves under each kind of limit, take one back, and ponder.
 fn plays(engine: &mut Remote, mut setup: Setup) {
     let (none, time) = (Limits::default(), Duration::from_millis(100));
-    let clock = Limits { clock: Some(Clock { remaining: time * 10, increment: time, ..Clock::default() }), ..none };
+    // GPS Shogi aborts on an increment or a depth.
+    let is_picky = engine.name().to_lowercase().contains("gps");
+    let [increment, byoyomi] = if is_picky { [Duration::ZERO, time * 10] } else { [time, Duration::ZERO] };
+    let clock = Limits { clock: Some(Clock { remaining: time * 10, increment, byoyomi, moves_to_go: None }), ..none };
     let timed = Limits { move_time: Some(time), ..none };
-    for (ply, limits) in [clock, clock, timed, Limits { depth: Some(3), ..timed }, clock].into_iter().enumerate() {
+    for (ply, limits) in
+        [clock, clock, timed, Limits { depth: (!is_picky).then_some(3), ..timed }, clock].into_iter().enumerate()
+    {
         let answer = engine.think(Request { setup: setup.clone(), limits, ..Request::default() }).unwrap();
         let (Choice::Move(mv), Some(info)) = (answer.choice.clone(), &answer.info) else { panic!("{answer:?}") };
         assert!(!info.moves.is_empty(), "{}: {answer:?}", engine.name());

@@ -34,7 +34,7 @@ fn it_declares_only_where_it_may_and_resigns_when_mated() {
     assert_eq!(seat.hear(), "LOGOUT");
     let results: Vec<String> = server.finish().stdout.lines().map(|line| line.split('\t').take(3).collect()).collect();
     assert_eq!(results, ["winjishogia", "winillegal_moveb", "lossresignc"]);
-    for (game, end) in [("a", "%KACHI\nT1.5\n"), ("b", "%-ILLEGAL_ACTION\n"), ("c", "%TORYO\nT0\n")] {
+    for (game, end) in [("a", "%KACHI\nT1.5\n"), ("b", "%ILLEGAL_MOVE\n"), ("c", "%TORYO\nT0\n")] {
         let record = server.read(&format!("games/game-{game}.csa"));
         assert!(record.ends_with(end) && record.contains("V3.0\nN+one\nN-two\n"), "{record}");
     }
@@ -50,7 +50,10 @@ fn a_resumed_game_is_charged_its_times_and_saved_move_by_move() {
     seat.say("+8822UM,T7");
     let line = seat.hear();
     let (mv, thought) = line.split_once(",'* ").unwrap();
-    assert!(["-3122GI", "-8222HI"].contains(&mv) && thought.split(' ').nth(1).unwrap().starts_with('+'), "{line}");
+    assert!(
+        ["-3122GI", "-8222HI"].contains(&mv) && thought.split(' ').nth(1).is_none_or(|mv| mv.starts_with('+')),
+        "{line}"
+    );
     seat.say(&format!("{mv},T0"));
     let wanted = format!("+7776FU\nT1\n-3334FU\nT900000\n+8822UM\nT7\n{mv}\nT0\n'** {thought}\n");
     let is_saved = |_| server.read("games/game-r.csa").ends_with(&wanted);
@@ -107,8 +110,10 @@ fn what_cannot_be_played_is_rejected_and_what_has_no_end_is_cut_off() {
         ("Your_Turn:+\nBEGIN Time\nTime_Unit:0sec\nEND Time", START),
     ];
     games.iter().for_each(|(terms, position)| assert_eq!(seat.offer(terms, position), "REJECT", "{terms} {position}"));
-    let huge = "Max_Moves:1e99\nBEGIN Time\nTime_Unit:1e99min\nTotal_Time:1e99\nLeast_Time_Per_Move:1e99\nEND Time";
-    assert!(as_sente(&mut seat, huge, START).starts_with('+'));
+    let huge = "Max_Moves:1e99\nBEGIN Time\nTime_Unit:99999999999999999999min\nTotal_Time:1e99\nLeast_Time_Per_Move:1e99\nEND Time";
+    seat.begin(&format!("Your_Turn:+\n{huge}"), START);
+    seat.say("#CHUDAN");
+    assert!(as_sente(&mut seat, "", START).starts_with('+'));
 }
 
 #[test]

@@ -5,6 +5,7 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use crate::common::run;
 use crate::server::{Board, Seat, Server};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,10 +187,12 @@ fn every_game_is_played_and_saved_whatever_the_server_does() {
     let finished = series.server.finish();
     assert_eq!((finished.status, finished.stdout.lines().count()), (Some(0), games), "{finished:?}");
     for (line, (moves, result)) in finished.stdout.lines().zip(&played) {
-        let record = series.server.read(line.rsplit('\t').next().unwrap());
+        let file = line.rsplit('\t').next().unwrap();
+        let record = series.server.read(file);
         let written: Vec<&str> = record.lines().filter(|line| line.starts_with(['+', '-']) && line.len() > 1).collect();
         assert!(line.starts_with(result) && written == *moves, "{line}: {record}");
-        assert!(rsshogi::records::formats::csa::parse_csa_str(&record).is_ok(), "{record}");
+        let path = series.server.home.path().join(file);
+        assert_eq!(run(&["convert", path.to_str().unwrap(), "--to=kif"]).status, Some(0), "{record}");
     }
     if measured.is_some() {
         let (moves, least) = (series.margins.len(), series.margins.iter().min().unwrap());

@@ -1,6 +1,7 @@
 //! When a round of a debate is over.
 
 use super::{Debate, Part, Round, Sequel};
+use crate::cluster::team::HOME;
 use crate::engine::Info;
 
 impl Debate {

@@ -3,6 +3,7 @@
 
 mod common;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -87,9 +88,17 @@ fn any_damage_is_noticed_and_mended_by_generating_again() {
 #[test]
 fn impossible_requests_are_refused_before_any_work() {
     let directory = tempfile::tempdir().unwrap();
-    for call in
-        [&["KXvK"][..], &["KvK"], &["KQQQQvKQQQ"], &["--men", "2"], &["--men", "99"], &[], &["KQK", "--game=shogi"]]
-    {
+    for call in [
+        &["KXvK"][..],
+        &["KvK", "KQvK"],
+        &["KvK", "--game=chess"],
+        &["MvMMMMMMM"],
+        &["KQQQQvKQQQ"],
+        &["--men", "2"],
+        &["--men", "99"],
+        &[],
+        &["KQK", "--game=shogi"],
+    ] {
         assert_eq!(tables(directory.path(), &[&["generate"], call].concat()).status, Some(2), "{call:?}");
     }
     let huge = tables(directory.path(), &["generate", "KQRBvKRN"]);
@@ -332,12 +341,17 @@ fn draughts_tables_have_the_published_counts_and_longest_wins() {
         );
     }
     let databases = open::<Draughts>(directory.path());
+    let mut longest = HashMap::new();
     for row in rows("draughts/longest-wins.tsv") {
-        let position = draughts(&row[0]);
-        assert_eq!(databases.to_mate(&position), Some(Distance::Win(row[1].parse().unwrap())), "{row:?}");
+        let (position, plies) = (draughts(&row[0]), row[1].parse().unwrap());
+        assert_eq!(databases.to_mate(&position), Some(Distance::Win(plies)), "{row:?}");
         let counts = Side::BOTH.map(|side| draughts::Role::BOTH.map(|role| position.pieces(side, role).len()));
+        // One material has two rows.
+        longest.entry(counts).and_modify(|most: &mut usize| *most = plies.max(*most)).or_insert(plies);
+    }
+    for (counts, plies) in longest {
         let found = figures(counts.as_flattened().try_into().unwrap());
-        assert!(found.contains(&format!("({} plies)", row[1])), "{row:?}: {found}");
+        assert!(found.contains(&format!("({plies} plies)")), "{counts:?}: {found}");
     }
     // So a count that starts on the way never spoils a win that the tables announce.
     for layout in ["KKvK", "KMvK", "KKKvK", "KKMvK", "KMMvK"].map(|name| Draughts::layout(name.parse().unwrap())) {

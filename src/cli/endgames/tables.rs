@@ -10,7 +10,7 @@ use clap::{Args, Subcommand};
 use crate::chess::Chess;
 use crate::cli::{Context, WrongCall, say, warn, with_jobs};
 use crate::draughts::Draughts;
-use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf, TableError};
+use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf, Stage, TableError};
 use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tables};
 use crate::engine::GameKind;
 use crate::game::{Line, Notation};
@@ -73,7 +73,7 @@ impl Command {
         }
     }
 
-    /// The game of the position, of the first table named, or of the tables in the directory.
+    /// The game of the position, of the tables named, or of the tables in the directory.
     fn game(&self) -> Option<GameKind> {
         let games = [
             (GameKind::Chess, Selection::fits::<Chess> as fn(&_, _) -> _),
@@ -116,14 +116,12 @@ impl Place {
 }
 
 impl Selection {
-    /// Whether the first table named is of this game or, if none is and the call `reads`, one in the directory.
+    /// Whether a table that is named is of this game or, if none is named and the call `reads`, one in the directory.
     fn fits<G: Retrograde>(&self, reads: bool) -> bool {
-        let files = || endgame::files_in(self.place.dir.as_ref().filter(|_| reads)?).ok();
-        match self.materials.first() {
-            Some(name) => name.parse::<G::Material>().is_ok(),
-            None => files()
-                .is_some_and(|files| !Shelf::<G>::open(&files, Size(0), &Notices::default()).materials().is_empty()),
-        }
+        let directory = self.place.dir.as_ref().filter(|_| reads && self.materials.is_empty());
+        let files = directory.and_then(|directory| endgame::files_in(directory).ok()).unwrap_or_default();
+        self.materials.iter().any(|name| name.parse::<G::Material>().is_ok())
+            || !Shelf::<G>::open(&files, Size(0), &Notices::default()).materials().is_empty()
     }
 
     /// The tables asked for; none if the call does not say.
@@ -166,18 +164,21 @@ fn generate<G: Retrograde>(selection: &Selection, options: &Options) -> Result<(
         path.exists() && own::check::<G>(path, material).inspect_err(remark).is_ok()
     };
     plan.retain(|&material| !is_whole(material, &path_of(material)));
-    let needs: Vec<u64> = plan.iter().map(|&material| own::memory_needed::<G>(material)).collect();
-    if let Some((&bytes, material)) = needs.iter().zip(&plan).max() {
+    if let Some((bytes, material)) = plan.iter().map(|&material| (own::memory_needed::<G>(material), material)).max() {
         memory::ensure_available(bytes + working_cache(options).0)
             .with_context(|| format!("{material} is too large"))?;
     }
     std::fs::create_dir_all(&directory).with_context(|| directory.display().to_string())?;
-    let bar = progress::bar(needs.iter().sum::<u64>() >> 20, "MB worked");
-    for (&material, bytes) in plan.iter().zip(needs) {
+    let bar = progress::bar(plan.iter().map(|&material| G::layout(material).entries()).sum(), "entries");
+    for &material in &plan {
         let (shelf, path) = (open_shelf::<G>(&files, options, &notices), path_of(material));
-        let made = own::generate(material, &shelf, &path, |plies| bar.set_message(format!("{material}, ply {plies}")));
+        bar.set_message(material.to_string());
+        let made = own::generate(material, &shelf, &path, |stage| match stage {
+            Stage::Begun(entries) => bar.inc(entries),
+            Stage::Ply(plies) => bar.set_message(format!("{material}, ply {plies}")),
+            Stage::Packing => bar.set_message(format!("{material}, packing")),
+        });
         reporting(made, &notices).with_context(|| path.display().to_string())?;
-        bar.inc(bytes >> 20);
         bar.suspend(|| say(&format!("{material} {} bytes", path.metadata()?.len())))?;
     }
     bar.finish_and_clear();

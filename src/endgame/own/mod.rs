@@ -17,7 +17,7 @@ use std::str::FromStr;
 
 pub use census::Census;
 pub use file::{BLOCK, Block, EXTENSION, Packed, TableError, check};
-pub use retrograde::{generate, memory_needed};
+pub use retrograde::{Stage, generate, memory_needed};
 pub use shelf::{Opener, Shelf, Table};
 
 use super::Tabled;

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::file::{self, TableError, decode, encode};
+use super::file::{self, BLOCK, TableError, decode, encode};
 use super::{Layout, Retrograde, Shelf};
 use crate::endgame::Distance;
 use crate::game::Ply;
@@ -27,30 +27,45 @@ const UNUSED: u16 = u16::MAX;
 /// So many cells in a row share a note of their highest code, which lets late plies skip nearly all of a table.
 const RUN: usize = 256;
 
-/// The bytes that making a table takes: a cell for each entry, and room for the packed file.
-pub fn memory_needed<G: Retrograde>(material: G::Material) -> u64 {
-    G::layout(material).entries().saturating_mul(size_of::<AtomicU16>() as u64 + 1)
+/// News of a table in the making.
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    /// So many more entries have had their first look, which is about half the work.
+    Begun(u64),
+    /// The results of this many plies are being passed on.
+    Ply(Ply),
+    /// The file is being packed.
+    Packing,
 }
 
-/// Makes a table and writes it to `path`. Those it depends on must be on `shelf`. Each ply is told to `progress`.
+/// The bytes that making a table takes: a cell for each entry, and room for the packed file.
+pub fn memory_needed<G: Retrograde>(material: G::Material) -> u64 {
+    G::layout(material).entries() * (size_of::<AtomicU16>() as u64 + 1)
+}
+
+/// Makes a table and writes it to `path`. Those it depends on must be on `shelf`.
 pub fn generate<G: Retrograde>(
     material: G::Material,
     shelf: &Shelf<G>,
     path: &Path,
-    progress: impl Fn(Ply),
+    progress: impl Fn(Stage) + Sync,
 ) -> Result<(), TableError> {
     let layout = G::layout(material);
     let cells = Zeroed::<AtomicU16>::new(layout.entries() * size_of::<AtomicU16>() as u64)?;
     let highest = cells.chunks(RUN).map(|_| AtomicU16::new(0)).collect();
     let analysis = Analysis { layout, shelf, cells: &cells, highest };
-    (0..cells.len()).into_par_iter().with_min_len(RUN).try_for_each(|index| analysis.begin(index))?;
+    cells.par_chunks(BLOCK).enumerate().try_for_each(|(number, block)| {
+        progress(Stage::Begun(block.len() as u64));
+        (number * BLOCK..).take(block.len()).try_for_each(|index| analysis.begin(index))
+    })?;
     let mut code = encode(Distance::Loss(0));
     while (0..analysis.highest.len()).any(|run| analysis.may_hold(run, code)) {
-        progress(decode(code).plies());
+        progress(Stage::Ply(decode(code).plies()));
         let runs = (0..analysis.highest.len()).into_par_iter().filter(|&run| analysis.may_hold(run, code));
         runs.try_for_each_init(Vec::new, |parents, run| analysis.step_back(run, code, parents))?;
         code += 1;
     }
+    progress(Stage::Packing);
     let stored = |index: usize| match cells[index].load(Relaxed) {
         UNUSED => None,
         OPEN..FIXED => Some(encode(Distance::Draw)),

@@ -104,3 +104,20 @@ fn pondering_and_analysis_wait_to_be_told() {
         }
     }
 }
+
+#[test]
+fn a_depth_is_so_many_expansions_and_rocinantes_names_choose_the_search() {
+    let search = |options: &[&str]| {
+        let mut gui =
+            Gui::start(&mut common::marid(&[&["--set=OwnBook=false", "--set=probedepth=0"], options].concat()));
+        let output = gui.ask("uci\nposition startpos\ngo depth 2", "bestmove");
+        let lines: Vec<_> = output.lines().rev().skip(1).take(2).collect();
+        assert_eq!(lines[1], "info string expansions 54");
+        number(lines[0], "nodes")
+    };
+    let mcts = search(&["--set=mcts_ab=true", "--set=klevel=0", "--set=cpus=0"]);
+    let bstar = search(&["--set=mcts_ab=off", "--set=klevel=0"]);
+    assert_eq!(mcts, search(&["--set=Search=mcts", "--set=Evaluation=simple"]));
+    assert_eq!(bstar, search(&["--set=Search=bstar", "--set=Evaluation=simple"]));
+    assert_ne!(mcts, bstar);
+}

@@ -279,6 +279,12 @@ fn every_evaluation_is_symmetric() {
 }
 
 #[test]
+fn a_noisy_evaluation_fails_the_check() {
+    let finished = run(&["eval-test", &own("symmetry.epd"), "--set", "EvalNoise=100"]);
+    assert_eq!((finished.status, last_line(&finished)), (Some(1), "140 of 140 positions are asymmetric, 0 skipped"));
+}
+
+#[test]
 fn even_a_network_of_noise_is_symmetric() {
     let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
     let (checksum, weights) = (12..16, 44 + 4 * Shogi::BUCKETS);

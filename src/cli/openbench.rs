@@ -8,7 +8,7 @@ use clap::{Args, Subcommand};
 use fastrand::Rng;
 
 use super::{Context, say, suites};
-use crate::engine::{Engine, GameKind, Limits, Request, with_game};
+use crate::engine::{Engine, Limits, Request, with_game};
 use crate::game::{Key, Notation, Ply, Setup};
 use crate::record::{Input, Place};
 use crate::search::Tactics;
@@ -84,11 +84,15 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Genfens(arguments) => arguments.run(&context.flags_only()),
-            Self::Spsa => spsa(context.game.unwrap_or_default()),
+            Self::Spsa => {
+                let specs = with_game!(context.game.unwrap_or_default(), G => G::PARAMETERS.specs());
+                Tunable::of_search(&specs).iter().try_for_each(|tunable| say(&tunable.to_string()))
+            }
         }
     }
 }
 
+<<<<<<< HEAD
 fn spsa(game: GameKind) -> Result<()> {
     let specs = with_game!(game, G => G::PARAMETERS.specs());
     // The odds only change what is reported.
@@ -96,6 +100,8 @@ fn spsa(game: GameKind) -> Result<()> {
     tunables.try_for_each(|tunable| say(&tunable.to_string()))
 }
 
+=======
+>>>>>>> lead
 impl Genfens {
     fn run(&self, context: &Context) -> Result<()> {
         let mut rng = Rng::with_seed(Key::nth(self.seed).0);

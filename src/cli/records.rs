@@ -5,12 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::{Args, Subcommand};
 use rayon::prelude::*;
 
 use super::shard::Shard;
-use super::{Context, WrongCall, seconds, warn, with_jobs};
+use super::{Context, WrongCall, interrupt, seconds, warn, with_jobs};
 use crate::engine::{GameKind, Limits, with_game};
 use crate::files;
 use crate::record::{Fault, Format, Input, Output, Raw, Recorded};
@@ -204,14 +204,19 @@ impl AnnotateArguments {
         }
         let mut are_ours = (0..u64::MAX).map(|number| part.contains(&number));
         let mut site = self.html.as_deref().map(Site::new).transpose()?;
-        self.files.each(context, |input, game, progress| {
+        let interrupt = interrupt::on_ctrl_c()?;
+        let written = self.files.each(context, |input, game, progress| {
             let move_time = self.time.or((self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_TIME));
             let limits = Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
             let engines = (0..rayon::current_num_threads()).map(|_| context.engine(game)).collect::<Result<_>>()?;
-            let analysts = Analysts::new(engines, limits);
+            let analysts = Analysts::new(engines, limits, interrupt.clone());
             with_game!(game, G => self.annotate::<G>(input, &mut are_ours, &analysts, site.as_mut(), progress))
-        })?;
-        site.map_or(Ok(()), Site::finish)
+        });
+        let saved = written.and_then(|()| site.map_or(Ok(()), Site::finish));
+        if interrupt.is_raised() {
+            bail!("interrupted{}", if saved.is_ok() { "; the games that were finished are kept" } else { "" });
+        }
+        saved
     }
 
     fn annotate<G: Recorded + Searchable + Draw>(
@@ -232,6 +237,7 @@ impl AnnotateArguments {
                     site.iter_mut().try_for_each(|site| site.add(&record, &review))?;
                     review.mark(&mut record);
                 }
+                Err(_) if analysts.interrupt.is_raised() => break,
                 Err(error) => warn(&format!("game {} is left as it was: {error}", progress.output.count + 1)),
             }
             progress.output.push(writer, &(writer.write)(&record))?;

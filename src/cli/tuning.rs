@@ -57,7 +57,7 @@ impl Subject {
         if let Some(path) = &self.parameters {
             return read(path, Tunable::read_all);
         }
-        let declared: Vec<_> = with_game!(game, G => G::PARAMETERS.options()).iter().filter_map(Tunable::of).collect();
+        let declared = Tunable::of_search(&with_game!(game, G => G::PARAMETERS.options()));
         let cause = "give --parameters, or build Marid with `--features tune` to make its search parameters options";
         Ok(Some(declared).filter(|declared| !declared.is_empty()).ok_or(WrongCall(cause.to_owned()))?)
     }

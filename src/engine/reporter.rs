@@ -54,6 +54,7 @@ impl<'a, G: Searchable> Reporter<'a, G> {
             bound: variation.bound,
             chances: Some(chances(variation.score, &self.run.task.parameters)),
             nodes,
+            expansions: self.run.control.expansions(),
             time,
             fullness,
             table_hits: self.run.task.guide.hits(),

@@ -252,6 +252,10 @@ impl Uci<'_> {
     fn report(&mut self, event: Event) {
         match event {
             Event::Info(info) => {
+                // Neither protocol has a word for them.
+                if info.expansions > 0 && info.rank == 1 {
+                    self.link.send(&format!("info string expansions {}", info.expansions));
+                }
                 let chances = info.chances.filter(|_| self.session.options.get(&SHOW_WDL));
                 self.link.send(&Info { chances, ..info }.write(self.dialect));
             }

@@ -91,3 +91,24 @@ fn the_keyboard_steps_through_a_game() {
     let page = String::from_utf8(output.unwrap().stdout).unwrap();
     assert!(page.contains("<title>1,2,1,7,7,5,0</title>"), "{:?}", page.lines().find(|line| line.contains("<title>")));
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_games_that_were_finished() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [games, out] = ["games.txt", "out.pgn"].map(|name| folder.path().join(name).display().to_string());
+    // The first game is over and needs no search, the second gives a warning to wait for, and the third is endless.
+    let shuffle = " g1f3 g8f6 f3g1 f6g8".repeat(2000);
+    fs::write(&games, format!("R5k1/5ppp/8/8/8/8/8/4K3 b - - 0 1\nstartpos moves e2e5\nstartpos moves{shuffle}"))
+        .unwrap();
+    let mut command = crate::common::marid(&["annotate", &games, "--time=0.1", "--jobs=1", "--out", &out]);
+    let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut warnings = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(warnings.next().unwrap().contains("e2e5"));
+    assert!(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+    assert!(warnings.last().unwrap().contains("finished are kept"));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    assert_eq!(convert(fs::read(&out).unwrap(), "moves"), "R5k1/5ppp/8/8/8/8/8/4K3 b - - 0 1 moves\n");
+}

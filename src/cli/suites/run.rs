@@ -8,13 +8,10 @@ use clap::Args;
 
 use super::read_suites;
 use crate::cli::shard::Shard;
-use crate::cli::{Context, WrongCall, say, with_jobs};
+use crate::cli::{Context, WrongCall, check_output, interrupt, say, with_jobs};
 use crate::engine::GameKind;
 use crate::files;
-use crate::tools::suite::{self, Attempt, Earlier, Interrupt, Problem, Report, Row, Solver};
-
-/// The status of a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
+use crate::tools::suite::{self, Attempt, Earlier, Problem, Report, Row, Solver};
 
 #[derive(Debug, Args)]
 pub struct RunArguments {
@@ -61,7 +58,7 @@ impl RunArguments {
             problems = problems.drain(part.start as usize..part.end as usize).collect();
         }
 
-        let (interrupt, heading) = (interrupt_on_ctrl_c()?, std::sync::Once::new());
+        let (interrupt, heading) = (interrupt::on_ctrl_c()?, std::sync::Once::new());
         let show = |problem: &Problem, attempt: &Attempt| {
             if !self.json {
                 heading.call_once(|| drop(say(&Row::heading())));
@@ -91,15 +88,7 @@ impl RunArguments {
     /// Finds out before a long run, and not after it, that its results would have nowhere to go.
     fn check_outputs(&self) -> Result<()> {
         let inputs = || self.suites.iter().chain(&self.compare);
-        if let Some(out) = &self.out {
-            if inputs().any(|input| files::are_same(input, out)) {
-                return Err(WrongCall(format!("{} is one of the inputs", out.display())).into());
-            }
-            let directory = out.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
-            if out.is_dir() || !directory.is_dir() {
-                return Err(WrongCall(format!("{} cannot be a file", out.display())).into());
-            }
-        }
+        self.out.iter().try_for_each(|out| check_output(out, inputs()))?;
         let Some(html) = &self.html else { return Ok(()) };
         let is_page = |input: &&PathBuf| {
             has_extension(input, "html")
@@ -131,12 +120,4 @@ impl RunArguments {
 
 fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// The first Ctrl-C ends the run in good order, and a second ends it at once.
-fn interrupt_on_ctrl_c() -> Result<Interrupt> {
-    let interrupt = Interrupt::default();
-    let raised = interrupt.clone();
-    ctrlc::set_handler(move || if raised.is_raised() { std::process::exit(INTERRUPTED) } else { raised.raise() })?;
-    Ok(interrupt)
 }

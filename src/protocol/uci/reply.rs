@@ -30,6 +30,8 @@ pub struct Info {
     pub chances: Option<[u32; 3]>,
     /// The nodes searched so far, by all threads.
     pub nodes: u64,
+    /// The positions that a best-first search has expanded.
+    pub expansions: u64,
     /// The time taken so far.
     pub time: Duration,
     /// How many table entries in a thousand are in use.

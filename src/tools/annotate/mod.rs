@@ -3,7 +3,7 @@
 mod review;
 mod site;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
@@ -11,6 +11,7 @@ pub use review::{Review, Verdict};
 pub use site::Site;
 
 use super::progress;
+use super::suite::Interrupt;
 use crate::engine::{Choice, Engine, Limits, Request};
 use crate::game::{Game, Line, Notation, Outcome, Score, Setup};
 use crate::network::Features;
@@ -26,6 +27,8 @@ const LINE_PLIES: usize = 10;
 pub struct Analysts {
     engines: Vec<Mutex<Box<dyn Engine>>>,
     limits: Limits,
+    /// Breaks off a review.
+    pub interrupt: Interrupt,
 }
 
 /// A position to be valued.
@@ -38,8 +41,8 @@ struct Question<G> {
 
 impl Analysts {
     /// Each position is searched within `limits`.
-    pub fn new(engines: Vec<Box<dyn Engine>>, limits: Limits) -> Self {
-        Self { engines: engines.into_iter().map(Mutex::new).collect(), limits }
+    pub fn new(engines: Vec<Box<dyn Engine>>, limits: Limits, interrupt: Interrupt) -> Self {
+        Self { engines: engines.into_iter().map(Mutex::new).collect(), limits, interrupt }
     }
 
     /// Searches every position of the main line.
@@ -81,6 +84,7 @@ impl Analysts {
             Some(Outcome::Loss) => return settled(-Score::win_in(0)),
             None => {}
         }
+        ensure!(!self.interrupt.is_raised(), "interrupted");
         let mut engine = self.engines[rayon::current_thread_index().unwrap_or(0) % self.engines.len()].lock();
         // On a clean engine the answer does not depend on which thread gives it.
         engine.new_game();

@@ -32,8 +32,12 @@ pub struct Tunable {
 }
 
 impl Tunable {
-    /// An option at its default, if it is a number.
-    pub fn of(spec: &Spec) -> Option<Self> {
+    /// The search's parameters at their defaults, but for the odds, which only change what is reported.
+    pub fn of_search(specs: &[Spec]) -> Vec<Self> {
+        specs.iter().filter(|spec| !spec.name.contains("odds")).filter_map(Self::of).collect()
+    }
+
+    fn of(spec: &Spec) -> Option<Self> {
         let Kind::Number { default, min, max } = spec.kind else { return None };
         let [value, min, max] = [default, min, max].map(f64::from);
         let step = ((max - min) / STEPS_IN_RANGE).max(LEAST_STEP);

@@ -105,6 +105,7 @@ fn statistics(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
         ("speed", Some(format!("{} nodes a second", info.speed()))),
         ("branching", Some(format!("{:.2} a ply", (info.nodes as f64).powf(1.0 / f64::from(info.depth.max(1)))))),
         ("hash", Some(format!("{} full", percent(info.fullness as u32)))),
+        ("expansions", (info.expansions > 0).then(|| info.expansions.to_string())),
         ("table hits", Some(info.table_hits.to_string())),
         ("win, draw, loss", chances),
     ];

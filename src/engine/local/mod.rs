@@ -1,6 +1,7 @@
-//! The engine that runs in this process: its options, its table and its threads.
+//! The engine that runs in this process, with its table and its threads.
 
-use std::path::PathBuf;
+mod options;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,36 +15,13 @@ use crate::book::{Bookable, Coach, Stats};
 use crate::endgame::{Guide, SWINDLE, Tables};
 use crate::eval::Evaluation;
 use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
-use crate::memory;
-use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Size, Spec};
+use crate::options::{FromOptions, OptionError, Options};
 use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, Task, mate};
-
-/// The size of the thread pool.
-pub const THREADS: Setting<i32> = Setting::number("Threads", 1, [1, 1024], "How many threads search.")
-    .alias(&["cores", "cpus"])
-    .formerly(&[("cpus", "0", "1")]);
-const CLEAR_HASH: Setting<()> = Setting::new("Clear Hash", Kind::Button, "Forget what earlier searches have found.");
-const HASH_FILE: Setting<Option<PathBuf>> = Setting::path("HashFile", "The file of `Save Hash` and `Load Hash`.");
-const SAVE_HASH: Setting<()> = Setting::new("Save Hash", Kind::Button, "Write the transposition table to `HashFile`.");
-const LOAD_HASH: Setting<()> =
-    Setting::new("Load Hash", Kind::Button, "Read the table from `HashFile`. `Hash` becomes the size it was saved at.");
-const MULTI_PV: Setting<i32> =
-    Setting::number("MultiPV", 1, [1, 600], "How many of the best lines are searched and shown.")
-        .alias(&["USI_MultiPV"]);
-const CONTEMPT: Setting<i32> = Setting::number(
-    "Contempt",
-    0,
-    [-1000, 1000],
-    "How many centipawns worse than an even game the engine thinks a draw.",
-);
-const ANALYSE_MODE: Setting<bool> =
-    Setting::switch("UCI_AnalyseMode", false, "Search for study rather than for play: without contempt.")
-        .alias(&["USI_AnalyseMode"]);
+pub use options::THREADS;
+use options::{ANALYSE_MODE, CONTEMPT, MULTI_PV};
 
 /// Shortening a long mate may never end, so without a time limit it gets only so many nodes.
 const UNTIMED_SHORTENING_NODES: u64 = 50_000_000;
-/// More than a searching thread's tables and stack take in any game.
-const THREAD_BYTES: u64 = 12 << 20;
 
 /// The state of the table and the threads' histories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,37 +47,7 @@ pub struct Local<G: Searchable + Bookable> {
     pool: Pool<Searcher<G>>,
 }
 
-fn refused(spec: Spec, cause: impl std::fmt::Display) -> OptionError {
-    OptionError::Refused { name: spec.name, cause: cause.to_string() }
-}
-
 impl<G: Searchable + Bookable> Local<G> {
-    /// The options it has.
-    pub fn specs() -> Vec<Spec> {
-        let own = [
-            THREADS.spec,
-            HASH.spec,
-            CLEAR_HASH.spec,
-            HASH_FILE.spec,
-            SAVE_HASH.spec,
-            LOAD_HASH.spec,
-            MULTI_PV.spec,
-            MOVE_OVERHEAD.spec,
-            CONTEMPT.spec,
-            ANALYSE_MODE.spec,
-        ];
-        let rules =
-            G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
-        own.into_iter()
-            .chain(Skill::options::<G>())
-            .chain(Method::OPTIONS.iter().copied())
-            .chain(G::IS_FOR_PLAY.then_some(mate::MATE_THREAD.spec))
-            .chain(rules)
-            .chain(Evaluation::<G>::options())
-            .chain(G::PARAMETERS.options())
-            .collect()
-    }
-
     /// An engine with every option at its default.
     pub fn new() -> Result<Self, OptionError> {
         let options = Options::new(Self::specs());
@@ -117,81 +65,12 @@ impl<G: Searchable + Bookable> Local<G> {
         Ok(engine)
     }
 
-    fn new_table(options: &Options) -> Result<Arc<Table>, OptionError> {
-        Table::for_method(options.get(&HASH), Method::from_options(options))
-            .map(Arc::new)
-            .map_err(|error| refused(HASH.spec, error))
-    }
-
-    /// Makes room for the mate solver's table. A new table takes no memory until it is written to.
-    fn give_up_table(&mut self) -> Result<(), OptionError> {
-        let least = Table::for_method(Size::LEAST, Method::from_options(&self.options));
-        (self.table, self.memory) = (Arc::new(least.map_err(|error| refused(HASH.spec, error))?), Memory::Untouched);
-        Self::new_table(&self.options).map(|table| self.table = table)
-    }
-
-    fn resize_pool(&mut self, threads: usize) -> Result<(), OptionError> {
-        let more = threads.saturating_sub(self.pool.len()) as u64;
-        memory::ensure_available(more * THREAD_BYTES).map_err(|error| refused(THREADS.spec, error))?;
-        self.pool
-            .resize(threads, || Searcher::new(self.evaluation.evaluator()))
-            .map_err(|error| refused(THREADS.spec, error))
-    }
-
-    /// Puts the new value of one of `options` into effect. Most are simply read when a search starts.
-    fn apply(&mut self, changed: Spec, options: &mut Options) -> Result<(), OptionError> {
-        if changed == THREADS.spec {
-            self.resize_pool(options.get(&THREADS) as usize)?;
-            if self.memory != Memory::Loaded {
-                self.memory = Memory::Untouched;
-            }
-        } else if (changed == HASH.spec || Method::OPTIONS.contains(&changed))
-            && !options.iter().eq(self.options.iter())
-        {
-            (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
-        } else if Evaluation::<G>::options().any(|spec| spec == changed) {
-            self.evaluation = Evaluation::<G>::new(options)?;
-            let evaluation = self.evaluation.clone();
-            self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
-            self.forget();
-        } else if changed == CLEAR_HASH.spec {
-            self.memory = Memory::Used;
-            self.forget();
-        } else if G::Rules::OPTIONS.contains(&changed) {
-            self.forget();
-        } else if changed == SAVE_HASH.spec || changed == LOAD_HASH.spec {
-            self.move_table(changed, options)?;
-        } else if Coach::<G>::OPTIONS.contains(&changed) {
-            self.coach.lock().configure(changed, options);
-        } else if G::TABLE_OPTIONS.contains(&changed) && !options.iter().eq(self.options.iter()) {
-            self.endgames = Arc::new(Tables::open(options, changed)?);
-            self.forget();
-        }
-        Ok(())
-    }
-
     fn forget(&mut self) {
         if matches!(self.memory, Memory::Untouched | Memory::Used) {
             self.memory = Memory::Clear;
             self.table.clear();
             self.pool.broadcast(Searcher::forget);
         }
-    }
-
-    fn move_table(&mut self, button: Spec, options: &mut Options) -> Result<(), OptionError> {
-        let failed = |cause| OptionError::Failed { name: button.name, cause };
-        let path = options.get(&HASH_FILE).ok_or_else(|| failed("HashFile is not set".to_owned()))?;
-        let failed = |error| failed(format!("{}: {error}", path.display()));
-        if button == SAVE_HASH.spec {
-            return self.table.save::<G>(&path).map_err(failed);
-        }
-        let table = Table::load::<G>(&path).map_err(failed)?;
-        let (table, size) =
-            table.with_tree_for(Method::from_options(options)).map_err(|error| refused(button, error))?;
-        options.set(HASH.spec.name, &size.to_string())?;
-        self.forget();
-        (self.table, self.memory) = (Arc::new(table), Memory::Loaded);
-        Ok(())
     }
 
     fn is_study(&self, request: &Request) -> bool {

@@ -202,6 +202,7 @@ fn analysis_follows_moves_and_takebacks_and_obeys_its_settings() {
 
     let analysis = |settings| output(&format!("setboard 3qk3/8/8/8/8/8/8/3QK2R b - -\nsd 2\n{settings}\nanalyze"));
     assert!(analysis("mpv num 3").contains("(3)") && !analysis("mpv num 3\nmpv width 1").contains("(3)"));
+    assert_has(&analysis("set UCI_ShowWDL on"), &["%] 1... "]);
     assert_has(analysis("pov white").lines().last().unwrap(), &["2 ", " +"]);
     assert_has(analysis("pov mover").lines().last().unwrap(), &["2 ", " -"]);
 }
@@ -325,6 +326,7 @@ fn help_explains_every_command_that_it_lists() {
     let names: Vec<&str> =
         help.lines().take_while(|line| !line.is_empty()).flat_map(|line| line[11..].split(' ')).collect();
     assert!(names.len() > 60, "{help}");
+    assert_has(&output("help playing\nhelp contempt"), &["new [GAME]", "resign [PAWNS", "Contempt: "]);
     let text = output(&names.iter().flat_map(|name| ["help ", name, "\nping\n"]).collect::<String>());
     for (name, answer) in names.iter().zip(text.split("\npong\n")) {
         assert!(answer.starts_with(name) && answer.contains('.'), "{answer}");

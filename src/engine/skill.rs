@@ -26,7 +26,7 @@ pub const LIMIT_STRENGTH: Setting<bool> =
     Setting::switch("UCI_LimitStrength", false, "Play at the strength of `UCI_Elo`, in place of `Skill Level`.");
 /// The rating to play at.
 pub const ELO: Setting<i32> =
-    Setting::number("UCI_Elo", 1500, [600, 2850], "The rating to play at, on the scale of Stockfish 15.1's option.");
+    Setting::number("UCI_Elo", 1500, [500, 2850], "The rating to play at, on the scale of Stockfish 15.1's option.");
 
 /// A level below full strength. A rating may fall between two whole ones.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -35,6 +35,7 @@ pub use view::OPTIONS;
 use super::Settings;
 use super::link::Link;
 use super::session::Session;
+use super::uci::SHOW_WDL;
 use super::xboard::SCORE_VIEW;
 use crate::engine::{GameKind, Info, Mode};
 use crate::game::Side;
@@ -158,6 +159,7 @@ impl<'a> Console<'a> {
     /// Obeys lines until they end, or until one is a `greeting`.
     fn run(&mut self, greeting: fn(&str) -> Option<Protocol>) -> Option<Protocol> {
         while !self.has_quit {
+            self.screen.heed_interrupt();
             let resumed = self.carry_on();
             self.report(resumed);
             match self.read() {
@@ -289,7 +291,7 @@ fn open_session(
     chosen: &[(&str, String)],
     screen: &mut Screen<'_>,
 ) -> Result<Session, OptionError> {
-    let mut session = Session::open(game, &[OPTIONS, &[SCORE_VIEW.spec]].concat())?;
+    let mut session = Session::open(game, &[OPTIONS, &[SCORE_VIEW.spec, SHOW_WDL.spec]].concat())?;
     session.use_book();
     let mut refusals = session.configure(settings);
     let errors = chosen.iter().filter_map(|(name, value)| session.set(name, value).err());

@@ -95,6 +95,7 @@ fn nth_record<G: Playable>(input: Input, index: usize) -> Result<Option<Found>> 
 /// The one game that a file holds, or none if it is missing or blank. Any other file would lose by being replaced.
 pub fn only_record(path: &Path, usual: GameKind) -> Result<Option<Found>> {
     let is_blank = |bytes: Vec<u8>| crate::text::decode(&bytes).trim().is_empty();
+    ensure!(path.is_file() || !path.exists(), "{} is not a plain file.", path.display());
     if !path.exists() || path.metadata()?.len() < 1024 && std::fs::read(path).is_ok_and(is_blank) {
         return Ok(None);
     }

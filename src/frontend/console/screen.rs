@@ -93,11 +93,15 @@ impl<'a> Screen<'a> {
         Ok(())
     }
 
-    /// The next line. There is none if a prompt has waited for as long as `patience`, and still does.
-    pub fn read(&mut self, question: impl FnOnce() -> Question, patience: Duration) -> Option<Typed> {
+    /// After Ctrl-C, drops the lines that were waiting to be obeyed.
+    pub fn heed_interrupt(&mut self) {
         if self.terminal.as_ref().is_some_and(Terminal::is_interrupted) {
             (self.scripts, self.pasted) = Default::default();
         }
+    }
+
+    /// The next line. There is none if a prompt has waited for as long as `patience`, and still does.
+    pub fn read(&mut self, question: impl FnOnce() -> Question, patience: Duration) -> Option<Typed> {
         let line = match (self.scripted(), &mut self.terminal) {
             (Some(line), _) => line,
             (None, _) if self.only_scripts => return Some(Typed::Closed),

@@ -20,6 +20,8 @@ pub struct Columns<'a> {
     pub view: Side,
     /// A line is cut here.
     pub width: usize,
+    /// Whether a line begins with the chances of a win, a draw and a loss.
+    pub shows_chances: bool,
 }
 
 impl Table {
@@ -42,8 +44,17 @@ impl Table {
 }
 
 impl Columns<'_> {
-    pub fn score(&self, info: &Info) -> String {
-        let is_turned = self.view != self.sheet.game().mover();
+    fn is_turned(&self) -> bool {
+        self.view != self.sheet.game().mover()
+    }
+
+    fn chances(&self, info: &Info) -> Option<String> {
+        let [win, draw, loss] = info.chances.filter(|_| self.shows_chances)?.map(|thousandths| (thousandths + 5) / 10);
+        Some(if self.is_turned() { format!("[{loss}/{draw}/{win}%]") } else { format!("[{win}/{draw}/{loss}%]") })
+    }
+
+    fn score(&self, info: &Info) -> String {
+        let is_turned = self.is_turned();
         let sign = match (info.bound, is_turned) {
             (Bound::Lower, false) | (Bound::Upper, true) => ">",
             (Bound::Lower | Bound::Upper, _) => "<",
@@ -58,7 +69,7 @@ impl Columns<'_> {
             1 => row([&info.depth.to_string(), &self.look.paint(&score, "bold"), &time, &style::count(info.nodes)], ""),
             rank => row([&format!("({rank})"), &score, "", ""], ""),
         };
-        let moves = self.look.line(&self.sheet.spell(&info.moves));
+        let moves = self.chances(info).into_iter().chain(self.look.line(&self.sheet.spell(&info.moves)));
         let line = style::fill(moves, " ", self.width.saturating_sub(style::width(&figures))).into_iter().next();
         figures + &line.unwrap_or_default()
     }

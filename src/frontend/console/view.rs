@@ -12,6 +12,7 @@ use super::{Console, Duty};
 use crate::book::{Stats, percentages};
 use crate::engine::GameKind;
 use crate::frontend::NAME;
+use crate::frontend::uci::SHOW_WDL;
 use crate::frontend::xboard::{SCORE_VIEW, ScoreView};
 use crate::game::{Outcome, Reason, Side};
 use crate::options::{Setting, Spec, choices};
@@ -62,7 +63,8 @@ impl Console<'_> {
 
     pub(super) fn columns(&self) -> Columns<'_> {
         let width = if self.screen.is_live() { self.screen.columns() } else { usize::MAX };
-        Columns { sheet: self.sheet.as_ref(), look: self.look(), view: self.view(), width }
+        let shows_chances = self.session.options.get(&SHOW_WDL);
+        Columns { sheet: self.sheet.as_ref(), look: self.look(), view: self.view(), width, shows_chances }
     }
 
     pub(super) fn welcome(&mut self) {

@@ -9,7 +9,12 @@ use crate::frontend::console::{Console, style};
 use crate::options::Kind;
 
 pub const COMMANDS: &[Command] = &[
-    command(&["help"], "[COMMAND]", help, "List the commands, or explain one, or an option."),
+    command(
+        &["help"],
+        "[COMMAND|GROUP|OPTION|all]",
+        help,
+        "List the commands, or explain one, a group of them, or an option.",
+    ),
     command(&["source"], "FILE", source, "Run the commands in a file. A word that starts with # begins a comment."),
     command(&["transcript"], "FILE | off", transcript, "Add all that is typed and shown to a file."),
     command(&["peek"], "on|off", peek, "In a pipe, let an `s` on the next line end the engine's thinking."),
@@ -25,11 +30,13 @@ pub const COMMANDS: &[Command] = &[
 
 const MOVES: &str = "Type a move in any notation, or just enough of it: Nf3, g1f3, 7g7f, 7776FU, 32-28. A list sets a game \
     up, and its numbers take back as needed: 1 e4 e5 2 Nf3, then 1... c5. Tab completes, and Ctrl-C makes Marid move \
-    now. `help COMMAND` says more; uci, usi, xboard or hub turn to that protocol.";
+    now. `help COMMAND`, `help playing` or `help all` says more; uci, usi, xboard or hub turn to that protocol.";
 
 fn help(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     const MARGIN: usize = 11;
     let (look, columns) = (console.look(), console.screen.columns());
+    let is_asked = |title: &str| arguments.iter().any(|word| *word == "all" || word.eq_ignore_ascii_case(title));
+    let groups: Vec<_> = GROUPS.into_iter().filter(|(title, _)| is_asked(title)).collect();
     if arguments.is_empty() {
         for (title, commands) in GROUPS {
             let lines = style::fill(commands.iter().map(|command| command.names[0]), " ", columns - MARGIN);
@@ -41,11 +48,9 @@ fn help(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         console.screen.say("");
         console.say_wrapped(MOVES);
     } else if let Some(command) = find(arguments[0]) {
-        console.screen.show(&command.forms().iter().map(|form| look.paint(form, "bold")).collect::<Vec<_>>());
-        console.say_wrapped(command.help);
-        if command.names.len() > 1 {
-            console.say_wrapped(&format!("Also: {}", command.names[1..].join(", ")));
-        }
+        explain(console, command);
+    } else if !groups.is_empty() {
+        groups.into_iter().flat_map(|(_, commands)| commands).for_each(|command| explain(console, command));
     } else if let Ok((spec, _)) = console.option(&arguments.concat()) {
         let takes = if spec.kind == Kind::Button { String::new() } else { format!(" It takes {}.", spec.kind) };
         console.say_wrapped(&format!("{}: {}{takes}", spec.name, spec.help));
@@ -53,6 +58,15 @@ fn help(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         bail!("{}", unknown(arguments[0]));
     }
     Ok(())
+}
+
+fn explain(console: &mut Console<'_>, command: &Command) {
+    const INDENT: &str = "    ";
+    let (look, others) = (console.look(), &command.names[1..]);
+    let also = if others.is_empty() { String::new() } else { format!(" Also: {}", others.join(", ")) };
+    let text = style::fill(format!("{}{also}", command.help).split(' '), " ", console.screen.columns() - INDENT.len());
+    let forms = command.forms().into_iter().map(|form| look.paint(&form, "bold"));
+    console.screen.show(&forms.chain(text.into_iter().map(|line| format!("{INDENT}{line}"))).collect::<Vec<_>>());
 }
 
 fn source(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::options::{OptionError, Setting, Spec};
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Command, Dialect, Go, GoMate};
 
-const SHOW_WDL: Setting<bool> =
+pub const SHOW_WDL: Setting<bool> =
     Setting::switch("UCI_ShowWDL", false, "Report the chances of a win, a draw and a loss.");
 pub const OPTIONS: &[Spec] = &[SHOW_WDL.spec];
 

@@ -104,7 +104,7 @@ fn the_shards_of_a_suite_merge_into_the_whole() {
     };
     // Some of the shards are empty.
     (1..=5).for_each(|index| {
-        drop(succeed(&folder, &format!("test s --depth=3 --jobs=1 --shard={index}/5 --out={index}.json")))
+        drop(succeed(&folder, &format!("test s --depth=3 --jobs=1 --shard={index}/5 --out={index}.json")));
     });
     let merged = succeed(&folder, "merge --json 5.json 3.json 1.json 2.json 4.json");
     assert_eq!(timeless(merged), timeless(succeed(&folder, "test s --depth=3 --jobs=1 --json")));

@@ -53,9 +53,9 @@ fn plays(engine: &mut Remote, mut setup: Setup) {
         std::thread::sleep(time * 2);
         assert_eq!(end(&events, 0.0), None, "{}", engine.name());
         if is_hit {
-            engine.ponder_hit(&clock)
+            engine.ponder_hit(&clock);
         } else {
-            engine.stop()
+            engine.stop();
         }
         let Some(Event::Done(answer)) = end(&events, 60.0) else { panic!("{} does not answer", engine.name()) };
         let legal = engine.arbiter(&setup).unwrap().legal_moves();

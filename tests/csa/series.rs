@@ -26,6 +26,9 @@ const FAULTS: [Fault; 7] = {
     [SplitLines, Rejection, EndInSearch, HangUp, Stall, Silence, RefusedLogin]
 };
 
+/// A fault in mid-game comes by this ply, before a random mover is mated.
+const LAST_TROUBLE: usize = 10;
+
 /// In units of so many milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
 struct Control {
@@ -85,7 +88,7 @@ impl Game {
         }
         self.board.play(mv);
         let echo = format!("{mv},T{charge}");
-        self.echoes += &format!("\n{echo}");
+        self.echoes.extend(["\n", &echo]);
         (echo, (available * unit) as i64 - spent.max(units * unit).max(least * unit) as i64)
     }
 }
@@ -127,7 +130,7 @@ impl Series {
     fn play(&mut self, number: usize) -> (Vec<String>, &'static str) {
         let (control, fault) = (control(number), FAULTS[number % FAULTS.len()]);
         let mut game = Game { number, board: Board::new(), control, remaining: control.total, echoes: String::new() };
-        let (mut trouble_at, mut expected) = (self.rng.usize(2..self.max_moves / 2 + 1), None);
+        let (mut trouble_at, mut expected) = (self.rng.usize(2..=LAST_TROUBLE.min(self.max_moves / 2)), None);
         self.start(&game, Some(fault));
         let (ending, result) = loop {
             let (began, moves) = (Instant::now(), game.board.legal_moves());
@@ -169,6 +172,7 @@ impl Series {
             self.margins.extend(is_clients.then_some(margin));
             self.seat().say(&echo);
         };
+        assert_eq!(trouble_at, usize::MAX, "the game ended before its fault");
         self.seat().say(ending);
         (game.board.moves, result)
     }

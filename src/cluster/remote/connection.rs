@@ -27,6 +27,8 @@ const EXITED: &str = "the engine has exited";
 #[derive(Debug)]
 pub struct Connection {
     pub dialogue: Box<dyn Dialogue>,
+    /// The command for a ponder hit. An engine without one starts its search only at the hit.
+    ponder_hit: Option<&'static str>,
     input: Sender<String>,
     lines: Receiver<String>,
     /// Closing this ends every wait.
@@ -41,8 +43,9 @@ impl Connection {
         let kept = output.filter(|line| !line.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidData));
         thread::Builder::new().spawn(move || kept.map_while(Result::ok).try_for_each(|line| sender.send(line)))?;
         thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| pipe.write_all(text.as_bytes())))?;
-        let mut connection = Self { dialogue, input, lines, recall, _child: child };
+        let mut connection = Self { dialogue, ponder_hit: None, input, lines, recall, _child: child };
         let identity = connection.shake_hands().map_err(io::Error::other)?;
+        connection.ponder_hit = connection.dialogue.ponder_hit(&identity);
         Ok((connection, identity))
     }
 
@@ -94,7 +97,7 @@ impl Connection {
         hits: &Receiver<Limits>,
         listener: &mut Listener,
     ) -> Result<Event, String> {
-        if question.mode == Mode::Ponder && self.dialogue.ponder_hit().is_none() {
+        if question.mode == Mode::Ponder && self.ponder_hit.is_none() {
             let Ok(limits) = hits.recv() else { return Ok(conclusion(&question, Answer::default())) };
             (question.limits, question.mode) = (limits, Mode::Play);
         }
@@ -135,7 +138,7 @@ impl Connection {
                 recv(hits) -> hit => match hit {
                     Ok(_) if question.mode == Mode::Ponder => {
                         question.mode = Mode::Play;
-                        self.send(self.dialogue.ponder_hit().as_slice());
+                        self.send(self.ponder_hit.as_slice());
                     }
                     Ok(_) => {}
                     Err(_) => (must_stop, hits) = (true, never()),

@@ -24,8 +24,8 @@ pub trait Dialogue: Debug + Send {
     fn hear(&mut self, line: &str, question: &Question) -> Option<Heard>;
     /// The command for an answer at once.
     fn stop(&self) -> &'static str;
-    /// The command that puts a pondering search on the clock, unless the protocol has no such search.
-    fn ponder_hit(&self) -> Option<&'static str>;
+    /// The command that puts a pondering search on the clock, unless the engine has no such search.
+    fn ponder_hit(&self, identity: &Identity) -> Option<&'static str>;
 
     /// Whether the engine can be told how many nodes to search. If not, it is stopped when it reports that many.
     fn counts_nodes(&self) -> bool {

@@ -76,7 +76,7 @@ impl Dialogue for Hub {
         "stop"
     }
 
-    fn ponder_hit(&self) -> Option<&'static str> {
+    fn ponder_hit(&self, _: &Identity) -> Option<&'static str> {
         Some("ponder-hit")
     }
 }

@@ -59,8 +59,9 @@ impl Dialogue for Dialect {
         "stop"
     }
 
-    fn ponder_hit(&self) -> Option<&'static str> {
-        Some("ponderhit")
+    /// An engine that does not declare the option may abort on `go ponder`, as GPS Shogi does.
+    fn ponder_hit(&self, identity: &Identity) -> Option<&'static str> {
+        identity.options.iter().any(|name| name.trim_start_matches("USI_") == "Ponder").then_some("ponderhit")
     }
 }
 

@@ -202,7 +202,7 @@ impl Dialogue for Xboard {
         "?"
     }
 
-    fn ponder_hit(&self) -> Option<&'static str> {
+    fn ponder_hit(&self, _: &Identity) -> Option<&'static str> {
         None
     }
 

@@ -23,7 +23,7 @@ pub use roster::{MATE_WORKER, MEMBER, Post, Roster};
 
 use super::{arbiter, candidates};
 use crate::book::{BOOK_DEPTH, Coach, OWN_BOOK, Stats};
-use crate::engine::{Engine, GameKind, Limits, Listener, Request, with_game};
+use crate::engine::{Engine, GameKind, LIMIT_STRENGTH, Limits, Listener, Request, SKILL_LEVEL, with_game};
 use crate::eval::{EVAL_NOISE, EVAL_NOISE_SEED};
 use crate::game::{Arbiter, Outcome, Ply, Setup, SetupError, Side};
 use crate::options::{Kind, OptionError, Options, Spec, Value};
@@ -33,6 +33,9 @@ use debate::{Debate, Motion};
 use member::Brief;
 use pace::Pace;
 use roster::{METHOD, Method, NOISE};
+
+/// With any of these set, the home engine searches alone.
+const SOLO_OPTIONS: [&str; 3] = ["MultiPV", LIMIT_STRENGTH.spec.name, SKILL_LEVEL.spec.name];
 
 /// Other engines that think together, as a council or by splitting the moves. `docs/clusters.md` describes it.
 ///
@@ -121,12 +124,13 @@ impl Cluster {
 
     /// Whether there is nothing to debate, or the question is one that members cannot share.
     fn is_for_home(&mut self, request: &Request, game: &dyn Arbiter, moves: &[String]) -> bool {
-        let has_lines = self.options.iter().any(|(spec, value)| spec.name == "MultiPV" && *value != Value::Number(1));
+        let is_set = |(spec, value): &(Spec, Value)| SOLO_OPTIONS.contains(&spec.name) && *value != spec.kind.default();
+        let is_solo = self.options.iter().any(is_set);
         let is_playable = |(mv, stats): &(String, Stats)| stats.is_playable() && moves.contains(mv);
         let is_in_book = request.is_game
             && game.plies() < self.options.get(&BOOK_DEPTH) as Ply
             && self.book_moves(&request.setup).is_some_and(|listed| listed.iter().any(is_playable));
-        moves.len() <= 1 || game.ending().is_some() || request.limits.mate.is_some() || has_lines || is_in_book
+        moves.len() <= 1 || game.ending().is_some() || request.limits.mate.is_some() || is_solo || is_in_book
     }
 
     fn spawn(&mut self, run: impl FnOnce(Receiver<Option<Budget>>) + Send + 'static) {

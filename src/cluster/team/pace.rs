@@ -21,7 +21,7 @@ struct Deadlines {
     unsure: Instant,
     /// When the members are halted at the latest.
     last: Instant,
-    /// When the answer is due.
+    /// When they are no longer waited for.
     due: Instant,
     on_clock: bool,
 }
@@ -46,9 +46,11 @@ impl Pace {
     fn start_clock(&mut self, budget: Option<Budget>) {
         let now = Instant::now();
         self.deadlines = budget.map(|Budget { free, target, limit, on_clock }| {
-            let last = now + limit.saturating_sub(GRACE.min(limit / 10));
+            // Half of what is kept back is for the members to answer in, and half for a busy machine.
+            let grace = GRACE.min(limit / 12);
+            let last = now + limit.saturating_sub(grace * 2);
             let end = |targets| (self.started + free + target * targets).max(now + free).min(last);
-            Deadlines { sure: end(1), unsure: end(2), last, due: now + limit, on_clock }
+            Deadlines { sure: end(1), unsure: end(2), last, due: last + grace, on_clock }
         });
     }
 

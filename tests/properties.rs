@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use fearless_simd::Level;
 use marid::chess::Chess;
+use marid::draughts::Draughts;
 use marid::eval::{EVALUATION, Evaluation};
 use marid::game::{Game, MoveClass, MoveCode, Notation, Score, Side};
 use marid::network::{Accumulators, HIDDEN_ONE, Network, OUTPUT_ONE};
@@ -26,6 +27,9 @@ const SHOGI_STARTS: [&str; 4] = [
     "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1",
     "7nk/9/6G2/9/9/9/9/9/9 b RBGSL9Prbgsl9p 1",
 ];
+
+const DRAUGHTS_STARTS: [&str; 3] =
+    ["W:W31-50:B1-20", "W:WK31-50:BK1-20", "W:WK2,K4,K48,K50:B7,8,10,13,17,18,20,27,29,32,34,37,39"];
 
 /// Each position of some random games, with the move played in it.
 fn walk<G: Game>(starts: &[&str], games: usize) -> Vec<(G, G::Move)> {
@@ -199,7 +203,7 @@ fn damaged_text_never_panics<G: Game>(starts: &[&str]) {
     assert!(accepted > 100);
 }
 
-macro_rules! for_both_games {
+macro_rules! for_every_game {
     ($($property:ident)+) => {
         mod chess {
             $(#[test] fn $property() { super::$property::<super::Chess>(&super::CHESS_STARTS) })+
@@ -207,10 +211,13 @@ macro_rules! for_both_games {
         mod shogi {
             $(#[test] fn $property() { super::$property::<super::Shogi>(&super::SHOGI_STARTS) })+
         }
+        mod draughts {
+            $(#[test] fn $property() { super::$property::<super::Draughts>(&super::DRAUGHTS_STARTS) })+
+        }
     };
 }
 
-for_both_games! {
+for_every_game! {
     incremental_state_equals_recomputation
     stages_and_codes_cover_the_legal_moves
     every_instruction_set_gives_the_plain_score

@@ -26,7 +26,8 @@ pub fn options_table() -> String {
         let names = [&spec.name].into_iter().chain(spec.aliases).chain(spec.former.iter().map(|(name, ..)| name));
         let mut names: Vec<String> = names.map(|name| format!("`{name}`")).collect();
         names.dedup();
-        let only = if let [game] = games[..] { format!(" Only in {game}.") } else { String::new() };
+        let owners = games.iter().map(|game| game.name()).collect::<Vec<_>>().join(" and ");
+        let only = if games.len() < GameKind::ALL.len() { format!(" Only in {owners}.") } else { String::new() };
         format!("\n| {} | {} | {} | {}{only} |", names.join(", "), spec.kind, spec.kind.default(), spec.help)
     };
     let rows: String = all_options().into_iter().map(row).collect();

@@ -38,7 +38,7 @@ use crate::protocol::Protocol;
 use crate::search::STACK_BYTES;
 use context::{Context, WrongCall};
 
-/// An engine for chess and shogi. With no command, it speaks UCI, XBoard or USI on its standard input.
+/// An engine for chess, shogi and draughts. With no command, it speaks UCI, XBoard, USI or Hub on its standard input.
 #[derive(Debug, Parser)]
 #[command(name = "marid", version, after_help = djinn::HELP, args_override_self = true)]
 struct Arguments {

@@ -8,11 +8,13 @@ use clap::{Args, Subcommand};
 
 use super::shard::Shard;
 use super::{Context, WrongCall, name_and_value, say, with_jobs};
-use crate::engine::{GameKind, with_game};
+use crate::cluster::Remote;
+use crate::engine::{Engine, GameKind, with_game};
 use crate::eval::Evaluation;
 use crate::game::{Line, Ply, Score};
 use crate::network::LANES;
 use crate::options::{FromOptions, Options, Size};
+use crate::protocol::Protocol;
 use crate::search::{Limits, Method, Searchable, Searcher, Table};
 use crate::tools::corpus::Corpus;
 use crate::tools::datagen::{Datagen, Outsider, Recipe, SelfPlay, Teacher};
@@ -40,7 +42,7 @@ pub struct DatagenArguments {
     /// Stop when the file holds this many scored positions
     #[arg(long, default_value_t = 10_000_000)]
     positions: u64,
-    /// A UCI or USI engine to choose and score the moves, in place of Marid
+    /// A UCI, USI or Hub engine to choose and score the moves, in place of Marid
     #[arg(long, value_name = "COMMAND")]
     teacher: Option<String>,
     /// Set one of that engine's options
@@ -152,9 +154,16 @@ impl DatagenArguments {
     fn teacher<G: Searchable>(&self, game: GameKind, options: &Options) -> Result<Box<dyn Teacher<G>>> {
         let depth = self.depth.or(self.nodes.is_none().then_some(DEFAULT_DEPTH));
         let limits = Limits { depth, nodes: self.nodes, ..Limits::default() };
-        Ok(match &self.teacher {
-            Some(command) => Box::new(Outsider::start(command, game.dialect(), &self.teacher_option, limits)?),
-            None => {
+        Ok(match (&self.teacher, game.protocol()) {
+            (Some(command), Protocol::Uci(dialect)) => {
+                Box::new(Outsider::start(command, dialect, &self.teacher_option, limits)?)
+            }
+            (Some(command), _) => {
+                let mut engine = Remote::start(command, game).with_context(|| format!("cannot start {command}"))?;
+                self.teacher_option.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+                Box::new((engine, limits))
+            }
+            (None, _) => {
                 let searcher = Searcher::new(Evaluation::<G>::new(options)?.evaluator());
                 let method = Method::from_options(options);
                 Box::new(SelfPlay { searcher, table: Table::for_method(SELF_PLAY_TABLE, method)?, limits, method })

@@ -58,24 +58,40 @@ impl Draughts {
     /// Works out what follows from the pieces and the mover.
     #[inline(always)]
     fn settled(mut self, was_reversible: bool) -> Self {
-        // Three sets of squares are as quick to hash afresh as a Zobrist key is to update.
-        let [white, black] = self.armies.map(|army| army.0);
-        self.key = Key::nth(white | (self.mover as u64) << 61) ^ Key::nth(black | 1 << 62) ^ Key::nth(!self.kings.0);
+        self.key = self.hash();
         self.must_capture = self.can_capture(self.mover);
         self.counts = self.counts.next(&self, was_reversible);
         self
     }
 
+    /// Three sets of squares are as quick to hash afresh as a Zobrist key is to update.
+    #[inline(always)]
+    fn hash(&self) -> Key {
+        let [Bitboard(white), Bitboard(black)] = self.armies;
+        Key::nth(white | (self.mover as u64) << 61) ^ Key::nth(black | 1 << 62) ^ Key::nth(!self.kings.0)
+    }
+
     /// The position after a legal move.
     #[inline(always)]
     pub(super) fn after_move(&self, mv: Move) -> Self {
+        self.moved(mv).settled(self.kings.contains(mv.from()) && !mv.is_capture())
+    }
+
+    #[inline(always)]
+    pub(super) fn key_after_move(&self, mv: Move) -> Key {
+        self.moved(mv).hash()
+    }
+
+    /// Only the pieces and the turn are brought up to date.
+    #[inline(always)]
+    fn moved(&self, mv: Move) -> Self {
         let (to, is_king) = (Bitboard::of(mv.to()), self.kings.contains(mv.from()));
         let (path, mut next) = (Bitboard::of(mv.from()) ^ to, self.turned());
-        next.armies[self.mover] ^= path;
-        next.armies[!self.mover] ^= mv.captured();
+        let [ours, theirs] = [self.army(self.mover) ^ path, self.army(!self.mover) ^ mv.captured()];
+        next.armies = self.mover.pick([ours, theirs], [theirs, ours]);
         next.kings = self.kings & !mv.captured();
         next.kings ^= if is_king { path } else { to & Bitboard::promotion_row(self.mover) };
-        next.settled(is_king && !mv.is_capture())
+        next
     }
 
     /// The position with the other side to move.
@@ -141,10 +157,8 @@ impl Draughts {
     #[inline(always)]
     pub(super) fn can_capture(&self, side: Side) -> bool {
         let (kings, empty) = (self.pieces(side, Role::King), !self.occupied());
-        let landings = |takers: &dyn Fn(Direction) -> Bitboard| {
-            let [a, b, c, d] = Direction::ALL.map(|way| takers(way).step(way, self.armies[!side]).step(way, empty));
-            (a | b | c | d).any()
-        };
-        landings(&|_| self.armies[side]) || (kings.any() && landings(&|way| kings.slide(way, empty)))
+        let landings = |takers: Bitboard, way| takers.step(way, self.armies[!side]).step(way, empty);
+        Direction::gather(|way| landings(self.armies[side], way)).any()
+            || (kings.any() && Direction::gather(|way| landings(kings.slide(way, empty), way)).any())
     }
 }

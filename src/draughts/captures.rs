@@ -80,8 +80,7 @@ impl Draughts {
     fn find_captures(&self, longest: &mut Longest) {
         let (empty, prey, men) = (!self.occupied(), self.army(!self.mover), self.pieces(self.mover, Role::Man));
         let raid = |from| Raid { from, empty: empty | Bitboard::of(from), prey, captured: Bitboard::EMPTY, length: 0 };
-        let [a, b, c, d] = Direction::ALL.map(|back| empty.step(back, prey).step(back, men));
-        for from in a | b | c | d {
+        for from in Direction::gather(|back| empty.step(back, prey).step(back, men)) {
             longest.follow_man(raid(from), Bitboard::of(from));
         }
         for from in self.pieces(self.mover, Role::King) {

@@ -12,6 +12,7 @@ impl Features for Draughts {
     const VIEWS: usize = 1;
     const BUCKETS: usize = 2 * STAGES;
     const SCALE: i32 = 80;
+    const WINNING_LEAD: i32 = 400;
     const NETWORK: &'static [u8] = include_bytes!("../../networks/draughts.net");
 
     #[inline(always)]

@@ -35,8 +35,7 @@ impl Draughts {
     /// The empty squares that these kings reach.
     #[inline]
     pub(super) fn king_reach(&self, kings: Bitboard) -> Bitboard {
-        let [a, b, c, d] = Direction::ALL.map(|direction| kings.slide(direction, !self.occupied()));
-        a | b | c | d
+        Direction::gather(|direction| kings.slide(direction, !self.occupied()))
     }
 
     /// The empty squares that these of the mover's pieces reach, were there no capture.

@@ -97,7 +97,7 @@ impl Game for Draughts {
         self.moves(class, visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, mv: Move) -> Self {
         self.after_move(mv)
     }

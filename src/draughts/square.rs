@@ -79,6 +79,13 @@ impl Direction {
         side.pick([Self::ALL[0], Self::ALL[1]], [Self::ALL[2], Self::ALL[3]])
     }
 
+    /// All the squares that `squares` gives for the four directions.
+    #[inline(always)]
+    pub(super) fn gather(squares: impl Fn(Self) -> Bitboard) -> Bitboard {
+        let [a, b, c, d] = Self::ALL;
+        squares(a) | squares(b) | squares(c) | squares(d)
+    }
+
     /// The opposite one.
     #[inline]
     pub fn reversed(self) -> Self {

@@ -51,7 +51,7 @@ impl Tactics for Draughts {
 
     #[inline]
     fn key_after(&self, mv: Move) -> Key {
-        self.after_move(mv).key
+        self.key_after_move(mv)
     }
 
     #[inline]
@@ -65,8 +65,7 @@ impl Tactics for Draughts {
         let (takers, empty) = (self.army(!self.mover), !self.occupied());
         move |mv| {
             let (piece, empty) = (Bitboard::of(mv.to()), empty | Bitboard::of(mv.from()));
-            let [a, b, c, d] = Direction::ALL.map(|way| takers.step(way, piece).step(way, empty));
-            (a | b | c | d).any()
+            Direction::gather(|way| takers.step(way, piece).step(way, empty)).any()
         }
     }
 

@@ -83,9 +83,9 @@ impl GameKind {
         Self::ALL.into_iter().find(|game| game.protocol() == protocol).unwrap_or_default()
     }
 
-    /// The dialect of UCI whose customs it follows, such as whether a mate is counted in moves or in plies.
+    /// The dialect of UCI that counts the length of a mate as its players do: in moves, or in plies.
     pub fn dialect(self) -> Dialect {
-        if let Protocol::Uci(dialect) = self.protocol() { dialect } else { Dialect::Uci }
+        if self == Self::Shogi { Dialect::Usi } else { Dialect::Uci }
     }
 
     /// The options of its engine.

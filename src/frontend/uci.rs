@@ -37,7 +37,7 @@ struct Uci<'a> {
 
 /// Serves until the GUI leaves, or greets in the protocol that is returned.
 pub fn serve(link: &mut Link, settings: &Settings, dialect: Dialect) -> Result<Option<Protocol>, OptionError> {
-    let game = GameKind::ALL.into_iter().find(|game| game.dialect() == dialect).unwrap_or_default();
+    let game = GameKind::spoken_in(Protocol::Uci(dialect));
     let mut session = Session::open(game, dialect.pick(OPTIONS, &[]))?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = session.engine.arbiter(&Setup::default()).ok();

@@ -1,6 +1,6 @@
 //! File formats, and cutting a file into its records.
 
-use super::{Fault, Flaw, Place, Record, Recorded, Source, SourceLine};
+use super::{Fault, Flaw, Place, Record, Recorded, Source, SourceLine, moves};
 use crate::game::{Game, Ply};
 
 /// The longest text of one record.
@@ -58,7 +58,21 @@ impl<G: Recorded> Format<G> {
     /// The format that the first lines of a file show, or else its name.
     pub fn of(source: &Source) -> Option<&'static Self> {
         let is_shown = |format: &&Self| source.head().any(|line| (format.recognises)(line.trim()));
-        G::FORMATS.iter().find(is_shown).or_else(|| Self::with_extension(&source.extension()))
+        let named = Self::with_extension(&source.extension());
+        match G::FORMATS.iter().find(is_shown) {
+            // Bare moves may be one game that runs over several lines, if the name says so.
+            Some(shown) if shown.name == moves::NAME => {
+                named.filter(|named| named.makes_sense_of(source)).or(Some(shown))
+            }
+            shown => shown.or(named),
+        }
+    }
+
+    /// Whether the file begins with a record that has a move, or a position of its own.
+    pub(super) fn makes_sense_of(&self, source: &Source) -> bool {
+        let head: String = source.head().flat_map(|line| [line, "\n"]).collect();
+        let is_telling = |record: Record<G>| !record.main.steps.is_empty() || record.start.key() != G::start().key();
+        (self.read)(&head, 1).is_ok_and(|record| record.is_some_and(is_telling))
     }
 }
 

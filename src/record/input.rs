@@ -37,10 +37,8 @@ impl Input {
     /// shape, so most counts a first record that has a move or a position of this game, and next the extension.
     pub fn evidence<G: Recorded>(&self) -> Option<[bool; 2]> {
         let format = self.format::<G>()?;
-        let head: String = self.first().into_iter().flat_map(Source::head).flat_map(|line| [line, "\n"]).collect();
-        let is_telling = |record: Record<G>| !record.main.steps.is_empty() || record.start.key() != G::start().key();
-        let is_named = self.first().is_some_and(|source| Format::<G>::with_extension(&source.extension()).is_some());
-        Some([(format.read)(&head, 1).is_ok_and(|record| record.is_some_and(is_telling)), is_named])
+        let is_named = |source: &Source| Format::<G>::with_extension(&source.extension()).is_some();
+        Some(self.first().map_or([false; 2], |source| [format.makes_sense_of(source), is_named(source)]))
     }
 
     /// Each record as text, to be read later or on another thread. A fault stands for a record or a file that is lost.

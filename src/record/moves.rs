@@ -3,13 +3,15 @@
 use super::{Action, Flaw, Format, Record, Recorded, Splitter, Step, Writer, quote};
 use crate::game::{Notation, Ply};
 
+/// The format's name.
+pub const NAME: &str = "moves";
 /// How the protocols write a pass.
 const PASS: &str = "0000";
 
 /// The format, for files with these extensions.
 pub const fn format<G: Recorded>(extensions: &'static [&'static str]) -> Format<G> {
     Format {
-        name: "moves",
+        name: NAME,
         extensions,
         // A bare `startpos` could be of any game.
         recognises: |line| {

@@ -9,10 +9,12 @@ use crate::record::{Action, Flaw, MAX_NESTING, MoveError, Record, Step, Variatio
 const CLOSING_WORDS: [&str; 10] =
     ["white", "black", "resigns", "resigned", "mate", "checkmate", "stalemate", "draw", "drawn", "wins"];
 
-/// Whether a line is the first of a game that has no tags.
+/// Whether a line is the first of a game that has no tags. Without a number, it takes a comment or a variation to
+/// set it apart from a bare list of moves.
 pub(super) fn opens_a_game<G: Portable>(line: &str) -> bool {
-    let mut tokens = Tokens::<G>::new(line).filter(|token| !matches!(token, Token::Comment(_)));
-    tokens.next() == Some(Token::Number(1, false))
+    let mut tokens = Tokens::<G>::new(line).filter(|token| !matches!(token, Token::Comment(_))).peekable();
+    let is_numbered = tokens.next_if_eq(&Token::Number(1, false)).is_some();
+    (is_numbered || line.contains(['(', '{']))
         && matches!(tokens.next(), Some(Token::Word(word)) if G::start().read_human(word).is_ok())
 }
 

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::cluster::Process;
+use crate::cluster::{Process, Remote};
+use crate::engine::{Choice, Engine, Request};
 use crate::game::{Game, Line, Ply, Score};
 use crate::protocol::uci::{Dialect, Reply};
 use crate::search::{Control, Limits, Method, Searchable, Searcher, Table, Task};
@@ -38,6 +39,17 @@ impl<G: Searchable> Teacher<G> for SelfPlay<G> {
         let task = Task { method: self.method, ..Task::new(line.clone(), self.limits) };
         let best = self.searcher.search(&task, &self.table, &Control::new(None), None);
         Ok(best.first().map(|best| (best.moves[0], Some(best.score))))
+    }
+}
+
+/// An engine of any protocol, and how far it searches. [`Outsider`] is quicker where it serves.
+impl<G: Game> Teacher<G> for (Remote, Limits) {
+    fn choose(&mut self, line: &Line<G>) -> Result<Option<Lesson<G>>> {
+        let (engine, limits) = self;
+        let setup = line.tail(line.position().reversible_plies());
+        let answer = engine.think(Request { setup, limits: *limits, ..Request::default() })?;
+        let mv = if let Choice::Move(text) = &answer.choice { line.position().read_move(text) } else { None };
+        Ok(Some((mv.context("the teacher gave no legal move")?, answer.info.map(|info| info.score))))
     }
 }
 

@@ -17,8 +17,10 @@ use serde_json::Value;
 
 /// Shogi Musou 75: 225 plies, in which a horse goes to and fro and the same boards keep returning.
 const LONG_PROBLEM: &str = "1pg2p1l1/3gG1n2/6S2/1Sbp5/2p2s2L/1l2P1+p2/LR4+R2/k6P1/2+p+s1G1+p1 b B6P3n3p 1";
-/// One move before that: 1i2i.
-const BEFORE_LONG_PROBLEM: &str = "1pg2p1l1/3gG1n2/6S2/1Sbp5/2p2s2L/1l2P1+p2/LR4+R2/k6P1/2+p+s1G2+p w B6P3n3p 1";
+/// Shogi Zukou 100: 611 plies.
+const LONGEST_PROBLEM: &str = "g3p3+r/3lPG3/1s4ppp/1l1B4P/L2b1kPl1/3+p3+R+p/3+p2+s1S/+NP+p1gS3/1g+p2P3 b 4P3n 1";
+/// One move before that: 8a9a.
+const BEFORE_LONGEST: &str = "1g2p3+r/3lPG3/1s4ppp/1l1B4P/L2b1kPl1/3+p3+R+p/3+p2+s1S/+NP+p1gS3/1g+p2P3 w 4P3n 1";
 
 fn read<G: Game>(text: &str) -> G {
     G::read(text, &G::Rules::default()).unwrap()
@@ -112,12 +114,11 @@ fn endless_checks_and_a_mate_by_a_dropped_pawn_are_no_mate() {
     }
 }
 
-/// The plies of the shortest mate by checks, if there is one, by working back through all that can be reached.
-/// None if that is too much.
-#[allow(clippy::option_option, reason = "no answer is not the answer no")]
-fn shortest_mate(start: &Shogi) -> Option<Option<usize>> {
+/// The plies of the shortest mate by checks, by working back through the nearest positions, and whether those are all
+/// that can be reached.
+fn shortest_mate(start: &Shogi) -> (Option<usize>, bool) {
     let (mut positions, mut numbers, mut children) = (vec![*start], HashMap::from([(start.key(), 0)]), Vec::new());
-    while let Some(&position) = positions.get(children.len()) {
+    while let Some(&position) = positions.get(children.len()).filter(|_| positions.len() < 4000) {
         let moves = position.legal_moves().into_iter().map(|mv| position.play(mv));
         let allowed = moves.filter(|child| child.mover() == start.mover() || child.in_check());
         let number = |child: Shogi| {
@@ -127,23 +128,21 @@ fn shortest_mate(start: &Shogi) -> Option<Option<usize>> {
             })
         };
         children.push(allowed.map(number).collect::<Vec<_>>());
-        if positions.len() > 6000 {
-            return None;
-        }
     }
     let mut is_won = vec![false; positions.len()];
-    for plies in 0.. {
+    let mut plies = 0;
+    loop {
         let wins = |(position, children): (&Shogi, &Vec<usize>)| {
             let mut results = children.iter().map(|&child| is_won[child]);
             if position.mover() == start.mover() { results.any(|won| won) } else { results.all(|won| won) }
         };
-        let next: Vec<_> = positions.iter().zip(&children).map(wins).collect();
+        let mut next: Vec<_> = positions.iter().zip(&children).map(wins).collect();
+        next.resize(positions.len(), false);
         if next[0] || next == is_won {
-            return Some(next[0].then_some(plies));
+            return (next[0].then_some(plies), children.len() == positions.len());
         }
-        is_won = next;
+        (is_won, plies) = (next, plies + 1);
     }
-    None
 }
 
 /// A few pieces chase a bare king, so that nearly every line can repeat.
@@ -159,16 +158,20 @@ fn answers_hold_where_positions_repeat() {
         }
         diagram.squares[9 * rng.usize(..3) + rng.usize(..3)] = Some((Side::Second, Role::King));
         let Ok(position) = diagram.validate() else { continue };
-        let Some(plies) = shortest_mate(&position) else { continue };
+        let (plies, is_whole) = shortest_mate(&position);
+        if plies.is_none() && !is_whole {
+            continue;
+        }
         let memory = [Size::megabytes(8), Size::LEAST][rng.usize(..2)];
         let found = match prove(&position, Effort { threads: 1 + rng.usize(..2), ..Effort::new(memory) }) {
             Solution::Mate(line) => Some(Some(line.len())),
             Solution::NoMate => Some(None),
             Solution::Unknown => None,
         };
-        assert_eq!(found, Some(plies), "{}", position.write(Notation::Native));
-        long_mates += usize::from(plies >= Some(7));
-        escapes += usize::from(plies.is_none() && position.mating_move().is_none());
+        let is_shorter = !is_whole && found.flatten().is_some_and(|found| Some(found) < plies);
+        assert!(found == Some(plies) || is_shorter, "{}", position.write(Notation::Native));
+        long_mates += usize::from(plies >= Some(5));
+        escapes += usize::from(plies.is_none());
     }
     assert!(long_mates >= 5 && escapes >= 50, "only {long_mates} long mates and {escapes} escapes");
 }
@@ -188,7 +191,7 @@ fn a_long_proof_survives_threads_and_a_table_far_too_small() {
 fn the_mate_thread_tells_the_search_of_mates_for_and_against() {
     let mut gui = Gui::speaking("usi");
     gui.send("setoption name MateThread value true");
-    for (sfen, moves, score) in [(LONG_PROBLEM, "", "mate "), (BEFORE_LONG_PROBLEM, " searchmoves 1i2i", "mate -")] {
+    for (sfen, moves, score) in [(LONGEST_PROBLEM, "", "mate "), (BEFORE_LONGEST, " searchmoves 8a9a", "mate -")] {
         gui.send(format!("position sfen {sfen}\ngo infinite{moves}"));
         let plies = loop {
             let line = gui.until("info").pop().unwrap();

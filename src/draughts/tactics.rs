@@ -114,13 +114,9 @@ impl Tactics for Draughts {
 
 /// To leave the other side without a move is the mate of draughts.
 impl Mating for Draughts {
-    fn attacks(&self, visit: impl FnMut(Move)) {
-        self.generate(MoveClass::All, visit);
-    }
-
     fn mating_move(&self) -> Option<Move> {
         let mut found = None;
-        self.attacks(|mv| found = found.or_else(|| (!self.play(mv).has_move()).then_some(mv)));
+        self.generate(MoveClass::All, |mv| found = found.or_else(|| (!self.play(mv).has_move()).then_some(mv)));
         found
     }
 }

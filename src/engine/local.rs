@@ -15,7 +15,7 @@ use crate::endgame::{Guide, SWINDLE, Tables};
 use crate::eval::Evaluation;
 use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
 use crate::memory;
-use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Spec};
+use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Size, Spec};
 use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, Task, mate};
 
 /// The size of the thread pool.
@@ -93,6 +93,7 @@ impl<G: Searchable + Bookable> Local<G> {
         own.into_iter()
             .chain(Skill::options::<G>())
             .chain(Method::OPTIONS.iter().copied())
+            .chain(G::IS_FOR_PLAY.then_some(mate::MATE_THREAD.spec))
             .chain(rules)
             .chain(Evaluation::<G>::options())
             .chain(G::PARAMETERS.options())
@@ -120,6 +121,13 @@ impl<G: Searchable + Bookable> Local<G> {
         Table::for_method(options.get(&HASH), Method::from_options(options))
             .map(Arc::new)
             .map_err(|error| refused(HASH.spec, error))
+    }
+
+    /// Makes room for the mate solver's table. A new table takes no memory until it is written to.
+    fn give_up_table(&mut self) -> Result<(), OptionError> {
+        let least = Table::for_method(Size::LEAST, Method::from_options(&self.options));
+        (self.table, self.memory) = (Arc::new(least.map_err(|error| refused(HASH.spec, error))?), Memory::Untouched);
+        Self::new_table(&self.options).map(|table| self.table = table)
     }
 
     fn resize_pool(&mut self, threads: usize) -> Result<(), OptionError> {
@@ -214,6 +222,8 @@ impl<G: Searchable + Bookable> Local<G> {
         task.moves.retain(|mv| (request.only.is_empty() || only.contains(mv)) && !excluded.contains(mv));
         task.contempt = if self.is_study(request) { 0 } else { self.options.get(&CONTEMPT) };
         task.method = Method::from_options(&self.options);
+        let is_ordinary = request.limits.mate.is_none() && !task.method.is_best_first();
+        task.lookout = (is_ordinary && self.options.get(&mate::MATE_THREAD)).then(Arc::default);
         task.variations = self.options.get(&MULTI_PV) as usize;
         task.parameters = task.parameters.tuned(&self.options);
         task.guide = Guide::new(Arc::clone(&self.endgames));
@@ -303,6 +313,9 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
         self.stop();
         self.control = Arc::new(Control::new(self.budget(&Limits { move_time: time, ..Limits::default() })));
         let (line, control) = (self.line(setup)?, Arc::clone(&self.control));
+        if let Err(error) = self.give_up_table() {
+            listener(Event::Message(error.to_string()));
+        }
         let effort = mate::Effort {
             threads: self.pool.len(),
             shortening_nodes: if time.is_some() { u64::MAX } else { UNTIMED_SHORTENING_NODES },

@@ -7,7 +7,7 @@ use super::pool::{Busy, Pool};
 use super::reporter::Reporter;
 use super::{Answer, Choice, Listener};
 use crate::game::Reason;
-use crate::search::{Control, Searchable, Searcher, Table, Task, mate};
+use crate::search::{Control, Progress, Searchable, Searcher, Table, Task, mate};
 
 #[derive(Debug)]
 pub(super) struct Run<G: Searchable> {
@@ -55,8 +55,12 @@ impl<G: Searchable> Run<G> {
         let may_declare = self.task.line.ending().is_some_and(|ending| ending.reason == Reason::Declaration);
         let mut variations = Vec::from_iter(mate::assist(&self.task, &self.control));
         if !may_declare && variations.is_empty() {
-            variations =
-                searcher.search(&self.task, &self.table, &self.control, Some(&mut |news| reporter.progress(news)));
+            let mut report = |news: Progress<'_, G>| reporter.progress(news);
+            let mut search = || searcher.search(&self.task, &self.table, &self.control, Some(&mut report));
+            variations = match &self.task.lookout {
+                Some(lookout) => lookout.beside(&self.task.line, search),
+                None => search(),
+            };
         }
         self.control.wait_for_release();
         self.control.stop();

@@ -1,7 +1,9 @@
 //! What a search is asked, and what it answers.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::mate::Lookout;
 use super::{Clock, Depth, Method, Parameters, Searchable, Tactics};
 use crate::endgame::{Guide, Ruling};
 use crate::game::{Bound, Game, Line, Ply, Score};
@@ -40,6 +42,8 @@ pub struct Task<G: Game> {
     pub parameters: Parameters,
     /// The endgame tables.
     pub guide: Guide<G>,
+    /// The mate solver, if it works beside the search.
+    pub lookout: Option<Arc<Lookout<G>>>,
 }
 
 impl<G: Tactics> Task<G> {
@@ -47,7 +51,17 @@ impl<G: Tactics> Task<G> {
     pub fn new(line: Line<G>, limits: Limits) -> Self {
         let moves = line.position().legal_moves().to_vec();
         let (method, parameters) = (Method::default(), G::PARAMETERS);
-        Self { line, moves, limits, method, variations: 1, contempt: 0, parameters, guide: Guide::default() }
+        Self {
+            line,
+            moves,
+            limits,
+            method,
+            variations: 1,
+            contempt: 0,
+            parameters,
+            guide: Guide::default(),
+            lookout: None,
+        }
     }
 }
 

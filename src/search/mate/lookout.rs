@@ -107,9 +107,16 @@ impl<G: Searchable> Search<'_, G> {
             *lookout.watched.lock() = Some(*node.position);
         }
         let line = lookout.mates.lock().get(&node.position.key()).cloned()?;
-        let (score, mover_mates) = (Score::mate_in(node.ply + line.len()), line.len() % 2 == 1);
+        let (mate, mover_mates) = (Score::mate_in(node.ply + line.len()), line.len() % 2 == 1);
+        let score = if mover_mates { mate } else { -mate };
+        // The search, which may play quiet moves too, can know of a quicker mate.
+        let known =
+            self.table.probe(node.position.key(), node.ply).filter(|entry| entry.bound.settles(entry.score, score));
+        if known.is_some_and(|entry| if mover_mates { entry.score > score } else { entry.score < score }) {
+            return None;
+        }
         self.frames[node.ply].pv = line.into_iter().rev().collect();
-        Some(if mover_mates { score } else { -score })
+        Some(score)
     }
 }
 

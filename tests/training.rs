@@ -49,6 +49,25 @@ fn any_engine_can_teach() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_judges_scores_replace_the_teachers() {
+    use marid::game::Score;
+    use marid::tools::corpus::{Corpus, ScoredGame};
+
+    // The judge likes White, so a score that lands on the wrong ply shows.
+    let (directory, out) = scratch("games");
+    let script = directory.path().join("judge");
+    fs::write(&script, "while read -r _ mover _; do [ $mover = w ] && echo 7 || echo -7; done").unwrap();
+    assert_eq!(datagen(&out, "500", &["--judge", &format!("sh \"{}\"", script.display())]).status, Some(0));
+    let corpus = Corpus::read(out.as_ref()).unwrap();
+    let games = corpus.games().map(|body| ScoredGame::<Chess>::from_body(body).unwrap());
+    let scored = games.flat_map(|game| (0..).zip(game.turns)).filter_map(|(ply, turn)| Some((ply, turn.score?)));
+    let scores: Vec<_> = scored.collect();
+    assert!(scores.len() >= 500 && scores.iter().all(|&(ply, score)| score == Score([7, -7][ply % 2])));
+    assert!(datagen(&out, "9999", &["--judge", "cat"]).stderr.contains("the judge answered"));
+}
+
 #[test]
 fn a_network_learns_resumes_and_plays() {
     let ((_one, games), (_other, network)) = (scratch("games"), scratch("net"));

@@ -92,16 +92,6 @@ impl Command {
     }
 }
 
-<<<<<<< HEAD
-fn spsa(game: GameKind) -> Result<()> {
-    let specs = with_game!(game, G => G::PARAMETERS.specs());
-    // The odds only change what is reported.
-    let mut tunables = specs.iter().filter(|spec| !spec.name.contains("odds")).filter_map(Tunable::of);
-    tunables.try_for_each(|tunable| say(&tunable.to_string()))
-}
-
-=======
->>>>>>> lead
 impl Genfens {
     fn run(&self, context: &Context) -> Result<()> {
         let mut rng = Rng::with_seed(Key::nth(self.seed).0);

@@ -48,6 +48,9 @@ pub struct DatagenArguments {
     /// Set one of that engine's options
     #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, requires = "teacher")]
     teacher_option: Vec<(String, String)>,
+    /// A program whose scores are stored in place of those of the search: it answers each FEN with a number
+    #[arg(long, value_name = "COMMAND")]
+    judge: Option<String>,
     /// The depth of each search [default: 5, unless --nodes is given]
     #[arg(long, value_parser = clap::value_parser!(i32).range(1..))]
     depth: Option<i32>,
@@ -148,7 +151,8 @@ impl DatagenArguments {
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let (part, seed) = self.shard.map_or((0..self.positions, seed), |s| (s.of(self.positions), s.seed(seed)));
         let teachers = (0..rayon::current_num_threads()).map(|_| self.teacher(game, options)).collect::<Result<_>>()?;
-        Datagen { openings, rules, recipe, positions: part.end - part.start, seed }.run(&self.out, teachers)
+        let (judge, positions) = (self.judge.clone(), part.end - part.start);
+        Datagen { openings, rules, recipe, judge, positions, seed }.run(&self.out, teachers)
     }
 
     fn teacher<G: Searchable>(&self, game: GameKind, options: &Options) -> Result<Box<dyn Teacher<G>>> {

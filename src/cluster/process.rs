@@ -95,7 +95,7 @@ impl Process {
     }
 
     /// Sends some lines, in one write.
-    pub fn send(&mut self, lines: &[&str]) -> io::Result<()> {
+    pub fn send(&mut self, lines: &[impl AsRef<str>]) -> io::Result<()> {
         self.input.write_all(joined(lines).as_bytes())
     }
 

@@ -41,6 +41,14 @@ impl<G: Game> ScoredGame<G> {
         self.turns.iter().filter(|turn| turn.score.is_some()).count() as u64
     }
 
+    /// Each position with its move and its score.
+    pub fn replay(&self) -> impl Iterator<Item = (G, G::Move, Option<Score>)> {
+        self.turns.iter().scan(self.start, |position, turn| {
+            let mv = position.decode(turn.code)?;
+            Some((std::mem::replace(position, position.play(mv)), mv, turn.score))
+        })
+    }
+
     fn to_frame(&self) -> Result<Vec<u8>> {
         let start = self.start.write(Notation::Native);
         let mut body = vec![self.outcome as u8, u8::try_from(start.len())?];

@@ -1,5 +1,6 @@
 //! Making training data: games in which a teacher chooses and scores the moves.
 
+mod judge;
 mod play;
 mod teacher;
 
@@ -11,6 +12,7 @@ use fastrand::Rng;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
+pub use judge::Judge;
 pub use play::Recipe;
 pub use teacher::{Lesson, Outsider, SelfPlay, Teacher};
 
@@ -27,6 +29,8 @@ pub struct Datagen<G: Game> {
     pub rules: G::Rules,
     /// How the games are played.
     pub recipe: Recipe,
+    /// The command of a [`Judge`], whose scores are stored in place of the teacher's.
+    pub judge: Option<String>,
     /// The run ends when the file holds this many scored positions.
     pub positions: u64,
     /// Seeds the random moves, together with the size of the file, so that a resumed run plays new games.
@@ -41,9 +45,11 @@ impl<G: Game> Datagen<G> {
         let bar = progress::bar(self.positions, "positions").with_position(writer.positions);
         let (writer, failed) = (Mutex::new(writer), AtomicBool::new(false));
         let work = |teacher: &mut dyn Teacher<G>, mut rng: Rng| -> Result<()> {
+            let mut judge = self.judge.as_deref().map(Judge::start).transpose()?;
             while writer.lock().positions < self.positions && !failed.load(Ordering::Relaxed) {
                 let opening = Line::new(self.openings[rng.usize(..self.openings.len())], self.rules);
-                let game = play::play_game(opening, teacher, &self.recipe, &mut rng)?;
+                let mut game = play::play_game(opening, teacher, &self.recipe, &mut rng)?;
+                judge.as_mut().map_or(Ok(()), |judge| judge.rescore(&mut game))?;
                 writer.lock().append(&game).with_context(|| path.display().to_string())?;
                 bar.inc(game.scored_positions());
             }

@@ -21,18 +21,13 @@ pub fn logistic(x: f32) -> f32 {
 pub fn of_game<G: Searchable>(body: &[u8], result_weight: f32) -> Vec<Sample<G>> {
     let Some(game) = ScoredGame::<G>::from_body(body) else { return Vec::new() };
     let last_random = game.turns.iter().rposition(|turn| turn.score.is_none());
-    let (mut position, mut samples) = (game.start, Vec::with_capacity(game.turns.len()));
-    for (ply, turn) in game.turns.iter().enumerate() {
-        let Some(mv) = position.decode(turn.code) else { break };
-        if let Some(score) = turn.score.filter(|_| is_quiet(&position, mv)) {
-            let weight = if Some(ply) > last_random { result_weight } else { 0.0 };
-            samples.push(Sample {
-                position,
-                target: target::<G>(score, game.outcome.relative_to(position.mover()), weight),
-            });
-        }
-        position = position.play(mv);
-    }
+    let sample = |(ply, (position, mv, score)): (usize, (G, G::Move, Option<Score>))| {
+        let score = score.filter(|_| is_quiet(&position, mv))?;
+        let weight = if Some(ply) > last_random { result_weight } else { 0.0 };
+        Some(Sample { position, target: target::<G>(score, game.outcome.relative_to(position.mover()), weight) })
+    };
+    let mut samples = Vec::with_capacity(game.turns.len());
+    samples.extend(game.replay().enumerate().filter_map(sample));
     samples
 }
 

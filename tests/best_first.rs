@@ -1,8 +1,6 @@
 //! `mcts` and `bstar`, through the protocols.
 
-mod common;
-
-use common::Gui;
+use crate::common::{self, Gui};
 
 const SEARCHES: [&str; 2] = ["mcts", "bstar"];
 

@@ -1,11 +1,10 @@
 //! Books, learning and saved tables in play.
 
-mod common;
-
 use std::collections::BTreeSet;
 
-use common::{Gui, marid, program, run};
 use tempfile::TempDir;
+
+use crate::common::{Gui, marid, program, run};
 
 /// No search would choose these first moves.
 const ODD_LINES: &str =

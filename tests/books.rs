@@ -1,16 +1,15 @@
 //! `marid book`, through the real binary.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
-use common::{Finished, run, shared};
 use marid::game::{Game, Notation};
 use marid::shogi::Shogi;
 use tempfile::TempDir;
+
+use crate::common::{Finished, run, shared};
 
 const GAMES: &str = r#"[White "Alpha, A"]
 [Black "Beta, B"]

@@ -1,12 +1,11 @@
 //! The config file, the environment, flags and logs.
 
-mod common;
-
 use std::fs;
 use std::process::Command;
 
-use common::{Gui, program, run};
 use tempfile::TempDir;
+
+use crate::common::{self, Gui, program, run};
 
 /// The program in a directory of its own, which is its home too, with these files in it.
 fn among(files: &[(&str, &[u8])]) -> (TempDir, Command) {

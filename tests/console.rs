@@ -1,13 +1,12 @@
 //! The console through a pipe and through scripts, and limited strength.
 
-mod common;
-
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use common::{Finished, Gui, feed, marid, program};
 use tempfile::tempdir;
+
+use crate::common::{Finished, Gui, feed, marid, program};
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 const MATE_IN_ONE: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
@@ -330,6 +329,24 @@ fn help_explains_every_command_that_it_lists() {
     let text = output(&names.iter().flat_map(|name| ["help ", name, "\nping\n"]).collect::<String>());
     for (name, answer) in names.iter().zip(text.split("\npong\n")) {
         assert!(answer.starts_with(name) && answer.contains('.'), "{answer}");
+    }
+}
+
+#[test]
+fn each_spelling_is_of_one_command_and_is_in_the_manual() {
+    let manual = [include_str!("../docs/console.md"), include_str!("../docs/ancestors.md")].concat();
+    let all = output("help all");
+    let lines: Vec<&str> = all.lines().collect();
+    // An entry is its forms, and then its indented text.
+    let entries: Vec<_> = lines.chunk_by(|above, line| line.starts_with(' ') || !above.starts_with(' ')).collect();
+    assert!(entries.len() > 60, "{all}");
+    for entry in entries {
+        let text = entry.join("\n") + "\n";
+        let others = text.split_once("Also:").map_or("", |(_, others)| others).split_whitespace();
+        for name in text.split_whitespace().take(1).chain(others.map(|other| other.trim_end_matches(','))) {
+            assert_eq!(output(&format!("help {name}")), text);
+            assert!(["`", " "].iter().any(|end| manual.contains(&format!("`{name}{end}"))), "{name}");
+        }
     }
 }
 

@@ -1,11 +1,10 @@
 //! `marid match`, with Marid and with engines that misbehave.
 
-mod common;
-
 use std::fs;
 
-use common::{Finished, run};
 use serde_json::{Value, json};
+
+use crate::common::{self, Finished, run};
 
 const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
 

@@ -1,12 +1,8 @@
 //! The mate solver, against brute force and on problem sets.
-#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failure of its test")]
-
-mod common;
 
 use std::collections::HashMap;
 use std::fs;
 
-use common::{Gui, run, shared};
 use marid::chess::Chess;
 use marid::game::{Game, Key, Notation, Outcome, Side};
 use marid::options::Size;
@@ -14,6 +10,8 @@ use marid::search::Control;
 use marid::search::mate::{self, Effort, Mating, Solution};
 use marid::shogi::{Diagram, Role, Shogi};
 use serde_json::Value;
+
+use crate::common::{Gui, run, shared};
 
 /// Shogi Musou 75: 225 plies, in which a horse goes to and fro and the same boards keep returning.
 const LONG_PROBLEM: &str = "1pg2p1l1/3gG1n2/6S2/1Sbp5/2p2s2L/1l2P1+p2/LR4+R2/k6P1/2+p+s1G1+p1 b B6P3n3p 1";

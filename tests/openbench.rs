@@ -1,15 +1,14 @@
 //! What OpenBench and Slurm ask for: `genfens`, SPSA's input, the Makefile, and shards that merge.
 
-mod common;
-
 use std::collections::HashSet;
 use std::fs;
 
-use common::{Finished, marid, run};
 use serde_json::Value;
 use shakmaty::fen::Fen;
 use shakmaty::{CastlingMode, Chess, Position};
 use tempfile::TempDir;
+
+use crate::common::{Finished, marid, run};
 
 fn within(folder: &TempDir, arguments: &str) -> Finished {
     let output = marid(&arguments.split(' ').collect::<Vec<_>>()).current_dir(folder).output().unwrap();

@@ -1,14 +1,13 @@
 //! `marid play`, and the console as a player sees it in a real terminal.
 
-mod common;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use common::{Finished, Gui, feed, marid};
 use tempfile::{TempDir, tempdir};
+
+use crate::common::{Finished, Gui, feed, marid};
 
 fn run_in(directory: &Path, arguments: &str, input: &str) -> Finished {
     feed(marid(&arguments.split(' ').collect::<Vec<_>>()).current_dir(directory), input)

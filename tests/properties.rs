@@ -174,9 +174,9 @@ fn every_instruction_set_gives_the_plain_score<G: Searchable>(starts: &[&str]) {
 
 fn the_classic_tables_change_no_score<G: Searchable>(starts: &[&str]) {
     let mut options = Options::new(Evaluation::<G>::options());
-    for (name, value) in [(EVALUATION.spec.name, "classic"), ("PawnHash", "64kb"), ("EvalHash", "64kb")] {
-        options.set(name, value).unwrap();
-    }
+    options.set(EVALUATION.spec.name, "classic").unwrap();
+    options.set("EvalHash", "64kb").unwrap();
+    assert_eq!(options.set("PawnHash", "64kb").is_ok(), G::NAME != "draughts");
     let evaluation = Evaluation::<G>::new(&options).unwrap();
     let (mut seasoned, steps) = (evaluation.evaluator(), walk::<G>(starts, 8));
     for (position, _) in steps.iter().chain(&steps) {

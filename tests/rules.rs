@@ -1,11 +1,11 @@
 //! The rules, on positions that programs get wrong.
 
-mod common;
-
 use marid::chess::{self, Chess};
 use marid::game::{Ending, Game, Line, Notation, PositionError, Reason, Setup, perft};
 use marid::shogi::{self, Declaration, Shogi};
 use rayon::prelude::*;
+
+use crate::common;
 
 fn position<G: Game>(text: &str) -> G {
     G::read(text, &G::Rules::default()).unwrap()

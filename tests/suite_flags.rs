@@ -1,8 +1,6 @@
 //! Djinn's `-test`, and mate problems under `eval-test`.
 
-mod common;
-
-use common::run;
+use crate::common::run;
 
 #[test]
 fn djinns_flag_runs_a_suite() {

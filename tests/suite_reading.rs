@@ -1,12 +1,12 @@
 //! Suites as people write them give the result of the clean ones, and what is broken is named.
 
-mod common;
-
 use std::io::Write;
 
 use marid::engine::GameKind;
 use marid::options::Options;
 use marid::tools::suite::{Attempt, Goal, Problem, Reader};
+
+use crate::common;
 
 /// White can castle, take on d5 in passing, and move a knight to d2 from two squares.
 const BOARD: &str = "r3k2r/ppp2ppp/8/3pP3/2P5/5N2/PP3PPP/RN2K2R";

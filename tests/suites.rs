@@ -1,10 +1,7 @@
 //! `test`, `perft` and `eval-test`, through the real binary.
 
-mod common;
-
 use std::path::Path;
 
-use common::{Finished, run};
 use marid::chess::{Chess, Rules};
 use marid::engine::GameKind;
 use marid::eval::Evaluation;
@@ -15,6 +12,8 @@ use marid::shogi::Shogi;
 use marid::study::{Reflect, differing_terms};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::common::{self, Finished, run};
 
 /// `Ra8` mates.
 const MATE: &str = "6k1/5ppp/8/8/8/8/8/R3K3 w - -";

@@ -1,7 +1,4 @@
 //! `marid tables`, and the tables against other people's.
-#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failure of its test")]
-
-mod common;
 
 use std::collections::HashMap;
 use std::fs;
@@ -9,7 +6,6 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use common::{Finished, run, shared};
 use marid::chess::{Chess, Rules};
 use marid::draughts::{self, Draughts};
 use marid::endgame::own::{Layout, Retrograde};
@@ -17,6 +13,8 @@ use marid::endgame::{Distance, Guide, TABLEBASE_PATH, Tabled, Tables};
 use marid::game::{Game, Line, Notation, Outcome, Side};
 use marid::options::Options;
 use shakmaty::{Bitboard, Role};
+
+use crate::common::{Finished, run, shared};
 
 const ROOK_ENDING: &str = "8/8/8/8/8/2k5/1R6/K7 w - - 0 1";
 /// Where Debian's `gaviotatb` puts the three-man tables, once in each of the four packings.

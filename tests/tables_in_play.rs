@@ -1,15 +1,13 @@
 //! Endgame tables in the engine.
-#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failure of its test")]
-
-mod common;
 
 use std::fs;
 use std::path::Path;
 
-use common::{Gui, marid, run, shared};
 use marid::chess::{Chess, Rules};
 use marid::draughts::{self, Draughts};
 use marid::game::{Game, Line, Notation, Reason};
+
+use crate::common::{Gui, marid, run, shared};
 
 const ROOK_ENDING: &str = "8/8/8/8/8/2k5/1R6/K7 w - -";
 

@@ -1,12 +1,11 @@
 //! `datagen`, `train` and `bench`, through the real program.
 
-mod common;
-
 use std::fs;
 
-use common::{Gui, run};
 use marid::chess::Chess;
 use marid::network::{Features, Network, NetworkError};
+
+use crate::common::{self, Gui, run};
 
 fn datagen(out: &str, positions: &str, more: &[&str]) -> common::Finished {
     run(&[&["datagen", "--out", out, "--positions", positions, "--depth", "1", "--jobs", "1", "--seed", "1"], more]

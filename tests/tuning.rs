@@ -1,11 +1,10 @@
 //! `tune`, `try` and `learn`.
 
-mod common;
-
 use std::fs;
 
-use common::{Finished, run};
 use tempfile::TempDir;
+
+use crate::common::{Finished, run};
 
 const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
 
@@ -54,7 +53,7 @@ fn a_faulty_parameter_is_named() {
 fn sets_are_scored_once_and_more_are_proposed() {
     let folder = tempfile::tempdir().unwrap();
     // Taking the pawn draws, which is right unless a draw is despised.
-    let suite = file(&folder, "suite.epd", "7k/8/8/8/8/8/p7/K6n w - - bm Kxa2;\n");
+    let suite = file(&folder, "suite.epd", "7k/8/8/8/8/8/1p6/K6n w - - bm Kxb2;\n");
     let parameters = file(&folder, "spsa", "Contempt, int, 0, -1000, 1000, 1, 1");
     let (sets, journal) = (file(&folder, "sets", "-1.0 0\n0.5 7\n-1 1000\n"), file(&folder, "journal", ""));
     let call =

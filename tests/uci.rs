@@ -1,9 +1,8 @@
 //! UCI and USI, through the real program.
 
-mod common;
-
-use common::{Gui, marid};
 use vampirc_uci::{UciInfoAttribute, UciMessage};
+
+use crate::common::{Gui, marid};
 
 const KIWIPETE: &str = "fen r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
 const BACK_RANK: &str = "fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";

@@ -1,8 +1,6 @@
 //! The XBoard protocol, through the real program.
 
-mod common;
-
-use common::Gui;
+use crate::common::{self, Gui};
 
 const BACK_RANK: &str = "setboard 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
 const QUEEN_DOWN: &str = "setboard rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b KQkq - 0 1";

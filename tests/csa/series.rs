@@ -5,8 +5,8 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use super::server::{Board, Seat, Server};
 use crate::common::run;
-use crate::server::{Board, Seat, Server};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fault {

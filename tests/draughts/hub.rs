@@ -5,11 +5,11 @@ use std::time::Duration;
 use marid::game::{Game, Notation, Score, Setup};
 use marid::protocol::hub::{Command, Go, Level, Reply};
 
+use super::read;
 use crate::common::{Gui, marid};
-use crate::read;
 
 /// White wins in five plies, by giving up all but one piece.
-const SHOT: &str = "W:W6,17,18,38,41:B8,14,24,34,36";
+const SHOT: &str = "W:W33,38,42:B22,24";
 
 fn engine() -> Gui {
     let mut gui = Gui::start(&mut marid(&[]));
@@ -59,8 +59,8 @@ fn a_set_up_made_for_scan_works() {
 #[test]
 fn a_win_is_found_and_scored_in_men() {
     let text = engine().ask(format!("{}\nlevel depth=9\ngo think", pos(SHOT)), "done");
-    assert_eq!(last_line(&text), "done move=17-12 ponder=36x47x41");
-    assert!(text.contains("score=99.95 ") && text.contains("pv=\"17-12 36x47x41 12x3x8 "), "{text}");
+    assert_eq!(last_line(&text), "done move=33-28 ponder=22x33x28");
+    assert!(text.contains("score=99.97 ") && text.contains("pv=\"33-28 22x33x28 38x20x24x33"), "{text}");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn the_moves_of_a_position_are_played_and_remembered() {
 #[test]
 fn a_bad_position_is_refused_and_no_older_one_searched() {
     let mut gui = engine();
-    for bad in ["pos pos=Wbbb".to_owned(), format!("{} moves=\"17-13\"", pos(SHOT))] {
+    for bad in ["pos pos=Wbbb".to_owned(), format!("{} moves=\"33-27\"", pos(SHOT))] {
         let text = gui.ask(format!("{}\n{bad}\nlevel depth=1\ngo think", pos(SHOT)), "done");
         assert!(text.starts_with("error message=") && last_line(&text) == "done", "{text}");
     }

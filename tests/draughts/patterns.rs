@@ -6,7 +6,7 @@ use marid::game::{Line, Side};
 use marid::options::{OptionError, Options};
 use marid::study::asymmetries;
 
-use crate::{name_of, random_games, read};
+use super::{name_of, random_games, read};
 
 fn evaluator(kind: &str, patterns: Option<&[u8]>) -> Result<Evaluator<Draughts>, OptionError> {
     let (file, mut options) =

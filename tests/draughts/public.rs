@@ -5,8 +5,8 @@ use std::process::Command;
 use marid::draughts::Rules;
 use marid::game::{Arbiter, Game, Reason};
 
+use super::{clean, name_of, random_games, run_on};
 use crate::common::{run, shared};
-use crate::{clean, name_of, random_games, run_on};
 
 /// For each line of moves, prints the ply at which py-draughts finds it over, and the number of legal moves in all.
 const PY_DRAUGHTS: &str = "

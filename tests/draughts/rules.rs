@@ -6,7 +6,7 @@ use marid::draughts::{Bitboard, Draughts, Role, Rules, Square};
 use marid::game::{Ending, Game, Line, Notation, Reason, Setup, perft};
 use marid::record::{MoveError, Recorded};
 
-use crate::{STARTS, random_games, read};
+use super::{STARTS, random_games, read};
 
 fn hub_moves(position: &Draughts) -> Vec<String> {
     position.legal_moves().iter().map(|&mv| position.write_move(mv, Notation::Native, &Rules::default())).collect()

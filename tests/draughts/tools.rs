@@ -1,7 +1,7 @@
 //! The generic tools, with draughts.
 
+use super::{clean, name_of, run_on};
 use crate::common::{Gui, marid, run};
-use crate::{clean, name_of, run_on};
 
 const GAME: &str =
     "[White \"<b>A\"]\n[Result \"0-2\"]\n1. 32-28 18-23 2. 37-32 23-29 3. 34x23 17-22 4. 28x17 19x26 *\n";
@@ -18,12 +18,12 @@ fn perft_takes_a_position_in_any_form() {
 
 #[test]
 fn suites_are_lines_or_pdn_and_may_mix_games() {
-    let shot = "W:W6,17,18,38,41:B8,14,24,34,36";
+    let shot = "W:W33,38,42:B22,24";
     let lines = format!(
-        "{shot} bm 17-12; id \"a\";\nb: {shot}. am 6-1 38-32\n{shot}; dm 3\n{shot} bm 6-1\n{shot} bm 6-2;\n\
+        "{shot} bm 33-28; id \"a\";\nb: {shot}. am 33-29 38-32\n{shot}; dm 2\n{shot} bm 33-29\n{shot} bm 33-27;\n\
          6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8;\n"
     );
-    let problems = format!("[FEN \"{shot}\"]\n1. 17-12 36x47 *\n\n[FEN \"{shot}\"]\n1. 6-1 *\n");
+    let problems = format!("[FEN \"{shot}\"]\n1. 33-28 22x33 *\n\n[FEN \"{shot}\"]\n1. 33-29 *\n");
     for (name, text, expected) in [("a.epd", lines, [5, 4, 1]), ("a.pdn", problems, [2, 1, 0])] {
         let finished = run_on(name, text, &["test", "FILE", "--depth", "9", "--json"]);
         let report: serde_json::Value = serde_json::from_str(&finished.stdout).unwrap();
@@ -47,7 +47,7 @@ fn the_projects_suite_is_solved_and_can_be_tested_again() {
 
 #[test]
 fn the_mate_solver_finds_a_shot() {
-    let finished = run_on("a.epd", "W:W6,17,18,38,41:B8,14,24,34,36 dm 3;", &["mate", "FILE", "--json"]);
+    let finished = run_on("a.epd", "W:W33,38,42:B22,24 dm 2;", &["mate", "FILE", "--json"]);
     let report: serde_json::Value = serde_json::from_str(&finished.stdout).unwrap();
     assert_eq!(report["solved"], 1, "{finished:?}");
 }
@@ -92,7 +92,7 @@ fn the_built_in_book_is_what_its_sources_build() {
 fn each_search_finds_a_shot() {
     for search in ["Search=pvs", "Search=mcts", "Search=bstar"] {
         let arguments = ["test", "FILE", "--nodes", "20000", "--json", "--set", search];
-        let finished = run_on("a.epd", "W:W6,17,18,38,41:B8,14,24,34,36 bm 17-12;", &arguments);
+        let finished = run_on("a.epd", "W:W33,38,42:B22,24 bm 33-28;", &arguments);
         let report: serde_json::Value = serde_json::from_str(&finished.stdout).unwrap();
         assert_eq!(report["solved"], 1, "{search}");
     }

@@ -1,8 +1,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::shogi::{CSA, KIF};
-use crate::{convert, run_on};
+use super::shogi::{CSA, KIF};
+use super::{convert, run_on};
 
 const SCHOLARS_MATE: &str = r#"[Event "</title><script>alert(1)</script>"]
 [White "A & B"]

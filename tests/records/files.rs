@@ -7,9 +7,10 @@ use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
 use marid::record::{MAX_LINE_BYTES, MAX_RECORD_BYTES};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
-use crate::pgn::SAMPLE;
-use crate::shogi::{CSA, KIF};
-use crate::{assert_skipped, common, convert, moves, run_on};
+use super::pgn::SAMPLE;
+use super::shogi::{CSA, KIF};
+use super::{assert_skipped, convert, moves, run_on};
+use crate::common;
 
 fn gzip(text: &str) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());

@@ -6,9 +6,9 @@ use std::process::Command;
 use marid::chess::Chess;
 use marid::shogi::Shogi;
 
+use super::round_trips::random_games;
+use super::{convert, moves};
 use crate::common::{self, shared};
-use crate::round_trips::random_games;
-use crate::{convert, moves};
 
 /// Prints the moves of each game that python-chess finds no fault in.
 const PYTHON_CHESS: &str = "

@@ -2,7 +2,7 @@ use marid::chess::Chess;
 use marid::game::{Game, Notation, Outcome};
 use marid::record::{Input, MAX_NESTING, MoveError, Recorded};
 
-use crate::{assert_skipped, convert, moves};
+use super::{assert_skipped, convert, moves};
 
 pub const SAMPLE: &str = r#"[Event "Café \"Open\""]
 [Site "?"]

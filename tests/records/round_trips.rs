@@ -7,9 +7,9 @@ use marid::shogi::Shogi;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Position};
 
-use crate::pgn::SAMPLE;
-use crate::shogi::{CSA, KIF};
-use crate::{convert, run_on};
+use super::pgn::SAMPLE;
+use super::shogi::{CSA, KIF};
+use super::{convert, run_on};
 
 fn random_game<G: Game>(start: &G, seed: u64) -> Line<G> {
     let (mut random, mut line) = (fastrand::Rng::with_seed(seed), Line::new(*start, G::Rules::default()));
@@ -39,7 +39,7 @@ fn every_format_gives_back_the_moves() {
     assert_eq!(convert(convert(&shogi, "ki2"), "moves"), shogi);
     // CSA does not keep the number of the first move.
     let csa = convert(&shogi, "csa");
-    assert_eq!(crate::moves(&convert(&csa, "moves")), crate::moves(&shogi));
+    assert_eq!(super::moves(&convert(&csa, "moves")), super::moves(&shogi));
 }
 
 #[test]

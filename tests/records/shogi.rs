@@ -2,7 +2,7 @@ use marid::game::Game;
 use marid::record::{MoveError, Recorded};
 use marid::shogi::Shogi;
 
-use crate::{assert_skipped, convert, moves};
+use super::{assert_skipped, convert, moves};
 
 pub const KIF: &str = "棋戦：練習
 先手：森

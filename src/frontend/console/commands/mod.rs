@@ -110,26 +110,3 @@ fn path(text: &str) -> PathBuf {
     let at_home = Path::new(text).strip_prefix("~").ok().zip(std::env::home_dir());
     at_home.map_or_else(|| text.into(), |(rest, home)| home.join(rest))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn no_two_commands_share_a_name() {
-        for command in all() {
-            for name in command.names {
-                assert_eq!(find(name).unwrap().names, command.names, "{name}");
-            }
-        }
-    }
-
-    #[test]
-    fn the_manual_names_every_command() {
-        let manual =
-            [include_str!("../../../../docs/console.md"), include_str!("../../../../docs/ancestors.md")].concat();
-        for name in all().flat_map(|command| command.names) {
-            assert!(["`", " "].iter().any(|end| manual.contains(&format!("`{name}{end}"))), "{name}");
-        }
-    }
-}

@@ -1,5 +1,4 @@
 //! Runs the real binary as a GUI or a user would.
-#![allow(dead_code, reason = "each test program uses some of these")]
 
 use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;

@@ -1,14 +1,12 @@
 //! Clusters and remote engines. Their members are Marid itself, and on Unix also scripts that behave as they are told.
 
-#[path = "../common/mod.rs"]
-mod common;
+use crate::common::{self, Gui, marid};
+
 #[cfg(unix)]
 mod faults;
 mod remote;
 #[cfg(unix)]
 mod scripted;
-
-use common::{Gui, marid};
 
 /// The command that starts Marid.
 fn real() -> String {

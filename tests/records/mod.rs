@@ -1,7 +1,6 @@
 //! Reading, converting and annotating records, through the real binary.
 
-#[path = "../common/mod.rs"]
-mod common;
+use crate::common::{self, Finished};
 
 mod annotate;
 mod files;
@@ -9,8 +8,6 @@ mod oracles;
 mod pgn;
 mod round_trips;
 mod shogi;
-
-use common::Finished;
 
 /// Runs a command on a file with this name and these contents.
 fn run_on(command: &str, name: &str, contents: impl AsRef<[u8]>, arguments: &[&str]) -> Finished {

@@ -1,14 +1,13 @@
 //! `connect`, against a server on loopback.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod series;
 mod server;
 
 use std::time::Duration;
 
-use common::marid;
 use server::{PASSWORD, Seat, Server};
+
+use crate::common::marid;
 
 const QUICK: &str = "BEGIN Time\nTime_Unit:1msec\nByoyomi:200\nEND Time";
 const START: &str = "PI\n+";

@@ -1,8 +1,5 @@
 //! Draughts: its rules, Hub, PDN, the patterns, and the generic tools.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod hub;
 mod patterns;
 mod pdn;
@@ -12,10 +9,11 @@ mod tools;
 
 use std::path::Path;
 
-use common::Finished;
 use fastrand::Rng;
 use marid::draughts::{Draughts, Rules};
 use marid::game::{Game, Line};
+
+use crate::common::{self, Finished};
 
 /// Starts whose random games have promotions, long captures by kings, and every way of drawing.
 const STARTS: [&str; 6] = [

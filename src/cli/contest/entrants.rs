@@ -27,7 +27,7 @@ fn addressed(text: &str) -> Result<Addressed, &'static str> {
 #[derive(Debug, Args)]
 pub struct EntrantArguments {
     /// The commands that start the engines. The first plays each of the others
-    #[arg(required = true, num_args = 2.., value_name = "COMMAND")]
+    #[arg(required = true, value_name = "COMMAND")]
     commands: Vec<String>,
     /// `[MOVES/]SECONDS[+INCREMENT]`, `byoyomi=S`, `move=S`, `nodes=N`, `depth=N`, or several with commas. Here and
     /// below, `2:` before the value makes it the second engine's alone [default: 10+0.1]
@@ -59,6 +59,9 @@ pub struct Entrant {
 
 impl EntrantArguments {
     pub fn entrants(&self, context: &Context) -> Result<Vec<Entrant>> {
+        if self.commands.len() < 2 {
+            return Err(WrongCall("a match takes the commands of two engines or more".into()).into());
+        }
         let mut numbers = [&self.limit, &self.option, &self.protocol, &self.name]
             .into_iter()
             .flatten()

@@ -10,12 +10,14 @@ use super::{Tunable, content, finite};
 
 /// How many sets the model is asked about.
 const CANDIDATES: usize = 1000;
+/// The model is fitted to at most this many of the best trials.
+const MOST_FITTED: usize = 200;
+/// How often the fit goes through them.
+const SWEEPS: usize = 200;
 /// How far a trial's word carries, as a share of each range.
-const REACH: f64 = 0.12;
-/// The weight of the mean of all trials in every prediction.
-const PRIOR: f64 = 0.02;
-/// What being unsure of a set is worth, in standard deviations of the scores.
-const CURIOSITY: f64 = 0.1;
+const REACH: f64 = 0.35;
+/// The share of the scores' variance that is put down to chance.
+const NOISE: f64 = 0.05;
 
 /// A value for each parameter. It is written as in GWD: the score, or -1 if there is none yet, then the values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,23 +52,38 @@ fn read_set(line: &str, tunables: &[Tunable]) -> Result<Trial> {
     Ok(Trial { score, values: numbers[1..].iter().map(|&value| value as i32).collect() })
 }
 
-/// The untried set that looks best, if one is found. The model is a kernel regression: a set is thought to score as its
-/// neighbours did, and gets a bonus for having few.
+/// The untried set that looks best, if one is found. The model is a kernel ridge regression, and a set unlike all that
+/// were tried gets a bonus of one standard deviation.
 pub fn propose(tunables: &[Tunable], trials: &[Trial], seed: u64) -> Option<Vec<i32>> {
     let mut rng = Rng::with_seed(seed.wrapping_add(trials.len() as u64));
-    let known: Vec<(&[i32], f64)> = trials.iter().filter_map(|trial| Some((&trial.values[..], trial.score?))).collect();
-    let &(best, _) = known.iter().max_by(|one, other| one.1.total_cmp(&other.1))?;
-    let mean = known.iter().map(|(_, score)| score).sum::<f64>() / known.len() as f64;
-    let spread = (known.iter().map(|(_, score)| (score - mean).powi(2)).sum::<f64>() / known.len() as f64).sqrt();
+    let mut known: Vec<_> = trials.iter().filter_map(|trial| Some((&trial.values[..], trial.score?))).collect();
+    known.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let (sets, scores): (Vec<&[i32]>, Vec<f64>) = known.into_iter().take(MOST_FITTED).unzip();
+    let (&best, mean) = (sets.first()?, scores.iter().sum::<f64>() / scores.len() as f64);
+    let leads: Vec<f64> = scores.iter().map(|score| score - mean).collect();
+    let spread = (dot(&leads, &leads) / leads.len() as f64).sqrt().max(1e-6);
+    let likenesses = |values: &[i32]| sets.iter().map(|set| likeness(tunables, values, set)).collect::<Vec<f64>>();
+    let weights = fit(&sets.iter().map(|set| likenesses(set)).collect::<Vec<_>>(), &leads);
     let promise = |values: &[i32]| {
-        let weighted = known.iter().map(|&(other, score)| (likeness(tunables, values, other), score));
-        let (weight, sum) =
-            weighted.fold((PRIOR, PRIOR * mean), |(all, sum), (own, score)| (all + own, sum + own * score));
-        sum / weight + CURIOSITY * spread.max(1e-6) / weight.sqrt()
+        let row = likenesses(values);
+        dot(&row, &weights) + spread * (1.0 - row.iter().copied().fold(0.0, f64::max)).sqrt()
     };
     let candidates = (0..CANDIDATES).map(|_| near(tunables, best, &mut rng));
     let untried = candidates.filter(|values| trials.iter().all(|trial| trial.values != *values));
     untried.map(|values| (promise(&values), values)).max_by(|one, other| one.0.total_cmp(&other.0)).map(|best| best.1)
+}
+
+/// The weights with which each row comes near its target, by the method of Gauss and Seidel.
+fn fit(rows: &[Vec<f64>], targets: &[f64]) -> Vec<f64> {
+    let mut weights = vec![0.0; rows.len()];
+    for index in (0..SWEEPS).flat_map(|_| 0..rows.len()) {
+        weights[index] += (targets[index] - dot(&rows[index], &weights) - NOISE * weights[index]) / (1.0 + NOISE);
+    }
+    weights
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 /// A random set, at any distance from `centre`.

@@ -280,9 +280,12 @@ fn a_large_db_is_probed_on_disk_whether_or_not_it_is_sorted() {
 fn widening_adds_the_searchs_move_and_switches_off_a_blunder() {
     let folder = Folder::new();
     let lines = folder.file("a.txt", "e4 e5 Nf3 Qh4 a3\n");
-    let wider = run(&["book", "widen", &folder.build("a.bin", &[&lines]), "--nodes", "3000", "--margin", "300"]).stdout;
-    let book = folder.build("b.bin", &[&lines, &folder.file("wider.txt", wider)]);
-    assert_eq!(probe(&book, "e4 e5 Nf3 Qh4"), ["f3h4 weight=0", "a2a3 weight=1 mark=off"]);
+    let narrow = folder.build("a.bin", &[&lines]);
+    for search in ["--set=Search=pvs", "--set=Search=mcts", "--set=Search=bstar"] {
+        let wider = run(&["book", "widen", &narrow, "--nodes", "3000", "--margin", "300", search]).stdout;
+        let book = folder.build("b.bin", &[&lines, &folder.file("wider.txt", wider)]);
+        assert_eq!(probe(&book, "e4 e5 Nf3 Qh4"), ["f3h4 weight=0", "a2a3 weight=1 mark=off"], "{search}");
+    }
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crate::files;
 use crate::game::Notation;
 use crate::options::{FromOptions, Options};
 use crate::record::{Input, Recorded, moves};
+use crate::search::Method;
 use crate::tools::book::{Build, Dump, Filter, Tally, Widening, dump, is_book, is_written_in};
 
 #[derive(Debug, Subcommand)]
@@ -30,7 +31,7 @@ pub enum Action {
     Build(BuildArguments),
     /// Write a book out as lines that build it again
     Dump {
-        /// A Polyglot `.bin` or a YaneuraOu `.db`
+        /// A Polyglot `.bin`, a YaneuraOu `.db` or a draughts `.dbk`
         book: PathBuf,
         /// Add each move's results, score and depth
         #[arg(long, short)]
@@ -38,7 +39,7 @@ pub enum Action {
     },
     /// List a book's moves in one position
     Probe {
-        /// A Polyglot `.bin` or a YaneuraOu `.db`
+        /// A Polyglot `.bin`, a YaneuraOu `.db` or a draughts `.dbk`
         book: PathBuf,
         /// A FEN, an SFEN or `startpos`, and perhaps `moves` and some moves
         #[arg(long, default_value = "startpos")]
@@ -71,7 +72,7 @@ pub struct BuildArguments {
 
 #[derive(Debug, Args)]
 pub struct WidenArguments {
-    /// A Polyglot `.bin` or a YaneuraOu `.db`
+    /// A Polyglot `.bin`, a YaneuraOu `.db` or a draughts `.dbk`
     book: PathBuf,
     /// The nodes of each search
     #[arg(long, default_value_t = 100_000)]
@@ -100,8 +101,8 @@ impl Command {
                 let options = context.options(game)?;
                 let lines = with_jobs(jobs, || {
                     with_game!(game, G => {
-                        let evaluation = Evaluation::<G>::new(&options)?;
-                        Widening { evaluation, nodes, margin: margin.into() }.run(&load::<G>(&book)?)
+                        let (evaluation, method) = (Evaluation::<G>::new(&options)?, Method::from_options(&options));
+                        Widening { evaluation, method, nodes, margin: margin.into() }.run(&load::<G>(&book)?)
                     })
                 })?;
                 lines.iter().try_for_each(|line| say(line))

@@ -128,9 +128,11 @@ parameters! {
     correction_weight = 64 in 0..=256,
 
     /// How far behind the best a move may be in `mcts` and `bstar`, and still get an exact value.
-    probe_margin = 40 in 0..=500,
-    /// How much deeper unexplored moves are probed for each doubling of a position's visits.
-    review_growth = 1024 in 0..=2048,
+    probe_margin = 10 in 0..=500,
+    /// How much deeper neglected moves are probed for each doubling of a position's visits.
+    review_growth = 1800 in 0..=4096,
+    /// And how much less deeply for each ply from the root.
+    review_fading = 1024 in 0..=4096,
     /// The bonus in `mcts` of an untried move beside one that has been tried.
     exploration = 20 in 0..=300,
     /// What any move may bring in `bstar` beyond its value.

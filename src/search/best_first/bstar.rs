@@ -133,7 +133,8 @@ impl Plan {
 
     /// The forcer needs one move that works, against every reply.
     fn weigh(self, tree: &mut Tree, id: Id, is_forcers_turn: bool) {
-        let (vertex, chances) = (tree[id], tree.children(id).map(|child| tree[child].chance));
+        let (vertex, children) = (tree[id], tree.children(id).map(|child| &tree[child]));
+        let chances = children.filter(|child| child.is_awake()).map(|child| child.chance);
         let from_children = if is_forcers_turn { chances.max() } else { chances.reduce(Chance::and) };
         tree[id].chance = from_children.unwrap_or_else(|| {
             let (real, hope) =

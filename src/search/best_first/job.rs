@@ -4,7 +4,7 @@ use super::tree::{Id, State, Tree, Vertex};
 use crate::game::{MoveCode, Score};
 use crate::search::{Depth, MAX_DEPTH, Method, Parameters};
 
-/// A position whose moves are to be probed: all of them in an expansion, and in a review those still unexplored.
+/// A position whose moves are to be probed: all of them in an expansion, and in a review those neglected.
 #[derive(Debug)]
 pub(super) struct Job {
     id: Id,
@@ -14,41 +14,31 @@ pub(super) struct Job {
     /// One more than that of the probes.
     pub depth: Depth,
     pub is_expansion: bool,
-    /// The moves to probe, best first. An expansion finds them itself.
+    /// The moves, best first. An expansion finds them itself. One that is probed comes back as a leaf.
     pub children: Vec<Vertex>,
-    /// The values of the other moves, best first.
-    pub settled: Vec<Score>,
     /// The position's worth to its mover, if it turns out to have no moves.
     pub ending: Option<Score>,
 }
 
 impl Tree {
-    /// The job of expanding `leaf`, unless a position on the way to it is due for review.
-    pub(super) fn take_job(&mut self, leaf: Id, method: Method, parameters: &Parameters) -> Job {
-        let lineage: Vec<Id> = self.lineage(leaf).collect();
-        let wanted = |id: Id| wanted_depth(&self[id], method, parameters);
-        let is_due = |&id: &Id| self[id].state == State::Open && self[id].depth() < wanted(id);
-        let id = lineage.iter().rev().copied().find(is_due).unwrap_or(leaf);
+    /// The job of expanding or reviewing `target`, unless a position on the way to it is due for review.
+    pub(super) fn take_job(&mut self, target: Id, method: Method, parameters: &Parameters) -> Job {
+        let mut lineage: Vec<Id> = self.lineage(target).collect();
+        lineage.reverse();
+        let wanted = |ply: usize| wanted_depth(self[lineage[ply]].visits, ply, method, parameters);
+        let is_due = |&ply: &usize| self[lineage[ply]].is_idle() && self[lineage[ply]].depth() < wanted(ply);
+        let ply = (0..lineage.len()).find(is_due).unwrap_or(lineage.len() - 1);
+        let (id, so_far) = (lineage[ply], self[lineage[ply]].depth());
         // The root deepens ply by ply, so that there is a sensible move at any moment.
-        let depth = if id == Id::ROOT { self[id].depth() + 1 } else { wanted(id).max(self[id].depth()) };
-        if id == leaf {
+        let depth = if id == Id::ROOT { wanted(ply).min(so_far + 1) } else { wanted(ply) }.max(so_far);
+        let is_expansion = self[id].is_leaf();
+        if is_expansion {
             lineage.iter().for_each(|&id| self[id].visits = self[id].visits.saturating_add(1));
         }
         self[id].state = State::Busy;
-        let (children, others): (Vec<_>, Vec<_>) =
-            self.ranked_children(id).into_iter().map(|child| self[child]).partition(Vertex::is_unexplored);
-        let mut path: Vec<MoveCode> = self.lineage(id).filter(|&id| id != Id::ROOT).map(|id| self[id].mv).collect();
-        path.reverse();
-        Job {
-            id,
-            generation: self.generation,
-            path,
-            depth,
-            is_expansion: id == leaf,
-            children,
-            settled: others.iter().map(|other| other.real).collect(),
-            ending: None,
-        }
+        let path = lineage[1..=ply].iter().map(|&id| self[id].mv).collect();
+        let children = self.ranked_children(id).into_iter().map(|child| self[child]).collect();
+        Job { id, generation: self.generation, path, depth, is_expansion, children, ending: None }
     }
 
     /// Takes back a job that was broken off.
@@ -78,19 +68,25 @@ impl Tree {
         Some(id)
     }
 
-    /// A child that another thread has expanded meanwhile knows better.
-    fn revise(&mut self, id: Id, probed: &[Vertex]) {
-        for child in self.children(id) {
-            if let Some(new) = probed.iter().find(|new| new.mv == self[child].mv && self[child].is_unexplored()) {
-                (self[child].real, self[child].depth) = (new.real, new.depth);
+    /// A child that another thread has worked on meanwhile knows better.
+    fn revise(&mut self, id: Id, reviewed: &[Vertex]) {
+        for new in reviewed.iter().filter(|new| new.is_leaf() && new.is_idle()) {
+            let is_untouched = |old: &Vertex| old.mv == new.mv && old.visits == new.visits && old.is_idle();
+            if let Some(child) = self.children(id).find(|&child| is_untouched(&self[child])) {
+                self[child] = *new;
             }
         }
     }
 }
 
-/// A move that its first probe misjudged would never be chosen again. So each time a position's visits have doubled,
-/// its unexplored moves are probed more deeply.
-fn wanted_depth(vertex: &Vertex, method: Method, parameters: &Parameters) -> Depth {
-    let doublings = if method.probe_depth > 0 { vertex.visits.max(1).ilog2() as Depth } else { 0 };
-    (method.probe_depth.max(0) + 1 + doublings * parameters.review_growth / 1024).min(MAX_DEPTH)
+/// A move that its first probe misjudged would never be chosen again. So as a position's visits double, its neglected
+/// moves are probed more deeply; less so far from the root, where they matter less.
+fn wanted_depth(visits: u32, ply: usize, method: Method, parameters: &Parameters) -> Depth {
+    if method.probe_depth <= 0 {
+        return 1;
+    }
+    // In quarters, so that the depth grows a ply at a time.
+    let doublings = u128::from(visits.max(1)).pow(4).ilog2() as Depth;
+    let deeper = (doublings * parameters.review_growth / 4 - ply as Depth * parameters.review_fading) / 1024;
+    (method.probe_depth + 1 + deeper.max(0)).min(MAX_DEPTH)
 }

@@ -113,11 +113,12 @@ impl<G: Searchable> Grower<'_, '_, G> {
         variations
     }
 
-    /// The best move, and the share of the work that it has had.
+    /// The best move, and the share of the work that it has had. One that has just sunk is as doubtful as a new one.
     fn favourite(&self) -> Option<(G::Move, f32)> {
         let tree = self.search.table.tree();
         let best = tree[tree.best_child(Id::ROOT)?];
-        Some((self.search.task.line.position().decode(best.mv)?, best.visits as f32 / tree[Id::ROOT].visits as f32))
+        let share = if tree.is_stale(Id::ROOT) { 0.0 } else { best.visits as f32 / tree[Id::ROOT].visits as f32 };
+        Some((self.search.task.line.position().decode(best.mv)?, share))
     }
 
     /// A best move that has had little of the work is doubtful, and gets more time.

@@ -45,8 +45,8 @@ impl<G: Searchable> Search<'_, G> {
         if job.depth > 1 {
             self.deepen_children(node, job)?;
         }
-        if job.is_expansion && self.task.method.algorithm == Algorithm::Bstar {
-            for child in job.children.iter_mut().filter(|child| child.state == State::Open) {
+        if self.task.method.algorithm == Algorithm::Bstar {
+            for child in job.children.iter_mut().filter(|child| child.state == State::Open && child.hope == 0) {
                 child.hope = self.hope(&node, child)? as u16;
             }
         }
@@ -78,27 +78,28 @@ impl<G: Searchable> Search<'_, G> {
         )
     }
 
-    /// Searches the moves to the job's depth. One that is far behind the best needs no exact value, which saves most of
-    /// the work: it keeps its old one, unless that is shown to be too high.
+    /// Brings the moves up to the job's depth. One that is far behind the best needs no exact value, which saves most
+    /// of the work.
     fn deepen_children(&mut self, mut node: Node<G>, job: &mut Job) -> Result<(), Stopped> {
         let (lines, ply) = (if node.ply == 0 { self.task.variations.max(1) } else { 1 }, node.ply as i32);
-        let checks = node.position.check_test();
-        for child in &mut job.children {
-            if let Some(mv) = node.position.decode(child.mv).filter(|_| child.state == State::Open) {
-                let standard = job.settled.get(lines - 1).map(|score| score.hastened(-ply));
-                let floor = standard.map(|score| score.min(Score::MAX_ESTIMATE) - self.parameters().probe_margin);
-                node.window.alpha = floor.filter(|floor| !floor.is_loss()).unwrap_or(Window::OPEN.alpha);
-                let candidate = self.candidate(&node, mv, job.settled.len() + 1, checks(mv));
-                let score = self.search_move(&node, &candidate, 0)?;
-                if score > node.window.alpha {
-                    (child.real, child.depth) = (score.hastened(ply), node.depth as u8 - 1);
-                } else {
-                    child.real = child.real.min(score.hastened(ply));
-                }
+        let (checks, mut values) = (node.position.check_test(), Vec::new());
+        for child in job.children.iter_mut().filter(|child| child.state != State::Closed) {
+            let floor = values.get(lines - 1).and_then(|&standard| self.floor(standard));
+            if let Some(mv) = node.position.decode(child.mv).filter(|_| needs_probe(child, node.depth - 1, floor)) {
+                node.window.alpha = floor.unwrap_or(Window::OPEN.alpha);
+                let score = self.search_move(&node, &self.candidate(&node, mv, values.len() + 1, checks(mv)), 0)?;
+                let state = if score > node.window.alpha { State::Open } else { State::Dormant };
+                let (real, depth) = (score.hastened(ply), node.depth as u8 - 1);
+                *child = Vertex { real, depth, state, hope: 0, children: 0, ..*child };
             }
-            job.settled.insert(job.settled.partition_point(|&score| score >= child.real), child.real);
+            values.insert(values.partition_point(|&value| value >= child.real), child.real);
         }
         Ok(())
+    }
+
+    /// What a move must beat to stay awake beside one of this value. Among losses, each one's length matters.
+    fn floor(&self, standard: Score) -> Option<Score> {
+        Some(standard.min(Score::MAX_ESTIMATE) - self.parameters().probe_margin).filter(|floor| !floor.is_loss())
     }
 
     /// How much more a move would bring if its maker could move again. Where passing tells nothing, a usual amount.
@@ -113,6 +114,16 @@ impl<G: Searchable> Search<'_, G> {
         let score = self
             .descend(node, Some(mv), &child, |this| this.descend(&passing, None, &again, |this| this.probe(threat)))?;
         Ok(score.clamp(window.alpha, window.beta) - real)
+    }
+}
+
+/// A good move with a tree below it is deepened by the growth of that tree; one that has fallen behind is not.
+fn needs_probe(child: &Vertex, depth: Depth, floor: Option<Score>) -> bool {
+    let (is_shallow, is_behind) = (child.depth() < depth, Some(child.real) <= floor);
+    match child.state {
+        State::Open => is_shallow && (child.is_leaf() || is_behind),
+        State::Dormant => is_shallow || !is_behind,
+        State::Busy | State::Closed => false,
     }
 }
 

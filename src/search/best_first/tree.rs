@@ -26,6 +26,8 @@ pub(super) enum State {
     Open,
     /// A thread is probing its children.
     Busy,
+    /// A probe has shown it to be well behind the best move, so its value is only an upper bound.
+    Dormant,
     /// Its value is proved.
     Closed,
 }
@@ -61,9 +63,13 @@ impl Vertex {
         self.state == State::Open || (self.state == State::Busy && !self.is_leaf())
     }
 
-    /// Whether all that is known of it is a probe's opinion.
-    pub fn is_unexplored(&self) -> bool {
-        self.is_leaf() && self.state == State::Open
+    pub fn is_awake(&self) -> bool {
+        self.state != State::Dormant
+    }
+
+    /// Whether it is neither proved nor in a thread's hands.
+    pub fn is_idle(&self) -> bool {
+        matches!(self.state, State::Open | State::Dormant)
     }
 
     pub fn depth(&self) -> Depth {
@@ -141,9 +147,15 @@ impl Tree {
         self.children(id).min_by_key(|&child| std::cmp::Reverse(self.merit(child)))
     }
 
-    /// Of two equal moves, one that is proved or better explored is the safer.
-    pub(super) fn merit(&self, id: Id) -> (Score, bool, u32) {
-        (self[id].real, self[id].state == State::Closed, self[id].visits)
+    /// A bound is no promise. Of two equal moves, one that is proved or better explored is the safer.
+    pub(super) fn merit(&self, id: Id) -> (bool, Score, bool, u32) {
+        (self[id].is_awake(), self[id].real, self[id].state == State::Closed, self[id].visits)
+    }
+
+    /// Whether the moves still in question have all sunk below the bound of a dormant one, which may now be the best.
+    pub(super) fn is_stale(&self, id: Id) -> bool {
+        let unproved = self.children(id).map(|child| &self[child]).filter(|child| child.state != State::Closed);
+        unproved.max_by_key(|child| (child.real, child.is_awake())).is_some_and(|best| !best.is_awake())
     }
 
     /// `id` and the best play after it.
@@ -156,16 +168,19 @@ impl Tree {
         std::iter::successors(Some(id), |&id| (id != Id::ROOT).then(|| self[id].parent))
     }
 
-    /// Follows `choose`, which is given the available children, from `id` to a leaf that is free to be expanded.
+    /// Follows `choose`, which is given the available children, from `id` to a leaf that is free to be expanded or a
+    /// stale position. A thread that finds other threads on all the good moves takes a dormant one.
     pub(super) fn descend(
         &self,
         mut id: Id,
         mut choose: impl FnMut(Id, &mut dyn Iterator<Item = Id>) -> Option<Id>,
     ) -> Option<Id> {
-        while !self[id].is_leaf() {
-            id = choose(id, &mut self.children(id).filter(|&child| self[child].is_available()))?;
+        while !(self[id].is_leaf() || (self[id].is_idle() && self.is_stale(id))) {
+            let dormant = self.children(id).filter(|&child| !self[child].is_awake());
+            id = choose(id, &mut self.children(id).filter(|&child| self[child].is_available()))
+                .or_else(|| dormant.max_by_key(|&child| self[child].real))?;
         }
-        self[id].is_available().then_some(id)
+        self[id].is_idle().then_some(id)
     }
 
     pub(super) fn attach(&mut self, parent: Id, children: &[Vertex]) {
@@ -174,11 +189,15 @@ impl Tree {
     }
 
     /// Carries the values of the children of `id` up to the root. One proved win proves a position, or else all moves.
+    /// A stale position keeps its old value until it is reviewed.
     pub(super) fn back_up(&mut self, mut id: Id) {
         loop {
             if let Some(best) = self.best_child(id).map(|best| self[best]) {
-                self[id].answer_with(best.real);
                 let is_won = best.state == State::Closed && best.real.is_win();
+                if !is_won && self.is_stale(id) {
+                    return;
+                }
+                self[id].answer_with(best.real);
                 if is_won || self.children(id).all(|child| self[child].state == State::Closed) {
                     self[id].state = State::Closed;
                 } else if self[id].state == State::Closed {

@@ -12,7 +12,7 @@ use crate::eval::Evaluation;
 use crate::game::{Line, Score};
 use crate::options::Size;
 use crate::record::Recorded;
-use crate::search::{Control, Limits, Searchable, Searcher, Table, Task, Variation};
+use crate::search::{Control, Limits, Method, Searchable, Searcher, Table, Task, Variation};
 use crate::tools::progress;
 
 const TABLE: Size = Size::megabytes(4);
@@ -22,6 +22,8 @@ const TABLE: Size = Size::megabytes(4);
 pub struct Widening<G> {
     /// What the search evaluates with.
     pub evaluation: Evaluation<G>,
+    /// How it searches.
+    pub method: Method,
     /// The nodes of each search.
     pub nodes: u64,
     /// A book move that is this many centipawns worse than the search's own is switched off.
@@ -54,15 +56,18 @@ impl<G: Bookable + Recorded + Searchable> Widening<G> {
     }
 
     fn examine(&self, node: &Node<G>) -> Result<Vec<(G::Move, Stats)>> {
-        let (mut searcher, table) = (Searcher::new(self.evaluation.evaluator()), Table::new(TABLE)?);
+        let (mut searcher, table) =
+            (Searcher::new(self.evaluation.evaluator()), Table::for_method(TABLE, self.method)?);
         let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
-        let task = Task::new(Line::new(node.position, G::Rules::default()), limits);
+        let task = Task { method: self.method, ..Task::new(Line::new(node.position, G::Rules::default()), limits) };
         let mut search = |task: &Task<G>| -> Option<Variation<G>> {
             searcher.search(task, &table, &Control::new(None), Some(&mut |_| {})).into_iter().next()
         };
         let listed = node.branches.iter().filter(|branch| branch.stats.is_some());
         let Some(best) = listed.clone().next().and_then(|_| search(&task)) else { return Ok(Vec::new()) };
-        let (own, limits) = (best.moves[0], Limits { depth: Some(best.depth), ..limits });
+        // The rivals are searched as deeply, where a depth is a measure of that.
+        let depth = Some(best.depth).filter(|_| !self.method.is_best_first());
+        let (own, limits) = (best.moves[0], Limits { depth, ..limits });
         let mut score_of =
             |mv| search(&Task { moves: vec![mv], limits, ..task.clone() }).map_or(Score::DRAW, |line| line.score);
 

@@ -39,7 +39,7 @@ class Engine:
                 return "".join(heard)
         raise EOFError("the engine has exited")
 
-    def think(self, board: draughts.Board, level: str) -> tuple[draughts.Move, int]:
+    def think(self, board: draughts.BaseBoard, level: str) -> tuple[draughts.Move, int]:
         """Its move, and the mover's score."""
         squares = "".join("WwebB"[piece + 2] for piece in board.position)
         mover = "W" if board.turn == draughts.Color.WHITE else "B"
@@ -53,17 +53,17 @@ def describe(move: draughts.Move) -> list[int]:
     return [move.square_list[0], move.square_list[-1], *sorted(move.captured_list)]
 
 
-def after(board: draughts.Board, move: draughts.Move) -> draughts.Board:
+def after(board: draughts.BaseBoard, move: draughts.Move) -> draughts.BaseBoard:
     child = board.copy()
     child.push(move)
     return child
 
 
-def must_capture(board: draughts.Board) -> bool:
+def must_capture(board: draughts.BaseBoard) -> bool:
     return any(move.captured_list for move in board.legal_moves)
 
 
-def game(marid: Engine, rng: random.Random) -> Iterator[draughts.Board]:
+def game(marid: Engine, rng: random.Random) -> Iterator[draughts.BaseBoard]:
     """The positions of a game that is shallow enough to have mistakes."""
     board = draughts.Board()
     for _ in range(RANDOM_PLIES):
@@ -73,7 +73,7 @@ def game(marid: Engine, rng: random.Random) -> Iterator[draughts.Board]:
         board.push(marid.think(board, "depth=2")[0])
 
 
-def combination(board: draughts.Board, marid: Engine, judge: Engine) -> draughts.Move | None:
+def combination(board: draughts.BaseBoard, marid: Engine, judge: Engine) -> draughts.Move | None:
     """The sacrifice that wins a level position, if it is the only move that does."""
     if must_capture(board) or abs(marid.think(board, "depth=3")[1]) > WINNING:
         return None
@@ -88,7 +88,7 @@ def combination(board: draughts.Board, marid: Engine, judge: Engine) -> draughts
     return best if worth(best) >= WINNING and all(worth(move) <= LEVEL for move in others) else None
 
 
-def fen(board: draughts.Board) -> str:
+def fen(board: draughts.BaseBoard) -> str:
     def side(sign: int) -> str:
         pieces = enumerate(board.position, 1)
         return ",".join(f"K{square}" if abs(piece) == 2 else str(square) for square, piece in pieces if piece * sign > 0)

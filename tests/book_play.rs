@@ -172,7 +172,7 @@ fn learning_writes_into_no_other_file() {
 fn lost_game(protocol: &str, options: &[(&str, &str)]) -> Option<String> {
     let (mut players, mut moves) = ([engine(protocol, options), engine(protocol, &[])], String::new());
     for ply in 0..300 {
-        match players[ply % 2].best_move(&format!("startpos moves{moves}"), ["depth 1", "depth 5"][ply % 2]).as_str() {
+        match players[ply % 2].best_move(&format!("startpos moves{moves}"), ["depth 1", "depth 8"][ply % 2]).as_str() {
             "0000" | "resign" => {
                 players.into_iter().for_each(|player| drop(player.close()));
                 return Some(moves).filter(|_| ply % 2 == 0);

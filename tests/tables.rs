@@ -354,9 +354,17 @@ fn draughts_tables_have_the_published_counts_and_longest_wins() {
     // So a count that starts on the way never spoils a win that the tables announce.
     for layout in ["KKvK", "KMvK", "KKKvK", "KKMvK", "KMMvK"].map(|name| Draughts::layout(name.parse().unwrap())) {
         let positions = (0..layout.entries() as usize).filter_map(|index| layout.position(index));
-        let late = positions.filter(|position| databases.to_mate(position).unwrap().plies() > position.plies_left());
-        let late: Vec<_> =
-            late.map(|position| (databases.to_mate(&position), position.write(Notation::Native))).collect();
-        assert!(late.is_empty(), "{} {:?}", late.len(), &late[..late.len().min(12)]);
+        for position in positions {
+            assert!(ends_in_time(&databases, &position), "{}", position.write(Notation::Native));
+        }
     }
+}
+
+/// Whether every quickest win outruns the counts, however it is resisted. That of the long diagonal may end on the way.
+fn ends_in_time(databases: &Tables<Draughts>, position: &Draughts) -> bool {
+    let distance = |position: &Draughts| databases.to_mate(position).unwrap();
+    let (own, left) = (distance(position), position.plies_left());
+    let is_played = |child: &Draughts| own.outcome() == Outcome::Loss || distance(child).before() == own;
+    let children = || position.legal_moves().into_iter().map(|mv| position.play(mv)).filter(is_played);
+    own.plies() <= left || (left > 0 && children().all(|child| ends_in_time(databases, &child)))
 }

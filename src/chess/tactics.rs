@@ -36,7 +36,7 @@ impl Tactics for Chess {
     const ARRIVALS: usize = 2 * 6 * 64;
     const VICTIMS: usize = 6;
     const PARAMETERS: Parameters = Parameters::DEFAULT;
-    const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 900), (6, 1350), (10, 1800), (19, 2850)];
+    const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 900), (6, 1350), (10, 1800), (18, 2300), (26, 2850)];
 
     #[inline]
     fn route(&self, mv: Move) -> usize {

@@ -13,7 +13,7 @@ pub trait Tactics: Game {
     const VICTIMS: usize;
     /// The margins and rates that suit the game.
     const PARAMETERS: Parameters;
-    /// Some levels of limited skill, each with its measured Elo, if the game has a scale to measure on.
+    /// Some levels of limited skill, each with its Elo, if the game has a scale. `docs/strength.md` has the matches.
     const RATINGS: &'static [(i32, i32)] = &[];
 
     /// Numbers a move by its side, origin and target.

@@ -117,7 +117,10 @@ fn a_mate_worker_vetoes_a_blunder_and_finds_a_mate() {
         let start =
             |mv: &str| cluster(protocol, &scripts.members(&[&format!("a {mv} 900 wait")]), &["--mate-worker", &real()]);
         let mut gui = start(blunder);
-        gui.ask(format!("position {before}\ngo infinite"), &format!("info string {blunder} is vetoed"));
+        // The member gives this score only when its move is barred, which may be before it has named the move.
+        let said =
+            gui.ask(format!("position {before}\ngo infinite"), "info depth 12 seldepth 0 multipv 1 score cp -50");
+        assert!(!said.contains(&format!("pv {blunder}")) || said.contains(&format!("{blunder} is vetoed")), "{said}");
         assert!(!gui.ask("stop", "bestmove").contains(&format!("bestmove {blunder}")));
         assert_eq!(start(idle).best_move(after, "btime 100000000 wtime 100000000"), mate);
     }

@@ -75,11 +75,13 @@ impl Terminal {
         self.ctrl_c.load(Relaxed)
     }
 
+    /// Shows whole lines. They start at the margin, over any `^C` that the terminal has echoed there.
+    ///
     /// A screen that has gone shows at the next prompt, as the end of the input.
     pub fn print(&self, text: String) {
         match self.printer.as_ref().filter(|_| self.is_asking) {
             Some(printer) => drop(printer.send(text)),
-            None => drop(io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())),
+            None => drop(io::stdout().write_all(format!("\r{text}").as_bytes()).and_then(|()| io::stdout().flush())),
         }
     }
 }

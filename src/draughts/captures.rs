@@ -69,8 +69,8 @@ impl Longest {
 }
 
 impl Draughts {
-    /// Visits the legal captures.
-    #[inline]
+    /// Visits the legal captures. Inlined, it would make every caller's stack frame larger than a page.
+    #[inline(never)]
     pub(super) fn captures(&self, mut visit: impl FnMut(Move)) {
         let mut longest = Longest { moves: ArrayVec::new(), length: 1 };
         self.find_captures(&mut longest);

@@ -2,7 +2,7 @@
 
 use super::classic::{KING, MAN};
 use super::{Bitboard, Direction, Draughts, Move, Role, Rules, Square};
-use crate::game::{Game, Key, MoveClass, Ply, Score, Side};
+use crate::game::{Game, Key, Ply, Score, Side};
 use crate::search::mate::Mating;
 use crate::search::{Parameters, Tactics};
 
@@ -28,7 +28,7 @@ impl Tactics for Draughts {
         moves_ahead: 30,
         even_odds_lead: 70,
         odds_spread: 50,
-        ..Parameters::DEFAULT
+        ..Parameters::HEEDLESS
     };
 
     #[inline]
@@ -100,6 +100,11 @@ impl Tactics for Draughts {
     }
 
     #[inline]
+    fn is_quick_to_resolve(&self) -> bool {
+        self.must_capture()
+    }
+
+    #[inline]
     fn fade(&self, score: Score) -> Score {
         let left = self.plies_to_draw(Rules::default()) as i32;
         Score(score.0 * (left + 14) / 64)
@@ -114,8 +119,6 @@ impl Tactics for Draughts {
 /// To leave the other side without a move is the mate of draughts.
 impl Mating for Draughts {
     fn mating_move(&self) -> Option<Move> {
-        let mut found = None;
-        self.generate(MoveClass::All, |mv| found = found.or_else(|| (!self.play(mv).has_move()).then_some(mv)));
-        found
+        self.find_move(|mv| !self.play(mv).has_move())
     }
 }

@@ -50,6 +50,11 @@ pub trait Handcrafted: Game {
         100
     }
 
+    /// Mends a network's score for the mover in endings that its training games were too short or too weak to teach.
+    fn amend(&self, score: Score) -> Score {
+        score
+    }
+
     /// Loads the part of the classic evaluation that users write, if the game has one.
     fn patterns(_options: &Options) -> Result<Option<Arc<dyn Patterns<Self>>>, OptionError> {
         Ok(None)

@@ -105,7 +105,7 @@ impl<G: Evaluate> Evaluator<G> {
     #[inline]
     pub fn evaluate(&mut self, position: &G) -> Score {
         match self {
-            Self::Network(accumulators) => accumulators.evaluate(position),
+            Self::Network(accumulators) => position.amend(accumulators.evaluate(position)),
             Self::Classic(classic) => classic.evaluate(position),
             Self::Simple => classic::simple(position),
             Self::Noisy(noisy) => noisy.evaluate(position),

@@ -97,6 +97,14 @@ pub trait Game: Copy + Debug + Send + Sync + 'static {
         self.generate(MoveClass::All, |_| count += 1);
         count
     }
+
+    /// The first legal move that passes a test.
+    #[inline]
+    fn find_move(&self, test: impl Fn(Self::Move) -> bool) -> Option<Self::Move> {
+        let mut found = None;
+        self.generate(MoveClass::All, |mv| found = found.or_else(|| test(mv).then_some(mv)));
+        found
+    }
 }
 
 /// The stages in which moves are generated.

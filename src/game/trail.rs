@@ -17,7 +17,7 @@ struct Footprint {
     in_check: bool,
 }
 
-const CENSUS_SLOTS: usize = 2048;
+const CENSUS_SLOTS: usize = 1024;
 
 /// The positions from the start of a game to the present one.
 #[derive(Clone, Debug)]

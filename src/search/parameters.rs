@@ -2,6 +2,9 @@
 
 use crate::options::{Options, Setting, Spec};
 
+/// A depth that no search reaches.
+const NEVER: i32 = 128;
+
 macro_rules! parameters {
     ($(#[doc = $help:literal] $name:ident = $default:literal in $min:literal..=$max:literal,)+) => {
         /// The margins and rates of the search. Margins are in centipawns, and fractions of a ply in 1024ths.
@@ -32,16 +35,31 @@ macro_rules! parameters {
     };
 }
 
+impl Parameters {
+    /// The same, but with no special care for mating attacks, for games in which that costs more than it brings.
+    pub const HEEDLESS: Self = Self {
+        mate_threat_depth: NEVER,
+        reverse_futility_growth: 0,
+        null_move_floor_depth: NEVER,
+        single_reply_depth: NEVER,
+        ..Self::DEFAULT
+    };
+}
+
 parameters! {
     /// The first iteration that starts with a narrow window.
     aspiration_depth = 4 in 1..=8,
     /// How far that window reaches to each side.
     aspiration_window = 14 in 4..=100,
 
+    /// The least depth at which a node is not pruned if the other side threatens to mate at once.
+    mate_threat_depth = 4 in 1..=128,
     /// The greatest depth at which a large lead ends the search of a node.
     reverse_futility_depth = 8 in 1..=12,
     /// That lead, for each ply.
     reverse_futility_margin = 65 in 20..=300,
+    /// And for the square of the depth.
+    reverse_futility_growth = 10 in 0..=60,
     /// The least depth for a null move.
     null_move_depth = 3 in 1..=6,
     /// Its reduction, at least.
@@ -50,6 +68,8 @@ parameters! {
     null_move_plies = 3 in 2..=8,
     /// And by another, up to three, for this much lead.
     null_move_lead = 180 in 50..=800,
+    /// The least depth at which the reply to a null move has at least one ply, in which quiet threats show.
+    null_move_floor_depth = 4 in 1..=128,
     /// The least depth for ProbCut.
     probcut_depth = 5 in 5..=10,
     /// How much shallower its search is.
@@ -92,6 +112,8 @@ parameters! {
     double_extension_margin = 16 in 0..=200,
     /// How many double extensions a line may have.
     double_extensions = 6 in 0..=16,
+    /// The least depth at which the only way out of check is extended.
+    single_reply_depth = 2 in 1..=128,
 
     /// The reduction of every late move.
     reduction_base = 900 in 0..=2048,

@@ -1,9 +1,9 @@
 //! What the search leaves out: whole nodes whose result seems plain, and moves that seem hopeless.
 
-use super::Searchable;
 use super::node::{Candidate, Expect, Node, Window};
 use super::picker::Picker;
 use super::state::{Search, Stopped};
+use super::{Depth, Searchable};
 use crate::game::{Bound, Score};
 
 /// A score for the node, if the technique has found one.
@@ -16,6 +16,9 @@ impl<G: Searchable> Search<'_, G> {
         let Some(guess) = node.best_guess().filter(|_| !node.is_pv() && !node.window.beta.is_decisive()) else {
             return Ok(None);
         };
+        if guess >= node.window.beta && self.faces_mate(node) {
+            return Ok(None);
+        }
         if let Some(score) = self.reverse_futility(node, guess) {
             return Ok(Some(score));
         }
@@ -25,11 +28,19 @@ impl<G: Searchable> Search<'_, G> {
         self.probcut(node)
     }
 
+    /// Whether the other side threatens to mate at once, which makes a lead in the evaluation mean little.
+    #[inline]
+    fn faces_mate(&self, node: &Node<G>) -> bool {
+        node.depth >= self.parameters().mate_threat_depth
+            && node.position.pass().is_some_and(|passed| passed.mating_move().is_some())
+    }
+
     /// So far ahead that a few plies will not bring the score down to beta.
     #[inline]
     fn reverse_futility(&self, node: &Node<G>, guess: Score) -> Option<Score> {
         let (lead, p) = (guess - node.window.beta, self.parameters());
-        let margin = p.reverse_futility_margin * (node.depth - i32::from(node.improving));
+        let margin = p.reverse_futility_margin * (node.depth - i32::from(node.improving))
+            + p.reverse_futility_growth * node.depth * node.depth;
         (node.depth <= p.reverse_futility_depth && lead >= margin).then(|| node.window.beta + lead / 2)
     }
 
@@ -45,8 +56,8 @@ impl<G: Searchable> Search<'_, G> {
         self.table.prefetch(child.key());
         let reduction =
             p.null_move_reduction + node.depth / p.null_move_plies + ((guess - beta) / p.null_move_lead).min(3);
-        let reply =
-            Node::new(&child, node.ply + 1, node.depth - reduction, node.window.flipped(), node.expect.of_child());
+        let depth = (node.depth - reduction).max(Depth::from(node.depth >= p.null_move_floor_depth));
+        let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.expect.of_child());
         let score = -self.descend(node, None, &child, |this| this.search(reply))?;
         // A mate found after a pass is no mate.
         Ok((score >= beta).then(|| if score.is_win() { beta } else { score }))

@@ -40,6 +40,7 @@ impl<G: Searchable> Search<'_, G> {
         if let Some(score) = self.prune_node(&node)? {
             return Ok(score);
         }
+        self.extend_single_reply(&mut node);
         self.make_up_for_missing_hash_move(&mut node)?;
         self.search_moves(node)
     }
@@ -58,12 +59,12 @@ impl<G: Searchable> Search<'_, G> {
             if Some(mv) == node.excluded {
                 continue;
             }
-            self.table.prefetch(position.key_after(mv));
             number += 1;
             let candidate = self.candidate(&node, mv, number, checks(mv));
             if !best.score.is_loss() && self.prune_move(&node, &candidate, picker) {
                 continue;
             }
+            self.table.prefetch(position.key_after(mv));
             let extension = match self.extension(&node, mv)? {
                 ControlFlow::Continue(plies) => plies,
                 ControlFlow::Break(cutoff) => return Ok(cutoff),

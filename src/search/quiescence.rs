@@ -10,7 +10,11 @@ impl<G: Searchable> Search<'_, G> {
     /// The score of a node whose mover may stand pat, unless the position is forced.
     pub fn quiesce(&mut self, node: Node<G>) -> Scored {
         let mut node = Node { depth: 0, ..node };
-        if let Some(score) = self.verdict(&node).or_else(|| self.recall(&mut node)) {
+        if let Some(score) = self.verdict(&node) {
+            return Ok(score);
+        }
+        let uses_table = !node.position.is_quick_to_resolve();
+        if uses_table && let Some(score) = self.recall(&mut node) {
             return Ok(score);
         }
         self.assess(&mut node);
@@ -26,8 +30,10 @@ impl<G: Searchable> Search<'_, G> {
         if best == -Score::INFINITE {
             return Ok(self.score_of(node.position.ending_without_moves(), node.ply));
         }
-        let bound = if best >= node.window.beta { Bound::Lower } else { Bound::Upper };
-        self.table.store(node.position.key(), node.ply, node.result(best_move, best, bound));
+        if uses_table {
+            let bound = if best >= node.window.beta { Bound::Lower } else { Bound::Upper };
+            self.table.store(node.position.key(), node.ply, node.result(best_move, best, bound));
+        }
         Ok(best)
     }
 
@@ -50,10 +56,10 @@ impl<G: Searchable> Search<'_, G> {
             if is_safe && (picker.is_past_good_tactics() || searched >= self.parameters().quiescence_moves) {
                 break;
             }
-            self.table.prefetch(position.key_after(mv));
             if is_safe && self.is_futile(&node, mv) {
                 continue;
             }
+            self.table.prefetch(position.key_after(mv));
             let child = position.play(mv);
             let reply = Node::new(&child, node.ply + 1, 0, node.window.flipped(), node.expect.of_child());
             let score = -self.descend(&node, Some(mv), &child, |this| this.quiesce(reply))?;

@@ -42,6 +42,11 @@ pub trait Tactics: Game {
         self.in_check()
     }
 
+    /// Whether quiescence plays out the position's few moves sooner than it could look them up in the table.
+    fn is_quick_to_resolve(&self) -> bool {
+        false
+    }
+
     /// Shrinks an evaluation as a draw by a counting rule comes nearer.
     fn fade(&self, score: Score) -> Score {
         score

@@ -2,7 +2,7 @@
 
 use super::{Bitboard, Role, Shogi, Square, attacks, material};
 use crate::eval::{Handcrafted, KING_SAFETY_TERM, Phase, Tapered, Term};
-use crate::game::{Key, Side};
+use crate::game::{Key, Score, Side};
 
 /// For each square a slider reaches.
 const MOBILITY: [(Role, i32); 5] =
@@ -22,7 +22,9 @@ const PAWN_SHIELD: Tapered = Tapered(18, 25);
 /// What each piece in hand adds to an attack.
 const HAND_MENACE: [i32; Role::IN_HAND.len()] = [1, 2, 3, 5, 4, 7, 6];
 /// For each point toward a declaration, once the king has entered.
-const ENTERED_POINT: Tapered = Tapered::flat(25);
+const ENTERED_POINT: i32 = 15;
+/// Times the square of the pieces that have entered, since each makes the rest safer.
+const ENTERED_PIECES: i32 = 14;
 
 /// What one side attacks.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,7 +101,12 @@ impl Handcrafted for Shogi {
         visit("siege", self.king(!side).map_or(Tapered::default(), |king| self.siege(side, king)));
         let safety = |king| self.castle(side, king) + -self.danger(side, king, &ours, &theirs);
         visit(KING_SAFETY_TERM, self.king(side).map_or(Tapered::default(), safety));
-        visit("entering king", self.entering(side));
+        visit("entering king", Tapered::flat(self.entering(side)));
+    }
+
+    #[inline]
+    fn amend(&self, score: Score) -> Score {
+        Score::estimate(score.0 + self.entering(self.mover) - self.entering(!self.mover))
     }
 }
 
@@ -147,11 +154,13 @@ impl Shogi {
         Tapered::flat((pressure * (16 + menace + pressure) * (7 - escapes) / 10 + holes * menace).min(2000))
     }
 
-    fn entering(&self, side: Side) -> Tapered {
+    #[inline]
+    fn entering(&self, side: Side) -> i32 {
         let entered = self.army(side) & Bitboard::promotion_zone(side);
         if (entered & self.all(Role::King)).is_empty() {
-            return Tapered::default();
+            return 0;
         }
-        ENTERED_POINT * (self.points(side, entered).min(31) + 2 * entered.len().min(11)) as i32
+        let (points, pieces) = (self.points(side, entered).min(31) as i32, entered.len().min(11) as i32);
+        ENTERED_POINT * points + ENTERED_PIECES * pieces * pieces
     }
 }

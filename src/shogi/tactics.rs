@@ -31,9 +31,9 @@ impl Tactics for Shogi {
         victim_weight: 8,
         correction_weight: 120,
         moves_ahead: 32,
-        even_odds_lead: 17,
-        odds_spread: 1017,
-        ..Parameters::DEFAULT
+        even_odds_lead: 40,
+        odds_spread: 1300,
+        ..Parameters::HEEDLESS
     };
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Role, Square, attacks};
 
-use super::{advancement, ahead, attacks_of, beside, count, from_edges, material, span};
+use super::{advancement, ahead, attacks_of, beside, count, from_edges, span};
 use crate::chess::Chess;
 use crate::eval::Tapered;
 use crate::game::Side;
@@ -43,9 +43,19 @@ fn danger(position: &Chess, side: Side) -> i32 {
     if attackers < 2 { 0 } else { (menace * menace / easing).min(MOST_DANGER) }
 }
 
+/// Whether the other king is bare, and `side` has the pieces to mate it without promoting.
+#[inline]
+pub(super) fn is_hunting(position: &Chess, side: Side) -> bool {
+    let (bishops, knights) = (position.all(Role::Bishop), position.all(Role::Knight));
+    !position.army(!side).more_than_one()
+        && (position.straight_sliders().any()
+            || (bishops.any() && knights.any())
+            || (bishops.intersects(Bitboard::DARK_SQUARES) && bishops.intersects(Bitboard::LIGHT_SQUARES)))
+}
+
 /// Against a bare king: drive it to the edge, or with a bishop and knight to the bishop's corner, and follow it.
 pub(super) fn mating(position: &Chess, side: Side) -> Tapered {
-    if position.army(!side).more_than_one() || material::officers(position, side) < 5 {
+    if !is_hunting(position, side) {
         return Tapered::default();
     }
     let (prey, bishops) = (position.king(!side), position.pieces(side, Role::Bishop));
@@ -57,5 +67,5 @@ pub(super) fn mating(position: &Chess, side: Side) -> Tapered {
         }
         None => from_edges(prey).0 + from_edges(prey).1,
     };
-    Tapered::flat(400 - 20 * room as i32 - 12 * position.king(side).distance(prey) as i32)
+    Tapered::flat(600 - 20 * room as i32 - 12 * position.king(side).distance(prey) as i32)
 }

@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, Role, Square};
 
 use super::Chess;
 use crate::eval::{Handcrafted, KING_SAFETY_TERM, Phase, Tapered, Term};
-use crate::game::{Key, Side};
+use crate::game::{Game, Key, Score, Side};
 
 impl Handcrafted for Chess {
     type Pawns = [pawns::Pawns; 2];
@@ -52,6 +52,14 @@ impl Handcrafted for Chess {
 
     fn winning_chances(&self, leader: Side) -> i32 {
         material::winning_chances(self, leader)
+    }
+
+    /// Against a bare king the network sees only that every move wins, so the written terms take over.
+    #[inline]
+    fn amend(&self, score: Score) -> Score {
+        let Some(hunter) = Side::BOTH.into_iter().find(|&side| king::is_hunting(self, side)) else { return score };
+        let Tapered(_, lead) = self.material(hunter) + king::mating(self, hunter) * 2;
+        Score::estimate(if hunter == self.mover() { lead } else { -lead })
     }
 }
 

@@ -1,15 +1,16 @@
 //! Marid's speed beside other engines in the same run: `cargo bench --bench peers -- [MARID [OTHER_BUILD]]`.
 //!
-//! The peers are `stockfish` and `fairy-stockfish`, from the `PATH`. Engines take turns, so that noise hits all alike.
+//! The peers are `stockfish`, `fairy-stockfish` and `dame`, from the `PATH`. Engines take turns, so that noise hits all
+//! alike.
 
-use std::io::Result;
 use std::time::{Duration, Instant};
 
-use marid::cluster::Process;
-use marid::game::Setup;
-use marid::protocol::uci::{Dialect, Reply};
+use anyhow::Result;
+use marid::engine::{Choice, Engine, GameKind, Limits, Request, Setup};
+use marid::internals::cluster::{Process, Remote};
+use marid::internals::protocol::uci::{Dialect, Reply};
 
-const MOVE_TIME: &str = "go movetime 400";
+const MOVE_TIME: Duration = Duration::from_millis(400);
 /// Positions are taken at these plies of a game that Marid plays against itself.
 const PLIES: [usize; 10] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90];
 const KIWIPETE: &str = "position fen r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
@@ -53,7 +54,7 @@ impl Peer {
 
     /// The nodes and seconds of one search, as its last full report gives them.
     fn search(&mut self, position: &str) -> Result<[f64; 2]> {
-        let (lines, _) = self.ask(&[position, MOVE_TIME], "bestmove")?;
+        let (lines, _) = self.ask(&[position, &format!("go movetime {}", MOVE_TIME.as_millis())], "bestmove")?;
         let info =
             |line: &String| if let Reply::Info(info) = Reply::parse(line, self.dialect) { Some(info) } else { None };
         Ok(lines.iter().rev().find_map(info).map_or([0.0; 2], |info| [info.nodes as f64, info.time.as_secs_f64()]))
@@ -80,6 +81,27 @@ fn search_speeds(dialect: Dialect, engines: &[(&str, usize)]) -> Result<()> {
             first / speed
         );
     }
+    Ok(())
+}
+
+fn draughts_speeds(marid: &str) -> Result<()> {
+    let mut engines = [Remote::start(marid, GameKind::Draughts)?, Remote::start("dame hub", GameKind::Draughts)?];
+    let request = |setup: &Setup, limits| Request { setup: setup.clone(), limits, ..Request::default() };
+    let (mut setup, mut totals) = (Setup::default(), [[0.0; 2]; 2]);
+    for ply in 0..=PLIES[PLIES.len() - 1] {
+        for (engine, total) in engines.iter_mut().zip(&mut totals).filter(|_| PLIES.contains(&ply)) {
+            engine.new_game();
+            let answer = engine.think(request(&setup, Limits { move_time: Some(MOVE_TIME), ..Limits::default() }))?;
+            let info = answer.info.unwrap_or_default();
+            *total = [total[0] + info.nodes as f64, total[1] + info.time.as_secs_f64()];
+        }
+        engines[0].new_game();
+        let answer = engines[0].think(request(&setup, Limits { nodes: Some(20_000), ..Limits::default() }))?;
+        let Choice::Move(mv) = answer.choice else { break };
+        setup.moves.push(mv);
+    }
+    let [ours, theirs] = totals.map(|[nodes, seconds]| nodes / seconds);
+    println!("hub: {ours:.0} nps against dame's {theirs:.0}, {:.2}x", ours / theirs);
     Ok(())
 }
 
@@ -118,5 +140,6 @@ fn main() -> Result<()> {
         search_speeds(dialect, &ours.chain([(peer, 1), (builds[0].as_str(), 2)]).collect::<Vec<_>>())?;
         latencies(&builds[0], dialect)?;
     }
+    draughts_speeds(&builds[0])?;
     perft_speeds(&builds[0])
 }

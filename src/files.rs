@@ -1,20 +1,27 @@
 //! Reading small files, and writing files so that a kill or a full disk leaves the earlier one whole.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use crate::text;
 
-/// The most that [`read_text`] reads.
-const MAX_TEXT_BYTES: u64 = 16 << 20;
+/// The limit on a file of text that is read whole, unless its kind has another.
+pub const MOST_TEXT_BYTES: u64 = 16 << 20;
 
 /// A file that people write, in whichever encoding they saved it.
-pub fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if std::fs::File::open(path)?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_TEXT_BYTES {
-        return Err(io::Error::other(format!("the file is over {} MiB", MAX_TEXT_BYTES >> 20)));
+pub fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+    read(path, most_bytes).map(|bytes| text::decode(&bytes))
+}
+
+/// A whole file. One that is too large is refused unread, or if it is a pipe, as soon as that shows.
+pub fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+        let (count, unit) = if most_bytes < 1 << 20 { (most_bytes >> 10, "KiB") } else { (most_bytes >> 20, "MiB") };
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("the file is over {count} {unit}")));
     }
-    Ok(text::decode(&bytes))
+    Ok(bytes)
 }
 
 /// Replaces the file at `path` with what `write` produces, all at once or not at all.
@@ -23,11 +30,10 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let existing = target.metadata().ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return write(&mut std::fs::File::options().write(true).open(path)?);
+        return write(&mut File::options().write(true).open(path)?);
     }
-    let draft = tempfile::Builder::new()
-        .prefix(".marid-")
-        .make_in(directory_of(&target), |draft| std::fs::File::create_new(draft))?;
+    let draft =
+        tempfile::Builder::new().prefix(".marid-").make_in(directory_of(&target), |draft| File::create_new(draft))?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions())?;
     }
@@ -46,6 +52,11 @@ pub fn can_be_written(path: &Path) -> bool {
 
 fn directory_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether a file's name ends in one of `extensions`, in any case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 /// Whether two paths lead to one existing file.

@@ -1,26 +1,29 @@
 //! Marid, an engine for chess, shogi and draughts.
 //!
-//! [`engine`] is the way in for other programs. `docs/architecture.md` is the map of the rest.
+//! [`engine`] is the library, and starts with an example. [`cli::main`] is the whole program.
+//! `docs/architecture.md` is the map of the source.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
-pub mod book;
-pub mod chess;
+mod book;
+mod chess;
 pub mod cli;
-pub mod cluster;
-pub mod draughts;
-pub mod endgame;
+mod cluster;
+mod draughts;
+mod endgame;
 pub mod engine;
-pub mod eval;
-pub mod files;
-pub mod frontend;
-pub mod game;
-pub mod memory;
-pub mod network;
-pub mod options;
-pub mod protocol;
-pub mod record;
-pub mod search;
-pub mod shogi;
-pub mod study;
-pub mod text;
-pub mod tools;
+mod eval;
+mod files;
+mod frontend;
+mod game;
+#[doc(hidden)]
+pub mod internals;
+mod memory;
+mod network;
+mod options;
+mod protocol;
+mod record;
+mod search;
+mod shogi;
+mod study;
+mod text;
+mod tools;

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
-use marid::game::{Game, Notation};
-use marid::shogi::Shogi;
+use marid::engine::Notation;
+use marid::internals::game::Game;
+use marid::internals::shogi::Shogi;
 use tempfile::TempDir;
 
 use crate::common::{Finished, run, shared};
@@ -258,7 +259,7 @@ fn a_large_db_is_probed_on_disk_whether_or_not_it_is_sorted() {
         for _ in 0..20 {
             let Some(mv) = rng.choice(position.legal_moves()) else { break };
             let sfen = position.write(Notation::Native).rsplit_once(' ').unwrap().0.to_owned();
-            pages.insert(sfen, position.write_move(mv, Notation::Native, &marid::shogi::Rules::default()));
+            pages.insert(sfen, position.write_move(mv, Notation::Native, &marid::internals::shogi::Rules::default()));
             position = position.play(mv);
         }
     }
@@ -341,7 +342,7 @@ fn python_chess_and_polyglot_agree_with_us() {
     };
     let polyglot = |arguments: &[&str]| output("/usr/games/polyglot", arguments);
     let walk = |book: &str| -> BTreeSet<String> {
-        let python = std::env::var("PYTHON").unwrap_or("python3".to_owned());
+        let python = crate::common::python();
         output(&python, &["-c", WALK, book]).lines().map(str::to_owned).collect()
     };
     // Polyglot drops a move that never scored, so every game is made a draw.

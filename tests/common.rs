@@ -57,6 +57,11 @@ pub fn shared(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path)
 }
 
+/// The Python that has the packages of `../shared/tools/requirements.txt`.
+pub fn python() -> String {
+    std::env::var("PYTHON").unwrap_or("python3".to_owned())
+}
+
 /// The GUI's end of a running engine.
 pub struct Gui {
     pub child: Child,
@@ -89,9 +94,14 @@ impl Gui {
 
     /// Every line up to and including the first that starts with `prefix`.
     pub fn until(&mut self, prefix: &str) -> Vec<String> {
+        self.until_one(|line| line.starts_with(prefix))
+    }
+
+    /// Every line up to and including the first that passes a test.
+    pub fn until_one(&mut self, is_last: impl Fn(&str) -> bool) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
-        while !lines.last().is_some_and(|line| line.starts_with(prefix)) {
-            lines.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {prefix:?} after {lines:#?}")));
+        while !lines.last().is_some_and(|line| is_last(line)) {
+            lines.push(self.lines.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("nothing more after {lines:#?}")));
         }
         lines
     }

@@ -103,7 +103,7 @@ fn the_shared_referee_gives_the_same_verdicts() {
         fs::write(&openings, all.lines().take(6).collect::<Vec<_>>().join("\n")).unwrap();
         let both = ["--games", "12", "--openings", &openings, "--to-the-end", "--limit", "nodes=600"];
         let ours = &results(&contest(MARID, &[&both[..], &["--limit", "2:nodes=400"]].concat()))[0];
-        let mut referee = std::process::Command::new(std::env::var("PYTHON").unwrap());
+        let mut referee = std::process::Command::new(crate::common::python());
         referee
             .arg(common::shared("../tools/referee.py"))
             .args([game, MARID, MARID, "--b-limit", "nodes=400"])

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::fs;
 
-use marid::chess::Chess;
-use marid::game::{Game, Key, Notation, Outcome, Side};
-use marid::options::Size;
-use marid::search::Control;
-use marid::search::mate::{self, Effort, Mating, Solution};
-use marid::shogi::{Diagram, Role, Shogi};
+use marid::engine::{Notation, Outcome, Side, Size};
+use marid::internals::chess::Chess;
+use marid::internals::game::{Game, Key};
+use marid::internals::search::Control;
+use marid::internals::search::mate::{self, Effort, Mating, Solution};
+use marid::internals::shogi::{Diagram, Role, Shogi};
 use serde_json::Value;
 
 use crate::common::{Gui, run, shared};

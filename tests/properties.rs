@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use fearless_simd::Level;
-use marid::chess::Chess;
-use marid::draughts::Draughts;
-use marid::eval::{EVALUATION, Evaluation};
-use marid::game::{Game, MoveClass, MoveCode, Notation, Score, Side};
-use marid::network::{Accumulators, HIDDEN_ONE, Network, OUTPUT_ONE};
-use marid::options::Options;
-use marid::search::{Searchable, Tactics};
-use marid::shogi::Shogi;
+use marid::engine::{Notation, Options, Score, Side};
+use marid::internals::chess::{Chess, Rules};
+use marid::internals::draughts::Draughts;
+use marid::internals::eval::{EVALUATION, Evaluation};
+use marid::internals::game::{Game, MoveClass, MoveCode};
+use marid::internals::network::{Accumulators, HIDDEN_ONE, Network, OUTPUT_ONE};
+use marid::internals::search::{Searchable, Tactics, mate::Mating};
+use marid::internals::shogi::Shogi;
 use shakmaty::{CastlingMode, EnPassantMode, Position, fen::Fen, zobrist::Zobrist64};
 
 const CHESS_STARTS: [&str; 4] = [
@@ -53,7 +53,7 @@ fn sorted(texts: impl IntoIterator<Item = String>) -> Vec<String> {
 
 #[test]
 fn chess_agrees_with_shakmaty() {
-    let rules = marid::chess::Rules { chess960: true };
+    let rules = marid::internals::chess::Rules { chess960: true };
     let (mut ours_by_theirs, mut theirs_by_ours) = (HashMap::new(), HashMap::new());
     for (position, mv) in walk::<Chess>(&CHESS_STARTS, 200) {
         let fen = position.write(Notation::Native);
@@ -77,13 +77,29 @@ fn chess_agrees_with_shakmaty() {
 }
 
 #[test]
+fn no_mate_in_one_is_missed_in_chess() {
+    let by_discovery_promotion_and_en_passant = [
+        "R1K4k/6pp/8/8/8/8/8/8 w - - 0 1",
+        "6nb/5Ppk/7p/7P/8/8/8/K7 w - - 0 1",
+        "8/5K2/7p/R2Pp2k/7p/7P/8/8 w - e6 0 1",
+    ];
+    for fen in by_discovery_promotion_and_en_passant {
+        assert!(Chess::read(fen, &Rules::default()).unwrap().mating_move().is_some(), "{fen}");
+    }
+    for (position, _) in walk::<Chess>(&CHESS_STARTS, 200) {
+        let mates = |&mv: &_| position.play(mv).in_check() && position.play(mv).count_moves() == 0;
+        assert_eq!(position.mating_move(), position.legal_moves().into_iter().find(mates), "{position:?}");
+    }
+}
+
+#[test]
 fn shogi_agrees_with_rsshogi() {
     for (position, mv) in walk::<Shogi>(&SHOGI_STARTS, 120) {
         let sfen = position.write(Notation::Native);
         let mut oracle = rsshogi::board::position_from_sfen(&sfen).unwrap();
         let mut theirs = rsshogi::board::MoveList::new();
         rsshogi::movegen::generate_legal_all(&oracle, &mut theirs);
-        let write = |&mv: &_| position.write_move(mv, Notation::Native, &marid::shogi::Rules::default());
+        let write = |&mv: &_| position.write_move(mv, Notation::Native, &marid::internals::shogi::Rules::default());
         assert_eq!(
             sorted(position.legal_moves().iter().map(write)),
             sorted(theirs.iter().map(|mv| mv.to_usi())),
@@ -197,7 +213,7 @@ fn damaged_text_never_panics<G: Game>(starts: &[&str]) {
         let mv = position.read_move(&damage(position.write_move(mv, Notation::Native, &G::Rules::default())));
         assert!(mv.is_none_or(|mv| position.legal_moves().contains(&mv)));
         if let Ok(odd) = G::read(&damage(position.write(Notation::Native)), &G::Rules::default()) {
-            accepted += usize::from(marid::game::perft(&odd, 2, &|| false).is_some());
+            accepted += usize::from(marid::internals::game::perft(&odd, 2, &|| false).is_some());
         }
     }
     assert!(accepted > 100);

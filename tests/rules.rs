@@ -1,8 +1,9 @@
 //! The rules, on positions that programs get wrong.
 
-use marid::chess::{self, Chess};
-use marid::game::{Ending, Game, Line, Notation, PositionError, Reason, Setup, perft};
-use marid::shogi::{self, Declaration, Shogi};
+use marid::engine::{Ending, Notation, PositionError, Reason, Setup};
+use marid::internals::chess::{self, Chess};
+use marid::internals::game::{Game, Line, perft};
+use marid::internals::shogi::{self, Declaration, Shogi};
 use rayon::prelude::*;
 
 use crate::common;

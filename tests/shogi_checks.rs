@@ -1,8 +1,9 @@
 //! What shogi tells the mate solver, against trying every move.
 
-use marid::game::{Game, Notation, Side};
-use marid::search::mate::{Choice, Mating};
-use marid::shogi::{Diagram, Move, Role, Shogi};
+use marid::engine::{Notation, Side};
+use marid::internals::game::Game;
+use marid::internals::search::mate::{Choice, Mating};
+use marid::internals::shogi::{Diagram, Move, Role, Shogi};
 
 fn sorted(mut moves: Vec<Move>) -> Vec<Move> {
     moves.sort_by_key(|&mv| Shogi::encode(mv));

@@ -2,9 +2,8 @@
 
 use std::io::Write;
 
-use marid::engine::GameKind;
-use marid::options::Options;
-use marid::tools::suite::{Attempt, Goal, Problem, Reader};
+use marid::engine::{GameKind, Options};
+use marid::internals::tools::{Attempt, Goal, Problem, Reader};
 
 use crate::common;
 

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use marid::chess::{Chess, Rules};
-use marid::engine::GameKind;
-use marid::eval::Evaluation;
-use marid::game::{Game, Notation};
-use marid::network::Features;
-use marid::options::Options;
-use marid::shogi::Shogi;
-use marid::study::{Reflect, differing_terms};
+use marid::engine::{GameKind, Notation, Options};
+use marid::internals::chess::{Chess, Rules};
+use marid::internals::eval::Evaluation;
+use marid::internals::game::Game;
+use marid::internals::network::Features;
+use marid::internals::shogi::Shogi;
+use marid::internals::study::{Reflect, differing_terms};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -342,7 +341,7 @@ fn stockfish_is_tested_and_python_chess_reads_the_analysis() {
     let script = "import chess, sys
 lines = [chess.Board.from_epd(line)[1] for line in open(sys.argv[1])]
 print(len(lines), sum(line['pm'] in line['bm'] for line in lines))";
-    let python = std::env::var("PYTHON").unwrap_or("python3".to_owned());
+    let python = crate::common::python();
     let output = std::process::Command::new(python).args(["-c", script, &out]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), format!("{} {}", report["positions"], report["solved"]));
     assert!(report["solved"].as_u64() > report["unsolved"].as_u64());

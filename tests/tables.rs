@@ -6,12 +6,11 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
-use marid::chess::{Chess, Rules};
-use marid::draughts::{self, Draughts};
-use marid::endgame::own::{Layout, Retrograde};
-use marid::endgame::{Distance, Guide, TABLEBASE_PATH, Tabled, Tables};
-use marid::game::{Game, Line, Notation, Outcome, Side};
-use marid::options::Options;
+use marid::engine::{Notation, Options, Outcome, Side};
+use marid::internals::chess::{Chess, Rules};
+use marid::internals::draughts::{self, Draughts};
+use marid::internals::endgame::{Distance, Guide, Layout, Retrograde, TABLEBASE_PATH, Tabled, Tables};
+use marid::internals::game::{Game, Line};
 use shakmaty::{Bitboard, Role};
 
 use crate::common::{Finished, run, shared};
@@ -303,7 +302,7 @@ fn a_damaged_gaviota_file_gives_no_wrong_value() {
 #[ignore = "needs python-chess"]
 fn gaviota_entries_are_found_where_python_chess_finds_them() {
     let directory = tempfile::tempdir().unwrap();
-    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let python = crate::common::python();
     let output = Command::new(python).arg("tests/tables_gaviota.py").arg(directory.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let (tables, rows) = (open::<Chess>(directory.path()), String::from_utf8(output.stdout).unwrap());

@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use marid::chess::{Chess, Rules};
-use marid::draughts::{self, Draughts};
-use marid::game::{Game, Line, Notation, Reason};
+use marid::engine::{Notation, Reason};
+use marid::internals::chess::{Chess, Rules};
+use marid::internals::draughts::{self, Draughts};
+use marid::internals::game::{Game, Line};
 
 use crate::common::{Gui, marid, run, shared};
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use marid::chess::Chess;
-use marid::network::{Features, Network, NetworkError};
+use marid::internals::chess::Chess;
+use marid::internals::network::{Features, Network, NetworkError};
 
 use crate::common::{self, Gui, run};
 
@@ -51,8 +51,8 @@ fn any_engine_can_teach() {
 #[cfg(unix)]
 #[test]
 fn a_judges_scores_replace_the_teachers() {
-    use marid::game::Score;
-    use marid::tools::corpus::{Corpus, ScoredGame};
+    use marid::engine::Score;
+    use marid::internals::tools::{Corpus, ScoredGame};
 
     // The judge likes White, so a score that lands on the wrong ply shows.
     let (directory, out) = scratch("games");

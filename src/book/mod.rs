@@ -15,11 +15,12 @@ use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use coach::{Advice, BOOK_DEPTH, BOOK_FILE, Coach, OWN_BOOK};
+pub use coach::{BOOK_DEPTH, BOOK_FILE, Coach, OWN_BOOK};
 pub use draft::{Contents, Draft, Entry, Sample};
 pub use stats::{Mark, Stats, percentages};
 pub use storage::Storage;
 
+use crate::files::has_extension;
 use crate::game::{Game, Key, MoveCode, Ply};
 
 /// The extensions of formats that their makers have not published, and whose they are.
@@ -77,14 +78,9 @@ pub enum BookError {
     Damaged(String),
 }
 
-/// Whether `path` ends in `extension`, in any case.
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 /// Refuses the name of a book in a closed format.
 pub fn ensure_open_format(path: &Path) -> Result<(), BookError> {
-    let closed = CLOSED_FORMATS.iter().find(|(extension, _)| has_extension(path, extension));
+    let closed = CLOSED_FORMATS.iter().find(|(extension, _)| has_extension(path, &[extension]));
     closed.map_or(Ok(()), |(_, maker)| Err(BookError::Closed(maker)))
 }
 

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 
-use super::{Context, WrongCall, say, warn, with_jobs};
-use crate::book::{Book, Bookable, Contents, Draft, Format, ensure_open_format, has_extension, percentages};
+use super::{Context, WrongCall, check_output, say, warn, with_jobs};
+use crate::book::{Book, Bookable, Contents, Draft, Format, ensure_open_format, percentages};
 use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
 use crate::files;
@@ -129,10 +129,8 @@ impl BuildArguments {
         let Self { inputs, out, anti, no_gambits, jobs, filter } = self;
         let wrong = |cause: &dyn std::fmt::Display| WrongCall(format!("{}: {cause}", out.display()));
         ensure_open_format(&out).map_err(|error| wrong(&error))?;
-        if inputs.iter().chain(&anti).any(|input| files::are_same(input, &out)) {
-            return Err(wrong(&"it is one of the inputs").into());
-        }
-        let named = GameKind::ALL.into_iter().find(|&game| has_extension(&out, extension(game)));
+        check_output(&out, inputs.iter().chain(&anti))?;
+        let named = GameKind::ALL.into_iter().find(|&game| files::has_extension(&out, &[extension(game)]));
         let game = game.or_else(|| inputs.iter().find_map(|input| game_of_input(input))).or(named).unwrap_or_default();
         if named.is_some_and(|named| named != game) {
             return Err(wrong(&format!("a book for {game} is a .{} file", extension(game))).into());

@@ -1,7 +1,7 @@
 //! Finding and reading the config file.
 
 use std::env;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use nom::branch::alt;
@@ -12,8 +12,8 @@ use nom::sequence::{delimited, separated_pair};
 use nom::{IResult, Parser};
 
 use crate::engine::GameKind;
+use crate::files;
 use crate::frontend::{Assignment, Origin, Settings};
-use crate::text;
 
 const NAMES: [&str; 4] = [".maridrc", "marid.rc", ".djinnrc", "djinn.rc"];
 /// Each names a directory to look in, or the file itself.
@@ -38,14 +38,12 @@ pub fn is_in_working_directory(path: &Path) -> bool {
 
 /// Adds a file's values to `settings`, with a notice for each line that is not understood.
 pub fn read(path: &Path, settings: &mut Settings) -> io::Result<()> {
-    let (path, mut bytes) = (std::path::absolute(path)?, Vec::new());
-    if std::fs::File::open(&path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        return Err(io::Error::other(format!("a config file may have {MAX_BYTES} bytes at most")));
-    }
+    let path = std::path::absolute(path)?;
+    let text = files::read_text(&path, MAX_BYTES)?;
     settings.notices.push(format!("read the config file {}", path.display()));
     // A section's values are for its game; those under an unknown one are for none.
     let (mut games, mut assignments) = (Ok(None), Vec::new());
-    for (line, number) in text::decode(&bytes).replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
         let origin = Origin::File(path.clone(), number);
         match (parse(line), games) {
             (Some(Entry::Section(name)), _) => {

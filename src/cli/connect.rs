@@ -1,6 +1,5 @@
 //! `connect`.
 
-use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,10 +8,10 @@ use clap::Args;
 
 use super::{Context, WrongCall, say, seconds, warn};
 use crate::engine::GameKind;
+use crate::files;
 use crate::frontend::csa::{self, Account, News};
 use crate::game::Outcome;
 use crate::protocol::csa::{PASSWORD_VARIABLE, PORT};
-use crate::text;
 
 const MOST_PASSWORD_BYTES: u64 = 4096;
 
@@ -91,13 +90,9 @@ impl Arguments {
             let missing = |_| format!("the password must be in {PASSWORD_VARIABLE}, or in the file of --password-file");
             return std::env::var(PASSWORD_VARIABLE).map(|password| password.trim().to_owned()).map_err(missing);
         };
-        let mut bytes = Vec::new();
-        let read =
-            std::fs::File::open(path).and_then(|file| file.take(MOST_PASSWORD_BYTES + 1).read_to_end(&mut bytes));
-        match read.map_err(|error| format!("{}: {error}", path.display()))? as u64 {
-            ..=MOST_PASSWORD_BYTES => Ok(text::decode(&bytes).trim().to_owned()),
-            _ => Err(format!("{} is too long for a password", path.display())),
-        }
+        let text =
+            files::read_text(path, MOST_PASSWORD_BYTES).map_err(|error| format!("{}: {error}", path.display()))?;
+        Ok(text.trim().to_owned())
     }
 }
 

@@ -95,8 +95,8 @@ enum Command {
     Tuning(tuning::Command),
     /// Fit the classic evaluation to records of games
     Learn(learning::Arguments),
-    /// List every option, as a Markdown table
-    Options,
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
@@ -145,7 +145,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Match(arguments)) => arguments.run(&context),
         Some(Command::Tuning(command)) => command.run(&context),
         Some(Command::Learn(arguments)) => arguments.run(&context),
-        Some(Command::Options) => say(&manual::options_table()),
+        Some(Command::Manual(command)) => command.run(),
     }
 }
 

@@ -11,11 +11,11 @@ use serde::Deserialize;
 
 use super::{WrongCall, say};
 use crate::engine::{GameKind, with_game};
+use crate::files;
 use crate::game::Key;
 use crate::record::Input;
 use crate::tools::corpus::Corpus;
-use crate::tools::suite::{Report, Row};
-use crate::{files, text};
+use crate::tools::suite::{MOST_REPORT_BYTES, Report, Row};
 
 /// The `index`th of `count` parts of a job, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +130,7 @@ impl MergeArguments {
         let Some(out) = &self.out else {
             return say(if self.json { serde_json::to_string(&report)? } else { report.to_string() }.trim_end());
         };
-        let is_json = self.json || out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        let is_json = self.json || files::has_extension(out, &["json"]);
         let text = if is_json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
         files::replace(out, |file| file.write_all(text.as_bytes()))
             .with_context(|| format!("cannot write {}", out.display()))?;
@@ -145,7 +145,7 @@ fn is_corpus(path: &Path) -> bool {
 
 impl Part {
     fn read(path: &Path) -> Result<Self> {
-        let text = text::decode(&std::fs::read(path).with_context(|| path.display().to_string())?);
+        let text = files::read_text(path, MOST_REPORT_BYTES).with_context(|| path.display().to_string())?;
         let advice =
             || format!("{} is not the JSON of a run (annotated games are joined by `convert`)", path.display());
         let part: Self = serde_json::from_str(&text).with_context(advice)?;

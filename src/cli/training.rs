@@ -7,10 +7,11 @@ use anyhow::{Context as _, Result, ensure};
 use clap::{Args, Subcommand};
 
 use super::shard::Shard;
-use super::{Context, WrongCall, name_and_value, say, with_jobs};
+use super::{Context, check_output, name_and_value, say, with_jobs};
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind, with_game};
 use crate::eval::Evaluation;
+use crate::files;
 use crate::game::{Line, Ply, Score};
 use crate::network::LANES;
 use crate::options::{FromOptions, Options, Size};
@@ -19,12 +20,12 @@ use crate::search::{Limits, Method, Searchable, Searcher, Table};
 use crate::tools::corpus::Corpus;
 use crate::tools::datagen::{Datagen, Outsider, Recipe, SelfPlay, Teacher};
 use crate::tools::train::{Epoch, Training};
-use crate::{files, text};
 
 const DEFAULT_DEPTH: i32 = 5;
 /// Small enough to stay in the CPU's cache, and ample for a shallow search.
 const SELF_PLAY_TABLE: Size = Size::megabytes(2);
 const MAX_WIDTH: usize = 8192;
+const MOST_OPENING_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -177,7 +178,7 @@ impl DatagenArguments {
 }
 
 fn read_openings<G: Searchable>(path: &Path, rules: &G::Rules) -> Result<Vec<G>> {
-    let text = text::decode(&std::fs::read(path).with_context(|| path.display().to_string())?);
+    let text = files::read_text(path, MOST_OPENING_BYTES).with_context(|| path.display().to_string())?;
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
     let read = |(line, number): (&str, usize)| {
         G::read(line.trim_start_matches("sfen "), rules).with_context(|| format!("{}, line {number}", path.display()))
@@ -190,9 +191,7 @@ fn read_openings<G: Searchable>(path: &Path, rules: &G::Rules) -> Result<Vec<G>>
 
 impl TrainArguments {
     fn run(&self) -> Result<()> {
-        if self.data.iter().any(|data| files::are_same(data, &self.out)) {
-            return Err(WrongCall(format!("{} is one of the data files", self.out.display())).into());
-        }
+        check_output(&self.out, &self.data)?;
         let corpora = self.data.iter().map(|path| Corpus::read(path)).collect::<Result<Vec<_>>>()?;
         let name = corpora[0].game();
         ensure!(corpora.iter().all(|corpus| corpus.game() == name), "the files are not all of one game");

@@ -74,7 +74,10 @@ impl Subject {
 }
 
 fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    files::read_text(path).map_err(Into::into).and_then(|text| parse(&text)).with_context(|| path.display().to_string())
+    files::read_text(path, files::MOST_TEXT_BYTES)
+        .map_err(Into::into)
+        .and_then(|text| parse(&text))
+        .with_context(|| path.display().to_string())
 }
 
 /// An engine whose moves come from its search alone.

@@ -19,4 +19,4 @@ mod tactics;
 pub use board::{Draughts, Role};
 pub use moves::Move;
 pub use rules::Rules;
-pub use square::{Bitboard, Direction, Square, Squares};
+pub use square::{Bitboard, Direction, Square};

@@ -19,11 +19,6 @@ pub fn files_in(directory: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Whether a file's name ends in one of `extensions`, in any case.
-pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

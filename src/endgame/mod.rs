@@ -18,7 +18,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 pub use distance::Distance;
-pub use folders::{files_in, has_extension, split as directories};
+pub use folders::{files_in, split as directories};
 pub use guide::{Guide, Ruling, SWINDLE};
 pub use tables::{CACHE, TABLEBASE_PATH, Tables, USE_TABLES};
 

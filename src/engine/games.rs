@@ -64,13 +64,13 @@ impl GameKind {
     }
 
     /// The game whose records a file holds.
-    pub fn of_records(input: &Input) -> Option<Self> {
+    pub(crate) fn of_records(input: &Input) -> Option<Self> {
         let evidence = |game| Some((with_game!(game, G => input.evidence::<G>())?, game));
         Self::ALL.into_iter().filter_map(evidence).min_by_key(|&(evidence, _)| Reverse(evidence)).map(|(_, game)| game)
     }
 
     /// Its own protocol.
-    pub fn protocol(self) -> Protocol {
+    pub(crate) fn protocol(self) -> Protocol {
         match self {
             Self::Chess => Protocol::Uci(Dialect::Uci),
             Self::Shogi => Protocol::Uci(Dialect::Usi),
@@ -79,12 +79,12 @@ impl GameKind {
     }
 
     /// The game that a protocol begins with.
-    pub fn spoken_in(protocol: Protocol) -> Self {
+    pub(crate) fn spoken_in(protocol: Protocol) -> Self {
         Self::ALL.into_iter().find(|game| game.protocol() == protocol).unwrap_or_default()
     }
 
     /// The dialect of UCI that counts the length of a mate as its players do: in moves, or in plies.
-    pub fn dialect(self) -> Dialect {
+    pub(crate) fn dialect(self) -> Dialect {
         if self == Self::Shogi { Dialect::Usi } else { Dialect::Uci }
     }
 

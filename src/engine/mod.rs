@@ -1,8 +1,7 @@
 //! The engine as front ends and other programs see it: commands in, events out, and the same for every game.
 //!
 //! ```
-//! use marid::engine::{Choice, GameKind, Limits, Request};
-//! use marid::game::Setup;
+//! use marid::engine::{Choice, GameKind, Limits, Request, Setup};
 //!
 //! let mut engine = GameKind::Chess.engine()?;
 //! let setup = Setup { start: None, moves: ["f2f3", "e7e5", "g2g4"].map(String::from).to_vec() };
@@ -24,12 +23,14 @@ use std::time::Duration;
 
 pub use games::GameKind;
 pub(crate) use games::with_game;
-pub use local::{Local, THREADS};
-pub use skill::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
+pub(crate) use local::{Local, THREADS};
+pub(crate) use skill::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
 
-use crate::book::Stats;
-use crate::game::{Arbiter, Outcome, Setup, SetupError, Side};
-use crate::options::{OptionError, Options};
+pub use crate::book::{Mark, Stats};
+pub use crate::game::{
+    Arbiter, Bound, Ending, Notation, Outcome, Ply, PositionError, Reason, Score, Setup, SetupError, Side,
+};
+pub use crate::options::{Kind, OptionError, Options, Size, Spec, Value};
 pub use crate::protocol::uci::Info;
 pub use crate::search::mate::Solution;
 pub use crate::search::{Clock, Limits};

@@ -48,7 +48,7 @@ impl Weights {
 
     /// These weights, as far as a file does not have others.
     pub fn overridden<G: Features>(mut self, path: &Path) -> Result<Self, String> {
-        let text = files::read_text(path).map_err(|error| error.to_string())?;
+        let text = files::read_text(path, files::MOST_TEXT_BYTES).map_err(|error| error.to_string())?;
         let contents = read::<G>(&text)?;
         let weight = |opening: i32, end: i32| {
             let fits = [opening, end].iter().all(|weight| (-MOST_WEIGHT..=MOST_WEIGHT).contains(weight));

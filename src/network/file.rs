@@ -1,9 +1,10 @@
 //! Network files. `docs/formats.md` gives the layout.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::{Features, Network};
+use crate::files;
 
 const MAGIC: &[u8; 8] = b"MARIDNET";
 const VERSION: u32 = 1;
@@ -19,9 +20,6 @@ pub enum NetworkError {
     /// It is some other kind of file.
     #[error("this is not a Marid network")]
     Foreign,
-    /// It is over the limit on size.
-    #[error("the file is over {} MB", MAX_FILE_BYTES >> 20)]
-    TooLarge,
     /// A later release wrote it.
     #[error("the network has format version {0}, and this program reads version {VERSION}")]
     Version(u32),
@@ -39,13 +37,7 @@ pub enum NetworkError {
 impl Network {
     /// Reads a network file.
     pub fn load<G: Features>(path: &Path) -> Result<Self, NetworkError> {
-        let file = std::fs::File::open(path)?;
-        if file.metadata()?.len() > MAX_FILE_BYTES {
-            return Err(NetworkError::TooLarge);
-        }
-        let mut bytes = Vec::new();
-        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-        Self::from_bytes::<G>(&bytes)
+        Self::from_bytes::<G>(&files::read(path, MAX_FILE_BYTES)?)
     }
 
     /// Reads the contents of a network file.

@@ -2,19 +2,6 @@
 //!
 //! An [`Input`] opens a path as one or more [`Source`]s of decoded lines. A [`Format`] cuts those into [`Raw`] records,
 //! which is cheap and serial, and reads each into a [`Record`], which any thread can do.
-//!
-//! ```no_run
-//! use marid::chess::Chess;
-//! use marid::record::Input;
-//!
-//! for record in Input::open("games.pgn.zst".as_ref())?.records::<Chess>() {
-//!     match record {
-//!         Ok(record) => println!("{} plies", record.moves().count()),
-//!         Err(fault) => eprintln!("{fault}"),
-//!     }
-//! }
-//! # Ok::<(), marid::record::Fault>(())
-//! ```
 
 mod archive;
 mod encoding;

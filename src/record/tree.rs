@@ -36,7 +36,7 @@ impl<G: Recorded> Record<G> {
 
     /// The moves of the main line, each with the position it was played in, as far as the first pass.
     pub fn moves(&self) -> impl Iterator<Item = (G, G::Move)> {
-        self.main.walk(self.start).map_while(|(position, step)| Some((position, step.action.as_move()?)))
+        self.main.walk(self.start).map_while(|(position, step)| Some((position, step.action.into_move()?)))
     }
 
     /// The position at the end of the main line.
@@ -138,7 +138,7 @@ pub enum Action<M> {
 
 impl<M> Action<M> {
     /// The move, if it is one.
-    pub fn as_move(self) -> Option<M> {
+    pub fn into_move(self) -> Option<M> {
         if let Self::Move(mv) = self { Some(mv) } else { None }
     }
 }

@@ -25,4 +25,4 @@ pub use diagram::Diagram;
 pub use moves::{Move, Origin};
 pub use piece::Role;
 pub use rules::{MAX_MOVES_TO_DRAW, Rules};
-pub use square::{Bitboard, Square, Squares};
+pub use square::{Bitboard, Square};

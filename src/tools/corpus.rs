@@ -1,7 +1,7 @@
 //! Files of training games, which `datagen` appends to and `train` reads. `docs/formats.md` gives the layout.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -93,13 +93,16 @@ pub struct Corpus {
 impl Corpus {
     /// Reads a file and checks every game in it. A last game that a kill cut short is left out.
     pub fn read(path: &Path) -> Result<Self> {
-        let parse = || Self::parse(fs::read(path)?);
+        let parse = || Self::parse(&File::open(path)?);
         parse().with_context(|| path.display().to_string())
     }
 
-    fn parse(mut bytes: Vec<u8>) -> Result<Self> {
-        ensure!(bytes.len() >= HEADER_BYTES && bytes.starts_with(MAGIC), "this is not a file of training games");
+    fn parse(mut file: &File) -> Result<Self> {
+        let mut bytes = Vec::new();
+        file.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() == HEADER_BYTES && bytes.starts_with(MAGIC), "this is not a file of training games");
         ensure!(bytes[8..12] == VERSION.to_le_bytes(), "the file's format is newer than this program");
+        file.read_to_end(&mut bytes)?;
         let game = String::from_utf8_lossy(&bytes[12..HEADER_BYTES]).trim_end_matches('\0').to_owned();
         let mut rest = &bytes[HEADER_BYTES..];
         while let Some((&[a, b, c, d, ref checksum @ ..], after)) = rest.split_first_chunk::<FRAME_BYTES>() {
@@ -149,15 +152,13 @@ pub struct CorpusWriter {
 impl CorpusWriter {
     /// Creates the file, or goes on after its last whole game.
     pub fn open<G: Game>(path: &Path) -> Result<Self> {
-        use std::io::{Read, Seek, SeekFrom};
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         file.try_lock().context("another program is writing to the file")?;
-        let mut bytes = Vec::new();
-        if file.read_to_end(&mut bytes)? == 0 {
-            bytes = header(G::NAME);
-            file.write_all(&bytes)?;
+        if file.metadata()?.len() == 0 {
+            file.write_all(&header(G::NAME))?;
+            file.rewind()?;
         }
-        let corpus = Corpus::parse(bytes)?;
+        let corpus = Corpus::parse(&file)?;
         ensure!(corpus.game == G::NAME, "the file holds games of {}, not {}", corpus.game, G::NAME);
         file.set_len((HEADER_BYTES + corpus.frames.len()) as u64)?;
         file.seek(SeekFrom::End(0))?;

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::scripted::Scripts;
 use super::{cluster, real};
-use marid::chess::Chess;
-use marid::game::Game;
+use marid::internals::chess::Chess;
+use marid::internals::game::Game;
 
 fn eventually(mut holds: impl FnMut() -> bool) -> bool {
     (0..3000).any(|_| {

@@ -3,10 +3,9 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use marid::cluster::Remote;
-use marid::engine::{Choice, Clock, Engine, Event, GameKind, Limits, Listener, Mode, Request, Solution};
-use marid::game::Setup;
-use marid::protocol::Protocol;
+use marid::engine::{Choice, Clock, Engine, Event, GameKind, Limits, Listener, Mode, Request, Setup, Solution};
+use marid::internals::cluster::Remote;
+use marid::internals::protocol::Protocol;
 
 use super::real;
 

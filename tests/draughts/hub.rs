@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use marid::game::{Game, Notation, Score, Setup};
-use marid::protocol::hub::{Command, Go, Level, Reply};
+use marid::engine::{Notation, Score, Setup};
+use marid::internals::game::Game;
+use marid::internals::protocol::hub::{Command, Go, Level, Reply};
 
 use super::read;
 use crate::common::{Gui, marid};

@@ -10,8 +10,8 @@ mod tools;
 use std::path::Path;
 
 use fastrand::Rng;
-use marid::draughts::{Draughts, Rules};
-use marid::game::{Game, Line};
+use marid::internals::draughts::{Draughts, Rules};
+use marid::internals::game::{Game, Line};
 
 use crate::common::{self, Finished};
 

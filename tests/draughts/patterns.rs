@@ -1,10 +1,10 @@
 //! The pattern file of the classic evaluation, and the simple evaluation.
 
-use marid::draughts::{Draughts, Rules};
-use marid::eval::{Evaluation, Evaluator};
-use marid::game::{Line, Side};
-use marid::options::{OptionError, Options};
-use marid::study::asymmetries;
+use marid::engine::{OptionError, Options, Side};
+use marid::internals::draughts::{Draughts, Rules};
+use marid::internals::eval::{Evaluation, Evaluator};
+use marid::internals::game::Line;
+use marid::internals::study::asymmetries;
 
 use super::{name_of, random_games, read};
 

@@ -1,7 +1,7 @@
 //! Reading and writing PDN, through the real program.
 
-use marid::draughts::Rules;
-use marid::game::Arbiter;
+use marid::engine::Arbiter;
+use marid::internals::draughts::Rules;
 
 use super::{clean, random_games, run_on};
 

@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
-use marid::draughts::Rules;
-use marid::game::{Arbiter, Game, Reason};
+use marid::engine::{Arbiter, Reason};
+use marid::internals::draughts::Rules;
+use marid::internals::game::Game;
 
 use super::{clean, name_of, random_games, run_on};
 use crate::common::{run, shared};
@@ -33,7 +34,7 @@ fn py_draughts_ends_each_game_at_the_same_ply() {
     let line = |game: &dyn Arbiter| format!("{} moves {}\n", game.setup().start.unwrap(), game.setup().moves.join(" "));
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), games.iter().map(|game| line(game)).collect::<String>()).unwrap();
-    let python = std::env::var_os("PYTHON").unwrap_or("python3".into());
+    let python = crate::common::python();
     let output = Command::new(python).args(["-c", PY_DRAUGHTS]).arg(file.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let ours = games.iter().map(|game| {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use marid::draughts::{Bitboard, Draughts, Role, Rules, Square};
-use marid::game::{Ending, Game, Line, Notation, Reason, Setup, perft};
-use marid::record::{MoveError, Recorded};
+use marid::engine::{Ending, Notation, Reason, Setup};
+use marid::internals::draughts::{Bitboard, Draughts, Role, Rules, Square};
+use marid::internals::game::{Game, Line, perft};
+use marid::internals::record::{MoveError, Recorded};
 
 use super::{STARTS, random_games, read};
 

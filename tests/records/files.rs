@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 
 use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
-use marid::record::{MAX_LINE_BYTES, MAX_RECORD_BYTES};
+use marid::internals::record::{MAX_LINE_BYTES, MAX_RECORD_BYTES};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use super::pgn::SAMPLE;

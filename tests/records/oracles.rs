@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use marid::chess::Chess;
-use marid::shogi::Shogi;
+use marid::internals::chess::Chess;
+use marid::internals::shogi::Shogi;
 
 use super::round_trips::random_games;
 use super::{convert, moves};
@@ -39,7 +39,7 @@ for text in open(sys.argv[1]).read().split():
 fn python(script: &str, contents: impl AsRef<[u8]>) -> String {
     let file = tempfile::NamedTempFile::new().expect("there is room");
     std::fs::write(&file, contents).expect("there is room");
-    let program = std::env::var_os("PYTHON").expect("$PYTHON is set");
+    let program = crate::common::python();
     let output = Command::new(program).args(["-c", script]).arg(file.path()).output().expect("Python starts");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).expect("moves are ASCII")

@@ -1,6 +1,7 @@
-use marid::chess::Chess;
-use marid::game::{Game, Notation, Outcome};
-use marid::record::{Input, MAX_NESTING, MoveError, Recorded};
+use marid::engine::{Notation, Outcome};
+use marid::internals::chess::Chess;
+use marid::internals::game::Game;
+use marid::internals::record::{Input, MAX_NESTING, MoveError, Recorded};
 
 use super::{assert_skipped, convert, moves};
 

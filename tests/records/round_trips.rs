@@ -1,9 +1,10 @@
 //! Properties of random games, and of randomly damaged files.
 
-use marid::chess::Chess;
-use marid::game::{Game, Line, Notation};
-use marid::record::Recorded;
-use marid::shogi::Shogi;
+use marid::engine::Notation;
+use marid::internals::chess::Chess;
+use marid::internals::game::{Game, Line};
+use marid::internals::record::Recorded;
+use marid::internals::shogi::Shogi;
 use shakmaty::san::SanPlus;
 use shakmaty::{CastlingMode, Position};
 

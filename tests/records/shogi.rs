@@ -1,6 +1,6 @@
-use marid::game::Game;
-use marid::record::{MoveError, Recorded};
-use marid::shogi::Shogi;
+use marid::internals::game::Game;
+use marid::internals::record::{MoveError, Recorded};
+use marid::internals::shogi::Shogi;
 
 use super::{assert_skipped, convert, moves};
 

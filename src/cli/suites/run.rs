@@ -1,7 +1,7 @@
 //! Running suites and saving the results, whoever solves them.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
@@ -91,7 +91,7 @@ impl RunArguments {
         self.out.iter().try_for_each(|out| check_output(out, inputs()))?;
         let Some(html) = &self.html else { return Ok(()) };
         let is_page = |input: &&PathBuf| {
-            has_extension(input, "html")
+            files::has_extension(input, &["html"])
                 && input.file_name().is_some_and(|name| files::are_same(input, &html.join(name)))
         };
         if let Some(input) = inputs().find(is_page) {
@@ -103,9 +103,9 @@ impl RunArguments {
     fn save(&self, report: &Report, finished: &[(&Problem, Attempt)]) -> Result<()> {
         let saved = self.out.as_ref().map_or(Ok(()), |out| {
             let written = files::replace(out, |file| {
-                if has_extension(out, "epd") {
+                if files::has_extension(out, &["epd"]) {
                     finished.iter().try_for_each(|(problem, attempt)| writeln!(file, "{}", problem.analysed(attempt)))
-                } else if self.json || has_extension(out, "json") {
+                } else if self.json || files::has_extension(out, &["json"]) {
                     writeln!(file, "{}", serde_json::to_string_pretty(report)?)
                 } else {
                     write!(file, "{report}")
@@ -116,8 +116,4 @@ impl RunArguments {
         let problems: Vec<&Problem> = finished.iter().map(|(problem, _)| *problem).collect();
         saved.and(self.html.as_ref().map_or(Ok(()), |html| suite::write_pages(html, report, &problems)))
     }
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

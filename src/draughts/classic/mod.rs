@@ -3,15 +3,14 @@
 mod grammar;
 mod pattern;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Bitboard, Draughts, Role};
 use crate::eval::{Handcrafted, Patterns, Phase, Tapered, Term};
+use crate::files;
 use crate::game::{Key, Side};
 use crate::options::{OptionError, Options, Setting, Spec};
-use crate::text;
 
 const PATTERN_FILE: Setting<Option<PathBuf>> =
     Setting::path("PatternFile", "The patterns of the classic evaluation, in place of the built-in ones.");
@@ -89,10 +88,5 @@ fn read(path: &Path) -> Result<String, String> {
     if !path.metadata().map_err(|error| error.to_string())?.is_file() {
         return Err("this is not a file".to_owned());
     }
-    let mut bytes = Vec::new();
-    let length = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-    if length.map_err(|error| error.to_string())? as u64 > MAX_FILE_BYTES {
-        return Err(format!("the file is over {} MB", MAX_FILE_BYTES >> 20));
-    }
-    Ok(text::decode(&bytes))
+    files::read_text(path, MAX_FILE_BYTES).map_err(|error| error.to_string())
 }

@@ -9,7 +9,8 @@ use once_cell::sync::OnceCell;
 use super::Retrograde;
 use super::cache::Cache;
 use super::file::{self, BLOCK, Block, EXTENSION, Reader, TableError};
-use crate::endgame::{Distance, Notices, Source, has_extension};
+use crate::endgame::{Distance, Notices, Source};
+use crate::files::has_extension;
 use crate::options::Size;
 
 /// An open file of distances to mate, in blocks of [`BLOCK`] entries.

@@ -58,7 +58,7 @@ pub struct GameFile {
 
 /// Plays the game in a file.
 pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &Play) -> Result<()> {
-    let is_packed = PACKED.iter().any(|packed| reading::extension(&play.path).eq_ignore_ascii_case(packed));
+    let is_packed = files::has_extension(&play.path, &PACKED);
     ensure!(play.is_read_only || !is_packed, WrongPlay("moves cannot be added to a packed file".to_owned()));
     let Found { sheet, format, .. } = open(play, host.game, settings)?;
     let mut console = Console::new(link, settings, host, sheet.kind())?;

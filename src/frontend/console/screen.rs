@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,9 +12,8 @@ use anyhow::{Context as _, Result, ensure};
 use super::commands;
 use super::terminal::{Question, Terminal, Typed};
 use crate::frontend::link::{Input, Link};
-use crate::text;
+use crate::{files, text};
 
-const MAX_SCRIPT_BYTES: u64 = 16 << 20;
 const USUAL_COLUMNS: usize = 80;
 
 struct Script {
@@ -73,11 +72,9 @@ impl<'a> Screen<'a> {
     pub fn run_script(&mut self, path: &Path, is_trusted: bool) -> Result<()> {
         let is_running = self.scripts.iter().any(|script| crate::files::are_same(&script.path, path));
         ensure!(!is_running, "{} is running already, and would never end.", path.display());
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes));
-        let length = read.with_context(|| format!("Cannot read {}", path.display()))? as u64;
-        ensure!(length <= MAX_SCRIPT_BYTES, "A script may have {} MiB at most.", MAX_SCRIPT_BYTES >> 20);
-        let text = text::decode(&bytes).replace("\r\n", "\n");
+        let text = files::read_text(path, files::MOST_TEXT_BYTES)
+            .with_context(|| format!("Cannot read {}", path.display()))?;
+        let text = text.replace("\r\n", "\n");
         let lines = text.split_terminator(['\n', '\r']).map(str::to_owned).collect::<Vec<_>>().into_iter();
         let is_trusted = is_trusted && self.ensure_trusted().is_ok();
         self.scripts.push(Script { path: path.to_owned(), lines, number: 0, is_trusted });

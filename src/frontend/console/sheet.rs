@@ -242,8 +242,8 @@ impl<G: Playable> Sheet for Scoresheet<G> {
 
     fn redo(&mut self) -> bool {
         let Some((step, result)) = self.undone.pop() else { return false };
-        step.action.as_move().into_iter().for_each(|mv| self.line.play(mv));
-        let end = self.undone.pop_if(|(step, _)| step.action.as_move().is_none()).map(|(end, _)| end);
+        step.action.into_move().into_iter().for_each(|mv| self.line.play(mv));
+        let end = self.undone.pop_if(|(step, _)| step.action.into_move().is_none()).map(|(end, _)| end);
         self.record.main.steps.extend(std::iter::once(step).chain(end));
         self.record.result = result;
         true
@@ -257,7 +257,7 @@ impl<G: Playable> Sheet for Scoresheet<G> {
     }
 
     fn reopen(&mut self) -> bool {
-        self.record.main.steps.pop_if(|step| step.action.as_move().is_none());
+        self.record.main.steps.pop_if(|step| step.action.into_move().is_none());
         self.record.result.take().is_some()
     }
 

@@ -37,7 +37,7 @@ impl Terms {
         Shogi::read(&record.start.write(Notation::Native), &Rules::default()).map_err(|error| error.to_string())?;
         let mut mover = record.start.mover();
         for step in &mut record.main.steps {
-            step.action.as_move().ok_or("the position has a step that is no move")?;
+            step.action.into_move().ok_or("the position has a step that is no move")?;
             step.time = step.time.map(|units| summary.times[mover].time_of(units.as_secs_f64()));
             mover = !mover;
         }

@@ -62,7 +62,7 @@ impl Play {
             return Err(Flaw { line, cause: format!("the game is longer than {MAX_PLIES} plies") });
         }
         self.past.push((self.position, self.last_target));
-        (self.position, self.last_target) = (self.position.after(action), action.as_move().map(Move::to));
+        (self.position, self.last_target) = (self.position.after(action), action.into_move().map(Move::to));
         self.line.steps.push(Step::new(action));
         Ok(())
     }

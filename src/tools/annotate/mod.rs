@@ -65,7 +65,7 @@ impl Analysts {
         before: &Finding<G>,
         after: &Finding<G>,
     ) -> Result<Option<Verdict>> {
-        let played = action.as_move().filter(|mv| before.line.first().is_some_and(|best| best != mv));
+        let played = action.into_move().filter(|mv| before.line.first().is_some_and(|best| best != mv));
         let Some((mv, verdict)) = played.zip(Verdict::of::<G>(before.score, -after.score)) else { return Ok(None) };
         Ok(Verdict::of::<G>(before.score, self.answer(question, Some(mv))?.score).min(Some(verdict)))
     }

@@ -67,7 +67,7 @@ fn frame<G: Recorded + Features + Draw>(record: &Record<G>, review: &Review<G>, 
     let finding @ Finding { position, line, .. } = &review.findings[ply];
     let step = record.main.steps.get(ply).filter(|_| ply + 1 < review.findings.len());
     let verdict = review.verdicts.get(ply).copied().flatten();
-    let played = step.and_then(|step| step.action.as_move());
+    let played = step.and_then(|step| step.action.into_move());
     let better = line.first().filter(|_| verdict.is_some()).map(|&mv| (mv, Arrow::Good));
     let kind = if verdict.is_some() { Arrow::Bad } else { Arrow::Played };
     let arrows: Vec<_> = better.into_iter().chain(played.map(|mv| (mv, kind))).collect();
@@ -100,7 +100,7 @@ fn remarks(comments: &[String]) -> Vec<String> {
 }
 
 fn write_action<G: Recorded>(position: &G, action: Action<G::Move>) -> String {
-    action.as_move().map_or("--".to_owned(), |mv| position.write_human(mv))
+    action.into_move().map_or("--".to_owned(), |mv| position.write_human(mv))
 }
 
 fn write_line<G: Recorded>(start: &G, actions: impl Iterator<Item = Action<G::Move>>) -> String {

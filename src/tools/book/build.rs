@@ -189,7 +189,7 @@ fn take_batch<G: Recorded>(raws: &mut impl Iterator<Item = Result<Raw<G>, Fault>
 fn sample<G: Bookable + Recorded>(raw: &Raw<G>, filter: &Filter, usual_start: Key) -> Result<Option<Sample<G>>, Fault> {
     let Some(record) = read(raw, filter.depth)? else { return Ok(None) };
     let sides = Side::BOTH.map(|side| filter.admits(&record, side));
-    let moves = record.main.steps.iter().map_while(|step| step.action.as_move());
+    let moves = record.main.steps.iter().map_while(|step| step.action.into_move());
     let start = Some(record.start).filter(|start| start.key() != usual_start);
     Ok(sides.contains(&true).then(|| Sample::new(start, moves.collect(), sides, record.result)))
 }

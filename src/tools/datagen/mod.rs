@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 pub use judge::Judge;
 pub use play::Recipe;
-pub use teacher::{Lesson, Outsider, SelfPlay, Teacher};
+pub use teacher::{Outsider, SelfPlay, Teacher};
 
 use super::corpus::CorpusWriter;
 use super::progress;

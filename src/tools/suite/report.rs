@@ -7,10 +7,13 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Goal, Problem};
+use crate::files;
 use crate::record::Fault;
 
 /// The version of the JSON.
 const VERSION: u32 = 1;
+/// The limit on the JSON of a run that is read back.
+pub const MOST_REPORT_BYTES: u64 = 1 << 30;
 
 /// The result for one position. `docs/suites.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -219,7 +222,7 @@ struct EarlierRow {
 impl Earlier {
     /// Reads the JSON, in whatever encoding a shell's `>` has saved it.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = crate::text::decode(&std::fs::read(path).with_context(|| path.display().to_string())?);
+        let text = files::read_text(path, MOST_REPORT_BYTES).with_context(|| path.display().to_string())?;
         let earlier: Self =
             serde_json::from_str(&text).with_context(|| format!("{} is not the JSON of a run", path.display()))?;
         ensure!(

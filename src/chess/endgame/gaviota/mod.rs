@@ -14,8 +14,9 @@ use lzma_rust2::LzmaReader;
 
 use super::material::Material;
 use crate::chess::Chess;
+use crate::endgame::Distance;
 use crate::endgame::own::{BLOCK, Block, Opener, Packed, Table, TableError};
-use crate::endgame::{Distance, has_extension};
+use crate::files::has_extension;
 use crate::game::Side;
 use order::Order;
 

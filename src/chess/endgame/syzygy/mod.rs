@@ -11,7 +11,8 @@ use shakmaty_syzygy::{MaybeRounded, Metric, ProbeError, SyzygyError, Tablebase, 
 
 use super::material::Material;
 use crate::chess::Chess;
-use crate::endgame::{Distance, Notices, Source, has_extension};
+use crate::endgame::{Distance, Notices, Source};
+use crate::files::has_extension;
 use crate::game::Outcome;
 pub(super) use checksum::check;
 use guard::Guard;

@@ -7,6 +7,7 @@ use minijinja::context;
 
 use super::{Command, Usage, command, number, path};
 use crate::engine::{GameKind, with_game};
+use crate::files;
 use crate::frontend::console::editor::Editor;
 use crate::frontend::console::game_file::format_for;
 use crate::frontend::console::sheet::{Sheet, number_of};
@@ -235,7 +236,7 @@ fn save(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 fn write_html(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let [file] = arguments else { bail!(Usage) };
     console.screen.ensure_trusted()?;
-    let is_page = ["html", "htm"].iter().any(|own| reading::extension(Path::new(file)).eq_ignore_ascii_case(own));
+    let is_page = files::has_extension(Path::new(file), &["html", "htm"]);
     let path = if is_page { path(file) } else { path(&format!("{file}.html")) };
     let (shapes, board) =
         with_game!(console.session.game, G => (html::shapes::<G>(), html::board(console.line::<G>()?.position(), &[])));

@@ -35,7 +35,7 @@ impl Moment {
     fn after(&self, step: &Step<Shogi>) -> Self {
         let mut clocks = self.clocks;
         clocks[self.position.mover] = clocks[self.position.mover].saturating_add(step.time.unwrap_or_default());
-        let last_target = step.action.as_move().map(Move::to);
+        let last_target = step.action.into_move().map(Move::to);
         Self { position: self.position.after(step.action), number: self.number + 1, last_target, clocks }
     }
 }

@@ -1,0 +1,25 @@
+//! What Marid's own tests and benchmarks need of its insides. It is no part of the API, and changes without notice.
+
+macro_rules! expose {
+    ($($module:ident: $items:tt)+) => {
+        $(pub mod $module {
+            pub use crate::$module::$items;
+        })+
+    };
+}
+
+expose! {
+    chess: { Chess, Rules }
+    cluster: { Process, Remote }
+    draughts: { Bitboard, Draughts, Role, Rules, Square }
+    endgame: { Distance, Guide, TABLEBASE_PATH, Tabled, Tables, own::{Layout, Retrograde} }
+    eval: { EVALUATION, Evaluation, Evaluator }
+    game: { Game, Key, Line, MoveClass, MoveCode, perft }
+    network: { Accumulators, Features, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE }
+    protocol: { Protocol, hub, uci }
+    record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, Recorded }
+    search: { Control, Searchable, Tactics, mate }
+    shogi: { Declaration, Diagram, Move, Role, Rules, Shogi }
+    study: { Reflect, asymmetries, differing_terms }
+    tools: { corpus::{Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, Reader} }
+}

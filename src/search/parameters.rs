@@ -36,7 +36,7 @@ macro_rules! parameters {
 }
 
 impl Parameters {
-    /// The same, but with no special care for mating attacks, for games in which that costs more than it brings.
+    /// The values with no special care for mating attacks, for games in which that costs more than it brings.
     pub const HEEDLESS: Self = Self {
         mate_threat_depth: NEVER,
         reverse_futility_growth: 0,

@@ -6,6 +6,9 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+/// The command that starts the program, for a tool that runs engines.
+pub const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
+
 /// Only a hang takes this long.
 const PATIENCE: Duration = Duration::from_mins(2);
 

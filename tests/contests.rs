@@ -4,9 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::common::{self, Finished, run};
-
-const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
+use crate::common::{self, Finished, MARID, run};
 
 fn contest(opponent: &str, arguments: &[&str]) -> Finished {
     run(&[&["match", MARID, opponent, "--json"], arguments].concat())

@@ -2,9 +2,7 @@
 
 use std::fs;
 
-use crate::common::run;
-
-const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
+use crate::common::{MARID, run};
 
 /// The records of a pair of games from each position, played to the end.
 fn games(game: &str, opponent: &str, positions: &[&str], nodes: u32) -> String {

@@ -4,9 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::common::{Finished, run};
-
-const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
+use crate::common::{Finished, MARID, run};
 
 fn file(folder: &TempDir, name: &str, text: &str) -> String {
     let path = folder.path().join(name);

@@ -1,12 +1,13 @@
 //! Reading small files, and writing files so that a kill or a full disk leaves the earlier one whole.
 
+use anyhow::Context;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use crate::text;
 
-/// The limit on a file of text that is read whole, unless its kind has another.
+/// The limit on a file of text that is read whole, unless its kind has another, and on any pipe that is.
 pub const MOST_TEXT_BYTES: u64 = 16 << 20;
 
 /// A file that people write, in whichever encoding they saved it.
@@ -14,10 +15,12 @@ pub fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
     read(path, most_bytes).map(|bytes| text::decode(&bytes))
 }
 
-/// A whole file. One that is too large is refused unread, or if it is a pipe, as soon as that shows.
+/// A whole file. One that is too large is refused unread. A pipe shows no length, and so is held to [`MOST_TEXT_BYTES`].
 pub fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
-    if file.metadata()?.len() > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
+    let metadata = file.metadata()?;
+    let most_bytes = if metadata.is_file() { most_bytes } else { most_bytes.min(MOST_TEXT_BYTES) };
+    if metadata.len() > most_bytes || file.take(most_bytes + 1).read_to_end(&mut bytes)? as u64 > most_bytes {
         let (count, unit) = if most_bytes < 1 << 20 { (most_bytes >> 10, "KiB") } else { (most_bytes >> 20, "MiB") };
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("the file is over {count} {unit}")));
     }
@@ -43,6 +46,11 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
     draft.as_file().sync_all()?;
     draft.persist(target)?;
     Ok(())
+}
+
+/// [`replace`], with an error that names the file.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
+    replace(path, write).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Whether `path` lies in a directory, and is not one. It is asked before long work that would have nowhere to go.

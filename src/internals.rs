@@ -9,17 +9,21 @@ macro_rules! expose {
 }
 
 expose! {
+    book: { Book, Bookable, Coach, Draft, Format }
     chess: { Chess, Rules }
+    cli: { config::read }
     cluster: { Process, Remote }
     draughts: { Bitboard, Draughts, Role, Rules, Square }
     endgame: { Distance, Guide, TABLEBASE_PATH, Tabled, Tables, own::{Layout, Retrograde} }
-    eval: { EVALUATION, Evaluation, Evaluator }
+    eval: { ClassicSettings, EVALUATION, Evaluation, Evaluator }
+    frontend: { Settings, xboard::editor::Editor }
     game: { Game, Key, Line, MoveClass, MoveCode, perft }
     network: { Accumulators, Features, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE }
-    protocol: { Protocol, hub, uci }
+    protocol: { Protocol, csa, hub, uci, xboard }
     record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, Recorded }
-    search: { Control, Searchable, Tactics, mate }
+    search: { Control, Searchable, Table, Tactics, mate }
     shogi: { Declaration, Diagram, Move, Role, Rules, Shogi }
     study: { Reflect, asymmetries, differing_terms }
-    tools: { corpus::{Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, Reader} }
+    text: { LineReader }
+    tools: { book::{dump, lines}, corpus::{Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, Reader, perft::Case} }
 }

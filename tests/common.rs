@@ -6,6 +6,10 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use marid::engine::GameKind;
+
+pub const GAMES: [GameKind; 3] = [GameKind::Chess, GameKind::Shogi, GameKind::Draughts];
+
 /// The command that starts the program, for a tool that runs engines.
 pub const MARID: &str = concat!("'", env!("CARGO_BIN_EXE_marid"), "' --no-config");
 
@@ -28,6 +32,19 @@ pub fn marid(arguments: &[&str]) -> Command {
     let mut command = program();
     command.arg("--no-config").args(arguments);
     command
+}
+
+/// The program with no config file, after a shell has run `limits`.
+#[cfg(target_os = "linux")]
+pub fn confined(limits: &str, arguments: &[&str]) -> Command {
+    let (mut shell, marid) = (Command::new("sh"), marid(arguments));
+    marid.get_envs().for_each(|(name, _)| _ = shell.env_remove(name));
+    shell
+        .arg("-c")
+        .arg(format!("ulimit -c 0; {limits}; exec \"$0\" \"$@\""))
+        .arg(marid.get_program())
+        .args(marid.get_args());
+    shell
 }
 
 /// What a finished command left.

@@ -105,6 +105,7 @@ fn the_shards_of_a_suite_merge_into_the_whole() {
     (1..=5).for_each(|index| {
         drop(succeed(&folder, &format!("test s --depth=3 --jobs=1 --shard={index}/5 --out={index}.json")));
     });
+    assert!(within(&folder, "merge a.pgn b.pgn").stderr.contains("joined by `convert`"));
     let merged = succeed(&folder, "merge --json 5.json 3.json 1.json 2.json 4.json");
     assert_eq!(timeless(merged), timeless(succeed(&folder, "test s --depth=3 --jobs=1 --json")));
 

@@ -14,7 +14,7 @@ const SFEN: &str = "4k4/9/4P4/9/9/9/9/9/4K4 b 2G 1";
 fn read_bytes(bytes: &[u8]) -> Vec<Result<Problem, String>> {
     let mut file = tempfile::NamedTempFile::new().expect("a file can be made");
     file.write_all(bytes).expect("it can be written");
-    let reader = Reader { games: GameKind::ALL.map(|game| (game, Options::new(game.options()))).to_vec() };
+    let reader = Reader { games: crate::common::GAMES.map(|game| (game, Options::new(game.options()))).to_vec() };
     let problems = reader.open(file.path()).expect("it opens").map(|entry| Problem::new(entry?));
     problems.map(|problem| problem.map_err(|fault| format!("{}: {}", fault.place.line, fault.cause))).collect()
 }
@@ -44,6 +44,7 @@ fn untidy_lines_give_the_clean_result() {
         r#"@ & id "A 1; bm Nb1-d2 or O-O;"#,
         r#"@ & id "A 1; c0 "one; two"; bm Nbd2!! O-O++;"#,
         r#"@ & c0 "the "best" move; bm h3;"; bm Nbd2/O-O; id "A 1";"#,
+        r#"@ & c0 "a \" mark"; c1 "from @ or W:W31,32:B1"; bm Nbd2 O-O; id "A 1";"#,
         r#"@ & c0 "C:\dir\"; bm Nbd2 O-O; id "A 1";"#,
         r#"@ & White to play, I am told; bm 1. Nbd2 (1.O-O) holds the pawn; id "A 1"; see Smith, 1950"#,
         r#"@ & id "A 1" a fine game; BM: Nbd2; O-O;"#,
@@ -52,6 +53,7 @@ fn untidy_lines_give_the_clean_result() {
         "@\tw\tKQkq\td6\tbm\tNbd2 O-O;\tid\t\"A 1\";",
         "@\u{a0}W KQkq d6 bm Nbd2 O\u{2013}O; id \u{201c}A 1\u{201d};",
         r#""@ & bm Nbd2 O-O; id ""A 1"";""#,
+        r#""@ &" bm Nbd2 O-O; c0 "from @"; id "A 1";"#,
         r#"17. @ & bm Nbd2 O-O; id "A 1";"#,
         "A 1\t@ & bm Nbd2 O-O;",
         "My suite, 1/2/2020\n\nfen;bm;id\n# @ & bm h3;\n\n@ & bm Nbd2 O-O; id \"A 1\";\n\n\u{1a}",
@@ -143,6 +145,11 @@ fn a_broken_record_is_named_and_the_others_are_read() {
         ("@ w KQxq - bm h3;", "unreadable position"),
         ("@ bm h3;", "unreadable position"),
         ("@ & bm h3; @ & bm h3;", "two positions"),
+        (r#"@ & bm h3; c0 "a \" mark"; @ & bm h4;"#, "two positions"),
+        (r#"@ & bm h3; c0 "from @"; @ & bm h4;"#, "two positions"),
+        ("@ & bm h3; W:W31,32:B1", "two positions"),
+        (r#""@ &","@ &""#, "two positions"),
+        (r#"[FEN "@ & 0 1"] [FEN "@ & 0 1"]"#, "two positions"),
         ("8/8/8/8/8/8/8/K7 w - - bm Ka2;", "a king is missing"),
         ("k7/8/8/8/8/8/K7 w - - bm Ka2;", "number of ranks"),
         ("k7/8/8/8/8/8/8/K6? w - -", "no readable board"),

@@ -50,6 +50,28 @@ fn any_engine_can_teach() {
 
 #[cfg(unix)]
 #[test]
+fn a_teacher_that_does_not_play_ends_the_run() {
+    let cases = [
+        ("chess", "0000", "the teacher gave no move"),
+        ("shogi", "win", "the teacher declared a win"),
+        ("shogi", "resign", "1000 games in a row had no scored move"),
+    ];
+    for (game, answer, cause) in cases {
+        let (directory, out) = scratch("games");
+        let script = directory.path().join("teacher");
+        let replies = format!("uci|usi) echo ${{word}}ok;; isready) echo readyok;; go) echo bestmove {answer};;");
+        fs::write(&script, format!("while read -r word _; do case $word in {replies} quit) exit;; esac; done"))
+            .unwrap();
+        let teacher = format!("sh \"{}\"", script.display());
+        let undeclared: &[&str] = if game == "shogi" { &["--teacher-option", "USI_Hash=16"] } else { &[] };
+        let finished = datagen(&out, "10", &[&["--game", game, "--teacher", &teacher], undeclared].concat());
+        assert!(finished.status == Some(1) && finished.stderr.contains(cause), "{finished:?}");
+        assert_eq!(fs::read(&out).unwrap().len(), 28, "only the header is written");
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn a_judges_scores_replace_the_teachers() {
     use marid::engine::Score;
     use marid::internals::tools::{Corpus, ScoredGame};

@@ -89,3 +89,15 @@ fn learning_comes_to_agree_with_games_it_has_not_seen_and_the_engine_takes_the_r
     assert!(run(&["bench", "--game=shogi", &loaded]).stderr.contains("the weights are for chess"));
     assert_eq!(run(&["learn", &games, "--out", &games]).status, Some(2));
 }
+
+#[cfg(not(feature = "tune"))]
+#[test]
+fn search_constants_ask_for_the_feature() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("search.spsa").display().to_string();
+    std::fs::write(&path, run(&["spsa"]).stdout).unwrap();
+    for call in [&["tune"][..], &["tune", "--parameters", &path]] {
+        let finished = run(call);
+        assert!(finished.status == Some(2) && finished.stderr.contains("--features tune"), "{finished:?}");
+    }
+}

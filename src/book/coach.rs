@@ -15,13 +15,15 @@ use crate::options::{Options, Setting, Spec};
 pub const OWN_BOOK: Setting<bool> = Setting::switch(
     "OwnBook",
     false,
-    "Play from the opening book. It is on in XBoard, and when a flag, a variable or the config file names a book.",
+    "Play from the opening book. It is on in XBoard and the console, and when a flag, a variable or the config file names a book.",
 )
 .alias(&["USI_OwnBook", "book"]);
 /// Which book.
-pub const BOOK_FILE: Setting<Option<PathBuf>> =
-    Setting::path("BookFile", "A book to use in place of the built-in one: Polyglot `.bin`, or YaneuraOu `.db`.")
-        .alias(&["opening-book"]);
+pub const BOOK_FILE: Setting<Option<PathBuf>> = Setting::path(
+    "BookFile",
+    "A book to use in place of the built-in one: Polyglot `.bin`, YaneuraOu `.db` or draughts `.dbk`.",
+)
+.alias(&["opening-book"]);
 /// How long the book is used.
 pub const BOOK_DEPTH: Setting<i32> =
     Setting::number("BookDepth", 1000, [0, 1000], "For how many plies of a game the book is used.");

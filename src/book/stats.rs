@@ -7,6 +7,7 @@ use crate::game::{MoveCode, Outcome};
 
 /// A judgement of a move. Where sources differ, the later of these stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Mark {
     /// None was made.
     #[default]
@@ -21,10 +22,10 @@ pub enum Mark {
 
 impl Mark {
     /// Every mark, in order.
-    pub const ALL: [Self; 4] = [Self::None, Self::Good, Self::Off, Self::Never];
+    pub(crate) const ALL: [Self; 4] = [Self::None, Self::Good, Self::Off, Self::Never];
 
     /// What is written after a move with this mark.
-    pub fn sign(self) -> &'static str {
+    pub(crate) fn sign(self) -> &'static str {
         ["", "!", "", "?"][self as usize]
     }
 
@@ -49,12 +50,12 @@ pub struct Stats {
     /// The depth of that search.
     pub depth: Option<u16>,
     /// The reply that it expected.
-    pub reply: MoveCode,
+    pub(crate) reply: MoveCode,
 }
 
 impl Stats {
     /// A move of which nothing is known but its weight.
-    pub fn weighing(weight: u32) -> Self {
+    pub(crate) fn weighing(weight: u32) -> Self {
         Self { weight, ..Self::default() }
     }
 
@@ -64,7 +65,7 @@ impl Stats {
     }
 
     /// Counts one more game.
-    pub fn count(&mut self, outcome: Option<Outcome>) {
+    pub(crate) fn count(&mut self, outcome: Option<Outcome>) {
         self.weight = self.weight.saturating_add(1);
         if let Some(outcome) = outcome {
             self.results[outcome as usize] = self.results[outcome as usize].saturating_add(1);
@@ -72,7 +73,7 @@ impl Stats {
     }
 
     /// Adds what a later source says. Counts add up; the later value and the deeper search stand.
-    pub fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.weight = self.weight.saturating_add(other.weight);
         self.results = std::array::from_fn(|index| self.results[index].saturating_add(other.results[index]));
         self.mark = self.mark.max(other.mark);

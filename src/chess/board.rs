@@ -215,11 +215,14 @@ impl Chess {
         }
     }
 
-    /// Hands the turn over without moving. The mover must not be in check.
-    pub(super) fn make_pass(&mut self) {
-        self.advance_clocks();
-        self.reversible_plies = 0;
-        self.change_turn();
+    /// The position with the other side to move. The mover must not be in check.
+    #[inline]
+    pub(super) fn after_pass(&self) -> Self {
+        let mut next = *self;
+        next.advance_clocks();
+        next.reversible_plies = 0;
+        next.change_turn();
+        next
     }
 
     /// Every change to the pieces passes through here, which keeps the keys true.

@@ -103,11 +103,7 @@ impl Tactics for Chess {
     #[inline]
     fn pass(&self) -> Option<Self> {
         let officers = self.army(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King));
-        (officers.any() && !self.in_check()).then(|| {
-            let mut next = *self;
-            next.make_pass();
-            next
-        })
+        (officers.any() && !self.in_check()).then(|| self.after_pass())
     }
 
     #[inline]

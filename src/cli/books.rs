@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 
-use super::{Context, WrongCall, check_output, say, warn, with_jobs};
+use super::flags::{self, check_output, with_jobs};
+use super::{Context, WrongCall, say, warn};
 use crate::book::{Book, Bookable, Contents, Draft, Format, ensure_open_format, percentages};
 use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
@@ -51,7 +52,7 @@ pub enum Action {
 
 #[derive(Debug, Args)]
 pub struct BuildArguments {
-    /// Games (PGN, CSA, KIF), Djinn's or GNU Chess's lines, or books
+    /// Games (PGN, CSA, KIF, PDN), Djinn's or GNU Chess's lines, or books
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
     /// The book to write: Polyglot for chess, YaneuraOu's for shogi, .dbk for draughts
@@ -64,7 +65,7 @@ pub struct BuildArguments {
     #[arg(long)]
     no_gambits: bool,
     /// How many threads work [default: one a core]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::jobs)]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     filter: Filter,
@@ -81,7 +82,7 @@ pub struct WidenArguments {
     #[arg(long, default_value_t = 100)]
     margin: u16,
     /// How many threads work [default: one a core]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::jobs)]
     jobs: Option<NonZeroUsize>,
 }
 

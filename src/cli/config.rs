@@ -14,6 +14,7 @@ use nom::{IResult, Parser};
 use crate::engine::GameKind;
 use crate::files;
 use crate::frontend::{Assignment, Origin, Settings};
+use crate::text;
 
 const NAMES: [&str; 4] = [".maridrc", "marid.rc", ".djinnrc", "djinn.rc"];
 /// Each names a directory to look in, or the file itself.
@@ -24,10 +25,15 @@ const MOST_FAULTS: usize = 100;
 
 /// The first config file in the working directory, at the variables' paths, beside the program, or at home.
 pub fn find() -> Option<PathBuf> {
-    let beside_program = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
     let named = PATH_VARIABLES.map(|variable| env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from));
-    let places = [env::current_dir().ok()].into_iter().chain(named).chain([beside_program, env::home_dir()]).flatten();
+    let places = [env::current_dir().ok()].into_iter().chain(named).flatten().chain(own_places());
     places.flat_map(|place| NAMES.map(|name| place.join(name)).into_iter().chain([place])).find(|path| path.is_file())
+}
+
+/// The directories that are surely the user's own: the program's, and home.
+pub fn own_places() -> Vec<PathBuf> {
+    let beside_program = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    beside_program.into_iter().chain(env::home_dir()).collect()
 }
 
 /// Whether a file lies in the working directory. What cannot be told counts as yes.
@@ -43,7 +49,7 @@ pub fn read(path: &Path, settings: &mut Settings) -> io::Result<()> {
     settings.notices.push(format!("read the config file {}", path.display()));
     // A section's values are for its game; those under an unknown one are for none.
     let (mut games, mut assignments) = (Ok(None), Vec::new());
-    for (line, number) in text.replace("\r\n", "\n").split(['\n', '\r']).zip(1..) {
+    for (number, line) in text::lines(&text) {
         let origin = Origin::File(path.clone(), number);
         match (parse(line), games) {
             (Some(Entry::Section(name)), _) => {

@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use clap::Args;
 
-use super::{Context, WrongCall, say, seconds, warn};
+use super::flags::seconds;
+use super::{Context, WrongCall, say, warn};
 use crate::engine::GameKind;
 use crate::files;
 use crate::frontend::csa::{self, Account, News};

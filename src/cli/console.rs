@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-use super::{Arguments, Context, WrongCall, seconds};
+use super::flags::{self, seconds};
+use super::{Arguments, Context, WrongCall};
 use crate::engine::{GameKind, Limits};
 use crate::files;
 use crate::frontend::console::{self, Host, Play, TimeControl, WrongPlay};
 use crate::frontend::{Link, Settings};
-use crate::search::MAX_DEPTH;
 
 const STARTUP_NAMES: [&str; 2] = ["marid.startup", "zzstartup"];
 const HISTORY_NAME: &str = ".marid-history";
@@ -50,7 +50,7 @@ pub struct PlayArguments {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// The greatest depth for a move
-    #[arg(long, value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_parser = flags::depth())]
     depth: Option<i32>,
     /// The most nodes for a move
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
@@ -117,8 +117,7 @@ pub(super) fn host(arguments: &Arguments) -> Host {
 
 /// The first in the working directory, beside the program, or at home. Only the last two are surely the user's own.
 fn startup_script() -> Option<(PathBuf, bool)> {
-    let beside_program = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-    let own: Vec<PathBuf> = [beside_program, env::home_dir()].into_iter().flatten().collect();
+    let own = super::config::own_places();
     env::current_dir().into_iter().chain(own.clone()).find_map(|place| {
         let script = STARTUP_NAMES.map(|name| place.join(name)).into_iter().find(|path| path.is_file())?;
         Some((script, own.iter().any(|own| files::are_same(own, &place))))

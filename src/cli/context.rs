@@ -1,12 +1,14 @@
 //! What every command starts from: the game asked for, and the options from all their sources.
 
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
-use super::{Arguments, config, djinn, logging, manual, warn};
+use super::{Arguments, config, djinn, flags, logging, manual, warn};
 use crate::cluster::{Cluster, MATE_WORKER, MEMBER, Post};
 use crate::engine::{Engine, GameKind};
 use crate::frontend::{Assignment, Origin, Settings};
-use crate::options::{OptionError, Options, Spec};
+use crate::options::{Kind, OptionError, Options, Spec};
 use crate::protocol::csa::PASSWORD_VARIABLE;
 
 /// Variables that start so set the option that the rest of their name spells.
@@ -25,19 +27,21 @@ pub struct Context {
     /// The game that `--game` names.
     pub game: Option<GameKind>,
     pub settings: Settings,
+    pub config_file: Option<PathBuf>,
 }
 
 impl Context {
     /// Gathers the options, weakest source first, and starts the log.
     pub(super) fn new(arguments: &Arguments) -> Result<Self> {
         let mut settings = Settings::default();
+        let config_file = arguments.config.clone().or_else(|| config::find().filter(|_| !arguments.no_config));
         if let Some(path) = &arguments.config {
             config::read(path, &mut settings).map_err(|error| WrongCall(format!("{}: {error}", path.display())))?;
-        } else if let Some(path) = config::find().filter(|_| !arguments.no_config) {
-            if let Err(error) = config::read(&path, &mut settings) {
+        } else if let Some(path) = &config_file {
+            if let Err(error) = config::read(path, &mut settings) {
                 settings.notices.push(format!("{}: {error}", path.display()));
             }
-            if config::is_in_working_directory(&path) {
+            if config::is_in_working_directory(path) {
                 disown_commands(&mut settings);
             }
         }
@@ -62,14 +66,25 @@ impl Context {
         }
         // The engine tells the GUI instead.
         settings.notices.iter().filter(|_| !is_engine).for_each(|notice| warn(notice));
-        Ok(Self { game: arguments.game, settings })
+        Ok(Self { game: arguments.game, settings, config_file })
+    }
+
+    /// [`flags::check_output`], for a tool that also reads the files which the options name.
+    pub fn check_output<'a>(&self, out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), WrongCall> {
+        let mut files = Vec::from_iter(self.config_file.clone());
+        for (options, _) in GameKind::ALL.map(|game| self.settings.options(game, &game.options())) {
+            let paths = options.iter().filter(|(spec, _)| spec.kind == Kind::Path);
+            files.extend(paths.map(|(_, path)| PathBuf::from(path.to_string())));
+        }
+        flags::check_output(out, &files).and(flags::check_output(out, inputs))
     }
 
     /// The same, without what the config file and the environment say.
     pub fn flags_only(&self) -> Self {
         let assignments =
             self.settings.assignments.iter().filter(|assignment| assignment.origin == Origin::Flag).cloned();
-        Self { game: self.game, settings: Settings { assignments: assignments.collect(), notices: Vec::new() } }
+        let settings = Settings { assignments: assignments.collect(), notices: Vec::new() };
+        Self { game: self.game, settings, config_file: None }
     }
 
     /// The engine's options, for a tool that searches by itself.

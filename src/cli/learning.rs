@@ -3,10 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::Args;
 
-use super::{Context, check_output, say, warn, with_jobs};
+use super::flags::{self, with_jobs};
+use super::{Context, say, warn};
 use crate::engine::{GameKind, with_game};
 use crate::eval::{ClassicSettings, Tapered, Weights};
 use crate::files;
@@ -35,7 +36,7 @@ pub struct Arguments {
     #[arg(long, default_value = "4")]
     epochs: NonZeroUsize,
     /// How many threads work [default: one a core]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::jobs)]
     jobs: Option<NonZeroUsize>,
     /// Seeds the shuffling, and so which games are held out
     #[arg(long, default_value_t = 1)]
@@ -44,7 +45,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
-        check_output(&self.out, &self.records)?;
+        context.check_output(&self.out, &self.records)?;
         let first = Input::open(&self.records[0])?;
         let game = context.game.or_else(|| GameKind::of_records(&first)).unwrap_or_default();
         with_jobs(self.jobs, || with_game!(game, G => self.learn::<G>(context, game, first)))
@@ -70,8 +71,7 @@ impl Arguments {
 
     fn report<G: Searchable>(&self, epoch: usize, weights: &Weights, marks: Marks) -> Result<()> {
         if epoch > 0 {
-            let written = files::replace(&self.out, |file| writeln!(file, "{}", weights.to_json::<G>()?));
-            written.with_context(|| format!("cannot write {}", self.out.display()))?;
+            files::save(&self.out, |file| writeln!(file, "{}", weights.to_json::<G>()?))?;
         }
         let count = marks.positions.max(1) as f64;
         let (agreement, loss) = (100.0 * marks.agreements as f64 / count, marks.loss / count);

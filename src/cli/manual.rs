@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 use clap_mangen::Man;
@@ -51,7 +51,7 @@ impl Command {
 fn write_man_pages(command: &clap::Command, directory: &Path) -> Result<()> {
     let page = Man::new(command.clone());
     let path = directory.join(page.get_filename());
-    files::replace(&path, |file| page.render(file)).with_context(|| path.display().to_string())?;
+    files::save(&path, |file| page.render(file))?;
     command
         .get_subcommands()
         .filter(|inner| !inner.is_hide_set())

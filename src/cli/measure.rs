@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Subcommand;
 
+use super::flags::{self};
 use super::{Context, say};
-use crate::search::MAX_DEPTH;
 use crate::tools::bench;
 
 #[derive(Debug, Subcommand)]
@@ -12,7 +12,7 @@ pub enum Command {
     /// Search a fixed workload, and print its nodes and speed. The config file is not used
     Bench {
         /// How deep each position is searched
-        #[arg(long, default_value_t = 13, value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+        #[arg(long, default_value_t = 13, value_parser = flags::depth())]
         depth: i32,
     },
 }

@@ -1,19 +1,21 @@
 //! The command line.
 
 mod books;
-mod config;
+pub(crate) mod config;
 mod connect;
 mod console;
 mod contest;
 mod context;
 mod djinn;
 mod endgames;
+mod flags;
 mod gwd;
-mod interrupt;
+
 mod learning;
 mod logging;
 mod manual;
 mod measure;
+mod merge;
 mod openbench;
 mod records;
 mod shard;
@@ -23,19 +25,16 @@ mod tuning;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use flags::name_and_value;
 
 use crate::engine::GameKind;
-use crate::files;
 use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
-use crate::search::STACK_BYTES;
 use context::{Context, WrongCall};
 
 /// An engine for chess, shogi and draughts. With no command, it speaks UCI, XBoard, USI or Hub on its standard input.
@@ -88,7 +87,7 @@ enum Command {
     /// Play shogi on a CSA server, such as floodgate
     Connect(connect::Arguments),
     /// Join what the shards of a job have made
-    Merge(shard::MergeArguments),
+    Merge(merge::Arguments),
     /// Play engines against each other, and measure the difference in Elo
     Match(contest::Arguments),
     #[command(flatten)]
@@ -97,15 +96,6 @@ enum Command {
     Learn(learning::Arguments),
     #[command(flatten)]
     Manual(manual::Command),
-}
-
-fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=').map(|(name, value)| (name.trim().to_owned(), value.to_owned())).ok_or("it has no `=`")
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e7).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("it must be a number of seconds from 0.001 to 10000000")
 }
 
 /// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
@@ -147,23 +137,6 @@ fn run(arguments: Arguments) -> Result<()> {
         Some(Command::Learn(arguments)) => arguments.run(&context),
         Some(Command::Manual(command)) => command.run(),
     }
-}
-
-/// Runs `work` with rayon's threads numbering `jobs`, or one a core.
-fn with_jobs<T: Send>(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(jobs.map_or(0, NonZeroUsize::get))
-        .stack_size(STACK_BYTES)
-        .build()?
-        .install(work)
-}
-
-/// Finds out before a long run, and not after it, that its result would replace an input or have nowhere to go.
-fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), WrongCall> {
-    if inputs.into_iter().any(|input| files::are_same(input, out)) {
-        return Err(WrongCall(format!("{} is one of the inputs", out.display())));
-    }
-    files::can_be_written(out).then_some(()).ok_or_else(|| WrongCall(format!("{} cannot be a file", out.display())))
 }
 
 /// Prints a result.

@@ -9,12 +9,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
-use super::notation::statements;
 use super::{Draughts, Move, Rules};
 use crate::book::{BookError, Bookable, Contents, Draft, Format, Stats, Storage};
 use crate::game::{Game, Key, MoveCode, Ply};
 use crate::record::{Recorded, quote};
 use crate::text;
+use crate::text::statements;
 
 const HEADER: &str = "marid-draughts-book";
 const VERSION: &str = "1";
@@ -81,7 +81,7 @@ impl Format<Draughts> for TextBook {
 
     fn open(storage: Storage) -> Result<Self, BookError> {
         if storage.size() > MAX_BYTES {
-            return Err(BookError::Damaged(format!("it is over {} MB", MAX_BYTES >> 20)));
+            return Err(BookError::Damaged(format!("it is over {} MiB", MAX_BYTES >> 20)));
         }
         let mut bytes = Vec::new();
         storage.read_from(0)?.take(MAX_BYTES).read_to_end(&mut bytes)?;

@@ -120,10 +120,3 @@ pub(super) fn write_move(mv: Move) -> String {
     text.extend(mv.captured().into_iter().map(|square| format!("x{square}")));
     text
 }
-
-/// The lines of a book or a pattern file that say something, with their numbers. A `#` starts a comment.
-pub(super) fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines =
-        text.lines().flat_map(|line| line.split('\r')).map(|line| line.split('#').next().unwrap_or(line).trim());
-    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
-}

@@ -10,6 +10,8 @@ use crate::search::{Depth, Table, Task};
 
 /// A book move is searched alone and this deep, for a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: Depth = 5;
+/// The message that comes with each.
+pub const BOOK_MOVE: &str = "book move";
 
 /// Lets the coach shape the search for a move of a game, and returns a listener that tells it the answer.
 pub(super) fn prepare<G: Bookable>(
@@ -24,7 +26,7 @@ pub(super) fn prepare<G: Bookable>(
     coach.collapses().for_each(|(key, score, depth)| table.seed(key, score, depth));
     if advice.is_from_book {
         task.limits.depth = Some(task.limits.depth.map_or(BOOK_MOVE_DEPTH, |depth| depth.min(BOOK_MOVE_DEPTH)));
-        listener(Event::Message("book move".to_owned()));
+        listener(Event::Message(BOOK_MOVE.to_owned()));
     }
     let (coach, line) = (Arc::clone(shared), task.line.clone());
     Box::new(move |event| {

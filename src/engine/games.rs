@@ -12,6 +12,7 @@ use crate::record::Input;
 
 /// One of the games that Marid plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
 pub enum GameKind {
     /// Chess and Chess960.
     #[default]
@@ -45,7 +46,7 @@ pub(crate) use with_game;
 
 impl GameKind {
     /// Every game.
-    pub const ALL: [Self; 3] = [Self::Chess, Self::Shogi, Self::Draughts];
+    pub(crate) const ALL: [Self; 3] = [Self::Chess, Self::Shogi, Self::Draughts];
 
     /// Its name, in lower case.
     pub fn name(self) -> &'static str {

@@ -21,9 +21,10 @@ mod skill;
 
 use std::time::Duration;
 
+pub(crate) use coaching::BOOK_MOVE;
 pub use games::GameKind;
 pub(crate) use games::with_game;
-pub(crate) use local::{Local, THREADS};
+pub(crate) use local::{CLEAR_HASH, Local, MULTI_PV, THREADS};
 pub(crate) use skill::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
 
 pub use crate::book::{Mark, Stats};
@@ -77,6 +78,7 @@ pub trait Engine: Send {
 
 /// Why a search is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mode {
     /// To answer when a limit is reached.
     #[default]
@@ -106,6 +108,7 @@ pub struct Request {
 
 /// What the engine does with its turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Choice {
     /// It plays this move.
     Move(String),
@@ -118,6 +121,7 @@ pub enum Choice {
 
 /// The result of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Answer {
     /// What to do.
     pub choice: Choice,
@@ -134,6 +138,7 @@ impl Answer {
 
 /// News from the engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Event {
     /// One of the best lines so far.
     Info(Info),

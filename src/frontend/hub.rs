@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::agenda::{Agenda, Bearing, Timing};
 use super::link::{Input, Link};
 use super::session::Session;
 use super::{AUTHORS, NAME, Settings};
@@ -21,8 +22,6 @@ const SCAN_ENTRY_BYTES: u64 = 16;
 const IGNORED: [&str; 3] = ["book-ply", "book-margin", "bb-size"];
 /// What a move takes until a `level` says otherwise.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
-/// With this many commands waiting for a search, it is stopped.
-const MOST_DEFERRED: usize = 256;
 
 struct Hub<'a> {
     link: &'a mut Link,
@@ -33,10 +32,7 @@ struct Hub<'a> {
     game: Option<Setup>,
     /// None until the GUI gives a level.
     limits: Option<Limits>,
-    /// The running search's mode and limits.
-    running: Option<(Mode, Limits)>,
-    /// Commands that must wait for the running search.
-    deferred: Vec<Command>,
+    agenda: Agenda,
 }
 
 /// Serves until the GUI leaves, or greets in the protocol that is returned.
@@ -44,7 +40,7 @@ pub fn serve(link: &mut Link, settings: &Settings) -> Result<Option<Protocol>, O
     let mut session = Session::open(GameKind::spoken_in(Protocol::Hub), &[VARIANT])?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = Some(Setup::default());
-    Ok(Hub { link, session, notices, game, limits: None, running: None, deferred: Vec::new() }.run())
+    Ok(Hub { link, session, notices, game, limits: None, agenda: Agenda::default() }.run())
 }
 
 impl Hub<'_> {
@@ -60,35 +56,17 @@ impl Hub<'_> {
                         return Some(other);
                     }
                     (_, Some(Command::Quit)) => break,
-                    (_, Some(command)) if self.must_wait(&command) => self.defer(command),
-                    (_, Some(command)) => self.obey(command),
+                    (_, Some(command)) => match self.agenda.admit(&line, bearing(&command)) {
+                        Timing::Now => self.obey(command),
+                        Timing::Later => {}
+                        Timing::AfterStop => self.stop(),
+                    },
                     (_, None) => {}
                 },
             }
         }
         self.stop();
         None
-    }
-
-    /// Whether a command would disturb the running search, or overtake one that is waiting for it.
-    fn must_wait(&self, command: &Command) -> bool {
-        match command {
-            Command::Ping => false,
-            Command::Stop | Command::PonderHit => {
-                self.deferred.iter().any(|waiting| matches!(waiting, Command::Go(..)))
-            }
-            _ => self.running.is_some(),
-        }
-    }
-
-    /// Each `go` gets its answer, so a search that would never end by itself is stopped to make way for the next.
-    fn defer(&mut self, command: Command) {
-        let is_endless = self.running.is_some_and(|(mode, limits)| mode != Mode::Play || limits == Limits::default());
-        let stops = command == Command::Stop || (is_endless && matches!(command, Command::Go(..) | Command::NewGame));
-        self.deferred.push(command);
-        if stops || self.deferred.len() >= MOST_DEFERRED {
-            self.stop();
-        }
     }
 
     fn obey(&mut self, command: Command) {
@@ -110,12 +88,7 @@ impl Hub<'_> {
             },
             Command::Level(level) => self.limits = Some(limits(&level)),
             Command::Go(go, only) => self.go(go, only),
-            Command::PonderHit => {
-                if let Some((Mode::Ponder, limits)) = self.running {
-                    self.session.engine.ponder_hit(&limits);
-                    self.running = Some((Mode::Play, limits));
-                }
-            }
+            Command::PonderHit => self.agenda.ponder_hit(&mut self.session, |limits| limits),
             Command::Stop => self.stop(),
             Command::Ping => self.send(&Reply::Pong),
             Command::Quit => {}
@@ -164,7 +137,7 @@ impl Hub<'_> {
         };
         let request = |setup| Request { setup, limits, mode, only, is_game: go != Go::Analyse, ..Request::default() };
         if self.game.clone().is_some_and(|setup| self.session.search(request(setup)).is_ok()) {
-            self.running = Some((mode, limits));
+            self.agenda.running = Some((mode, limits));
         } else {
             self.send(&Reply::Error("there is no position to search".to_owned()));
             self.report(Event::Done(Answer::default()));
@@ -184,8 +157,7 @@ impl Hub<'_> {
                 let ponder = answer.expected_reply().cloned();
                 let mv = if let Choice::Move(mv) = answer.choice { Some(mv) } else { None };
                 self.send(&Reply::Done { mv, ponder });
-                (self.running, self.session.events) = (None, None);
-                self.link.put_back(self.deferred.drain(..).map(|command| command.to_string()));
+                self.agenda.conclude(&mut self.session, self.link);
             }
             _ => {}
         }
@@ -201,4 +173,15 @@ fn limits(level: &Level) -> Limits {
         ..Clock::default()
     });
     Limits { depth: level.depth, nodes: level.nodes, move_time: level.move_time, clock, ..Limits::default() }
+}
+
+fn bearing(command: &Command) -> Bearing {
+    match command {
+        Command::Ping => Bearing::None,
+        Command::Stop => Bearing::Stop,
+        Command::PonderHit => Bearing::PonderHit,
+        Command::Go(..) => Bearing::Go,
+        Command::NewGame => Bearing::NewGame,
+        _ => Bearing::Change,
+    }
 }

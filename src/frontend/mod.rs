@@ -1,6 +1,7 @@
 //! The front ends, which turn a GUI's text into commands for an [`Engine`](crate::engine::Engine), and its events
 //! back into text. All run on one thread, which waits for whichever comes first.
 
+mod agenda;
 pub mod console;
 pub mod csa;
 mod hub;
@@ -9,7 +10,7 @@ mod roster;
 mod session;
 mod settings;
 mod uci;
-mod xboard;
+pub mod xboard;
 
 pub use link::Link;
 pub use settings::{Assignment, Origin, Settings};

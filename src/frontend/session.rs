@@ -5,9 +5,9 @@ use std::time::Duration;
 use crossbeam_channel::Receiver;
 
 use super::Settings;
-use crate::book::{BOOK_FILE, OWN_BOOK};
+use crate::book::{BOOK_FILE, OWN_BOOK, percentages};
 use crate::engine::{Answer, Engine, Event, GameKind, Listener, Request};
-use crate::game::{Score, Setup, SetupError};
+use crate::game::{Score, Setup, SetupError, Side};
 use crate::options::{OptionError, Options, Setting, Spec, Value};
 
 pub const PONDER: Setting<bool> =
@@ -24,6 +24,15 @@ pub const RESIGN_MOVES: Setting<i32> =
 pub const OPTIONS: &[Spec] = &[PONDER.spec, RESIGN.spec, RESIGN_MOVES.spec];
 
 const PAWN: i32 = 100;
+
+/// What the engine is to be, where the front end keeps the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    /// Force mode: it only checks the moves.
+    Referee,
+    Player(Side),
+    Analyst,
+}
 
 pub struct Session {
     pub game: GameKind,
@@ -53,6 +62,25 @@ impl Session {
             self.use_book();
         }
         refusals.into_iter().map(|(origin, error)| format!("{origin}: {error}")).chain(failure).collect()
+    }
+
+    /// Takes on those of the values chosen in another game that this one has, with a message for each that is refused.
+    pub fn restore(&mut self, chosen: &[(impl AsRef<str>, String)]) -> Vec<String> {
+        let errors = chosen.iter().filter_map(|(name, value)| self.set(name.as_ref(), value).err());
+        errors.filter(|error| !matches!(error, OptionError::Unknown(_))).map(|error| error.to_string()).collect()
+    }
+
+    /// The book's moves, each with what is shown after it: its mark and its share. There are none without a book.
+    pub fn book_moves(&mut self, setup: &Setup) -> Option<Vec<(String, String)>> {
+        let moves = self.engine.book_moves(setup)?;
+        let shares = percentages(moves.iter().map(|&(_, stats)| stats));
+        let noted = moves.into_iter().zip(shares);
+        Some(noted.map(|((mv, stats), share)| (mv, format!("{} {share:.0}%", stats.mark.sign()))).collect())
+    }
+
+    /// What the book is called.
+    pub fn book_name(&self) -> String {
+        self.engine.options().get(&BOOK_FILE).map_or("The built-in book".to_owned(), |path| path.display().to_string())
     }
 
     pub fn use_book(&mut self) {

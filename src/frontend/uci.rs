@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
+use super::agenda::{Agenda, Bearing, Timing};
 use super::link::{Input, Link};
 use super::session::Session;
 use super::{AUTHORS, NAME, Settings};
@@ -18,8 +19,6 @@ pub const OPTIONS: &[Spec] = &[SHOW_WDL.spec];
 
 /// A script that pipes in `go perft` and then quits still gets its count, if that takes no longer than this.
 const PERFT_GRACE: Duration = Duration::from_secs(2);
-/// With this many commands waiting for a search, it is stopped.
-const MOST_DEFERRED: usize = 256;
 
 struct Uci<'a> {
     link: &'a mut Link,
@@ -29,10 +28,7 @@ struct Uci<'a> {
     notices: Vec<String>,
     /// None after a bad `position`, so that no older one is searched in its place.
     game: Option<Box<dyn Arbiter>>,
-    /// The running search's mode, and the limits that a `ponderhit` without clocks brings into force.
-    running: Option<(Mode, Limits)>,
-    /// Commands that must wait for the running search.
-    deferred: Vec<String>,
+    agenda: Agenda,
 }
 
 /// Serves until the GUI leaves, or greets in the protocol that is returned.
@@ -41,7 +37,7 @@ pub fn serve(link: &mut Link, settings: &Settings, dialect: Dialect) -> Result<O
     let mut session = Session::open(game, dialect.pick(OPTIONS, &[]))?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = session.engine.arbiter(&Setup::default()).ok();
-    Ok(Uci { link, dialect, session, notices, game, running: None, deferred: Vec::new() }.run())
+    Ok(Uci { link, dialect, session, notices, game, agenda: Agenda::default() }.run())
 }
 
 impl Uci<'_> {
@@ -57,8 +53,11 @@ impl Uci<'_> {
                         return Some(other);
                     }
                     (_, Some(Command::Quit)) => break,
-                    (_, Some(command)) if self.must_wait(&command) => self.defer(line, &command),
-                    (_, Some(command)) => self.obey(command),
+                    (_, Some(command)) => match self.agenda.admit(&line, bearing(&command)) {
+                        Timing::Now => self.obey(command),
+                        Timing::Later => {}
+                        Timing::AfterStop => self.stop(),
+                    },
                     (_, None) if line.is_empty() => {}
                     (_, None) => self.say(&format!("unknown command: {line}")),
                 },
@@ -66,34 +65,6 @@ impl Uci<'_> {
         }
         self.stop();
         None
-    }
-
-    /// Whether a command would disturb the running search, or overtake one that is waiting for it.
-    fn must_wait(&self, command: &Command) -> bool {
-        match command {
-            Command::IsReady | Command::Ignored => false,
-            Command::Stop | Command::GameOver(_) | Command::PonderHit(_) => {
-                self.deferred.iter().any(|line| self.is_go(line))
-            }
-            _ => self.running.is_some(),
-        }
-    }
-
-    fn is_go(&self, line: &str) -> bool {
-        matches!(Command::parse(line, self.dialect), Some(Command::Go(_)))
-    }
-
-    /// Each `go` gets its answer, so a search that would never end by itself is stopped to make way for the next.
-    fn defer(&mut self, line: String, command: &Command) {
-        self.deferred.push(line);
-        let is_endless = self.running.is_some_and(|(mode, limits)| mode != Mode::Play || limits == Limits::default());
-        let moves_on = matches!(command, Command::Go(_) | Command::NewGame);
-        if matches!(command, Command::Stop | Command::GameOver(_))
-            || (is_endless && moves_on)
-            || self.deferred.len() >= MOST_DEFERRED
-        {
-            self.stop();
-        }
     }
 
     fn obey(&mut self, command: Command) {
@@ -134,7 +105,7 @@ impl Uci<'_> {
     }
 
     fn get_ready(&mut self) {
-        if self.running.is_none() {
+        if self.agenda.running.is_none() {
             self.session.engine.prepare();
         }
         self.link.send("readyok");
@@ -180,7 +151,7 @@ impl Uci<'_> {
             (None, _) => false,
         };
         if started {
-            self.running = Some((mode, limits));
+            self.agenda.running = Some((mode, limits));
         } else {
             self.say("there is no position to search");
             let is_problem = matches!(go.mate, Some(GoMate::Problem(_)));
@@ -215,16 +186,13 @@ impl Uci<'_> {
     }
 
     fn ponder_hit(&mut self, go: &Go) {
-        if let Some((Mode::Ponder, limits)) = self.running {
-            let limits = Limits { clock: self.clock(go).or(limits.clock), ..limits };
-            self.session.engine.ponder_hit(&limits);
-            self.running = Some((Mode::Play, limits));
-        }
+        let clock = self.clock(go);
+        self.agenda.ponder_hit(&mut self.session, |limits| Limits { clock: clock.or(limits.clock), ..limits });
     }
 
     fn stop(&mut self) {
         // The GUI throws away the answer to a ponder search that it stops.
-        let is_discarded = self.running.is_some_and(|(mode, _)| mode == Mode::Ponder);
+        let is_discarded = self.agenda.is_running(Mode::Ponder);
         for event in self.session.finish() {
             match event {
                 Event::Done(answer) if is_discarded => self.answer(&answer, false),
@@ -265,8 +233,7 @@ impl Uci<'_> {
             }
             Event::Message(message) => self.say(&message),
             Event::Done(answer) => {
-                let resigns =
-                    self.running.is_some_and(|(mode, _)| mode == Mode::Play) && self.session.should_resign(&answer);
+                let resigns = self.agenda.is_running(Mode::Play) && self.session.should_resign(&answer);
                 self.answer(&answer, resigns);
             }
             Event::Solved(solution) => self.conclude(&match solution {
@@ -291,10 +258,20 @@ impl Uci<'_> {
         self.conclude(&format!("bestmove {choice}"));
     }
 
-    /// Sends a search's last line, and turns to the commands that waited for it.
+    /// Sends a search's last line.
     fn conclude(&mut self, line: &str) {
         self.link.send(line);
-        (self.running, self.session.events) = (None, None);
-        self.link.put_back(std::mem::take(&mut self.deferred));
+        self.agenda.conclude(&mut self.session, self.link);
+    }
+}
+
+fn bearing(command: &Command) -> Bearing {
+    match command {
+        Command::IsReady | Command::Ignored => Bearing::None,
+        Command::Stop | Command::GameOver(_) => Bearing::Stop,
+        Command::PonderHit(_) => Bearing::PonderHit,
+        Command::Go(_) => Bearing::Go,
+        Command::NewGame => Bearing::NewGame,
+        _ => Bearing::Change,
     }
 }

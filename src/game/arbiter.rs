@@ -13,6 +13,7 @@ pub struct Setup {
 
 /// Why a [`Setup`] is not a game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SetupError {
     /// The first position is at fault.
     #[error(transparent)]
@@ -85,9 +86,7 @@ impl<G: Game> Arbiter for Line<G> {
     }
 
     fn translate(&self, moves: &[String], notation: Notation) -> Vec<String> {
-        let read =
-            |position: &mut G, text: &String| position.read_move(text).inspect(|&mv| *position = position.play(mv));
-        self.write_moves(&moves.iter().scan(*self.position(), read).collect::<Vec<_>>(), notation)
+        self.position().read_line(moves).map(|(position, mv)| position.write_move(mv, notation, self.rules())).collect()
     }
 
     fn divide(&self, depth: Ply, cancelled: &dyn Fn() -> bool) -> Option<Vec<(String, u64)>> {

@@ -23,7 +23,7 @@ impl Outcome {
     }
 
     /// 0, ½ or 1.
-    pub fn points(self) -> f32 {
+    pub(crate) fn points(self) -> f32 {
         f32::from(self as u8) / 2.0
     }
 }
@@ -42,6 +42,7 @@ impl Not for Outcome {
 
 /// The rule that ends a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Reason {
     /// The mover is in check and cannot get out.
     Checkmate,

@@ -84,6 +84,14 @@ pub trait Game: Copy + Debug + Send + Sync + 'static {
         word.matches('/').count() == Self::start().write(Notation::Native).matches('/').count()
     }
 
+    /// Reads moves that follow one another, as far as they are legal. Each comes with the position it is played in.
+    fn read_line(&self, texts: &[String]) -> impl Iterator<Item = (Self, Self::Move)> {
+        texts.iter().scan(*self, |position, text| {
+            let mv = position.read_move(text)?;
+            Some((std::mem::replace(position, position.play(mv)), mv))
+        })
+    }
+
     /// Every legal move.
     fn legal_moves(&self) -> MoveList<Self> {
         let mut moves = MoveList::<Self>::new();
@@ -129,6 +137,7 @@ impl MoveCode {
 
 /// A way of writing positions and moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Notation {
     /// The game's FEN or SFEN, and the moves of its own protocol: UCI, USI or Hub.
     Native,
@@ -140,6 +149,7 @@ pub enum Notation {
 
 /// Why a text is not a position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PositionError {
     /// The text does not follow the notation.
     #[error("unreadable position: {0}")]

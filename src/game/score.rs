@@ -13,13 +13,13 @@ impl Score {
     /// An even position.
     pub const DRAW: Self = Self(0);
     /// The most that an evaluation may claim.
-    pub const MAX_ESTIMATE: Self = Self(25_000);
+    pub(crate) const MAX_ESTIMATE: Self = Self(25_000);
     /// A certain win whose mate is not in sight. Like a mate, it counts down with the distance from the root.
     const WIN: Self = Self(28_000);
     const LONGEST_MATE: Self = Self(29_000);
     const MATE: Self = Self(32_000);
     /// Above every score.
-    pub const INFINITE: Self = Self(32_001);
+    pub(crate) const INFINITE: Self = Self(32_001);
 
     /// An evaluation, kept clear of the wins.
     #[inline]
@@ -35,7 +35,7 @@ impl Score {
 
     /// The mover reaches a certainly won position in `plies`.
     #[inline]
-    pub fn win_in(plies: Ply) -> Self {
+    pub(crate) fn win_in(plies: Ply) -> Self {
         Self::WIN - plies as i32
     }
 
@@ -57,6 +57,11 @@ impl Score {
         self.is_win() || self.is_loss()
     }
 
+    /// The score in pawns.
+    pub(crate) fn pawns(self) -> f64 {
+        f64::from(self.0) / 100.0
+    }
+
     /// The plies until mate, negative if the mover is mated.
     pub fn mate_plies(self) -> Option<i32> {
         (self.0.abs() >= Self::LONGEST_MATE.0).then(|| self.0.signum() * (Self::MATE.0 - self.0.abs()))
@@ -69,7 +74,7 @@ impl Score {
 
     /// The same score, with the end of a decided game brought `plies` nearer.
     #[inline]
-    pub fn hastened(self, plies: i32) -> Self {
+    pub(crate) fn hastened(self, plies: i32) -> Self {
         if self.is_decisive() { self + self.0.signum() * plies } else { self }
     }
 }
@@ -127,7 +132,7 @@ pub enum Bound {
 impl Bound {
     /// What a search within `alpha` and `beta` has shown by returning `score`.
     #[inline]
-    pub fn of(score: Score, alpha: Score, beta: Score) -> Self {
+    pub(crate) fn of(score: Score, alpha: Score, beta: Score) -> Self {
         match (score <= alpha, score >= beta) {
             (_, true) => Self::Lower,
             (true, _) => Self::Upper,
@@ -137,7 +142,7 @@ impl Bound {
 
     /// Whether the true score is known to lie on the same side of `threshold` as `score` does.
     #[inline]
-    pub fn settles(self, score: Score, threshold: Score) -> bool {
+    pub(crate) fn settles(self, score: Score, threshold: Score) -> bool {
         self as u8 & if score >= threshold { Self::Lower } else { Self::Upper } as u8 != 0
     }
 }

@@ -63,19 +63,33 @@ impl<G: Features> Accumulators<G> {
 impl<G: Features> Accumulator<G> {
     #[inline(always)]
     fn catch_up(&mut self, network: &Network, position: &G, side: Side, view: usize) {
-        let sums = self.sums.as_mut_slice();
-        position.changes(
-            self.position.as_ref(),
-            side,
-            view,
-            #[inline(always)]
-            |input, change| match change {
-                Change::Added => combine(sums, network.row(input), i16::wrapping_add),
-                Change::Removed => combine(sums, network.row(input), i16::wrapping_sub),
-            },
-        );
+        let since = self.position.as_ref();
+        if let Ok(sums) = <&mut [Block; 2]>::try_from(self.sums.as_mut_slice()) {
+            // A copy of so narrow a layer stays in registers from row to row.
+            let mut copy = *sums;
+            update(&mut copy, network, position, since, (side, view));
+            *sums = copy;
+        } else {
+            update(&mut self.sums, network, position, since, (side, view));
+        }
         self.position = Some(*position);
     }
+}
+
+#[inline(always)]
+fn update<G: Features>(sums: &mut [Block], network: &Network, now: &G, since: Option<&G>, (side, view): (Side, usize)) {
+    let blocks = sums.len();
+    let row = |input: usize| &network.rows[input * blocks..][..blocks];
+    now.changes(
+        since,
+        side,
+        view,
+        #[inline(always)]
+        |input, change| match change {
+            Change::Added => combine(sums, row(input), i16::wrapping_add),
+            Change::Removed => combine(sums, row(input), i16::wrapping_sub),
+        },
+    );
 }
 
 #[inline(always)]

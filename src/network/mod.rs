@@ -121,3 +121,9 @@ impl Network {
         self.row(self.inputs + 1 + 2 * bucket + usize::from(!is_mover))
     }
 }
+
+/// The winning chances that an output stands for.
+#[inline]
+pub fn logistic(output: f32) -> f32 {
+    1.0 / (1.0 + (-output).exp())
+}

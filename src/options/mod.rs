@@ -10,6 +10,7 @@ pub use value::{Size, Value};
 
 /// Why an option was not set. Its old value stays.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum OptionError {
     /// No option has this name.
     #[error("there is no option \"{0}\"")]

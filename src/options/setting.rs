@@ -8,6 +8,7 @@ use super::{OptionError, Size, Value};
 /// An option's type, with its default and range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "a default, a minimum and a maximum explain themselves")]
+#[non_exhaustive]
 pub enum Kind {
     /// On or off.
     Switch { default: bool },
@@ -31,7 +32,7 @@ pub struct Spec {
     /// Other names it answers to.
     pub aliases: &'static [&'static str],
     /// Settings of older programs whose values differ from its own: a name, a value, and what that is here.
-    pub former: &'static [(&'static str, &'static str, &'static str)],
+    pub(crate) former: &'static [(&'static str, &'static str, &'static str)],
     /// Its type, default and range.
     pub kind: Kind,
     /// What it does, in a sentence or two.
@@ -46,7 +47,7 @@ impl Spec {
     }
 
     /// What `text` means when it is given under `name`.
-    pub fn translate<'a>(&self, name: &str, text: &'a str) -> &'a str {
+    pub(crate) fn translate<'a>(&self, name: &str, text: &'a str) -> &'a str {
         // The former values are all switches, which have several spellings.
         let switch = |text| Kind::Switch { default: false }.parse(text);
         let former = self.former.iter().find(|(old, value, _)| same_name(old, name) && switch(value) == switch(text));

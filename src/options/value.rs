@@ -19,7 +19,7 @@ impl Size {
     }
 
     /// The size in megabytes, rounded up.
-    pub const fn whole_megabytes(self) -> u64 {
+    pub(crate) const fn whole_megabytes(self) -> u64 {
         self.0.div_ceil(1 << 20)
     }
 
@@ -50,6 +50,7 @@ impl fmt::Display for Size {
 /// The value of an option of the [`Kind`] with the same name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "described by `Kind`")]
+#[non_exhaustive]
 pub enum Value {
     Switch(bool),
     Number(i32),
@@ -61,10 +62,10 @@ pub enum Value {
 
 impl Value {
     /// Stands for a path that a handshake cannot carry. Setting an option to it changes nothing.
-    pub const KEPT: &str = "<configured>";
+    pub(crate) const KEPT: &str = "<configured>";
 
     /// The value, minimum and maximum of an option that GUIs show as a number. Sizes are in megabytes.
-    pub fn as_spin(&self, kind: Kind) -> Option<[i64; 3]> {
+    pub(crate) fn as_spin(&self, kind: Kind) -> Option<[i64; 3]> {
         match (self, kind) {
             (&Self::Number(number), Kind::Number { min, max, .. }) => Some([number, min, max].map(i64::from)),
             (&Self::Size(size), Kind::Size { min, max, .. }) => {

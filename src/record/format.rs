@@ -5,6 +5,8 @@ use crate::game::{Game, Ply};
 
 /// The longest text of one record.
 pub const MAX_RECORD_BYTES: usize = 16 << 20;
+/// About the length of a game.
+const USUAL_BYTES: usize = 1024;
 
 /// Reads the text of a record, and may stop after so many plies. Text that is no record, such as a title, gives none.
 type Reader<G> = fn(&str, Ply) -> Result<Option<Record<G>>, Flaw>;
@@ -95,6 +97,18 @@ pub struct Raw<G: Game> {
 }
 
 impl<G: Game> Raw<G> {
+    /// The next records, of about so many bytes, to be shared among threads. There are none at the end.
+    pub fn batch(raws: &mut impl Iterator<Item = Result<Self, Fault>>, bytes: usize) -> Vec<Result<Self, Fault>> {
+        let (mut batch, mut taken) = (Vec::new(), 0);
+        while taken < bytes
+            && let Some(raw) = raws.next()
+        {
+            taken += raw.as_ref().map_or(USUAL_BYTES, |raw| raw.text.capacity());
+            batch.push(raw);
+        }
+        batch
+    }
+
     /// Reads it all. Text between records, such as a title, gives none.
     pub fn read(&self) -> Result<Option<Record<G>>, Fault> {
         self.read_opening(Ply::MAX)
@@ -144,7 +158,7 @@ impl<G: Recorded> Iterator for Raws<G> {
     type Item = Result<Raw<G>, Fault>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut text, mut first_line, mut fault) = (String::with_capacity(1024), None, None);
+        let (mut text, mut first_line, mut fault) = (String::with_capacity(USUAL_BYTES), None, None);
         while let Some((line, start)) = self.next_line() {
             let (number, part) = (*first_line.get_or_insert(line.number), &line.text[start..]);
             let cut = self.splitter.cut(part);

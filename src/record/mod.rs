@@ -23,6 +23,9 @@ pub use tree::{Action, End, Glyph, MAX_NESTING, Record, Step, Tags, Variation};
 
 use crate::game::{Game, Score};
 
+/// The words for a result that may follow a line of play.
+pub const RESULTS: [&str; 8] = ["1-0", "0-1", "2-0", "0-2", "1-1", "1/2-1/2", "½-½", "*"];
+
 /// A game that people write down.
 pub trait Recorded: Game {
     /// Its file formats. The first is the usual one for writing.

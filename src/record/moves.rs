@@ -68,6 +68,7 @@ fn read<G: Recorded>(text: &str, plies: Ply) -> Result<Option<Record<G>>, Flaw> 
             Err(_) if word == PASS && position.passed().is_some() => Action::Pass,
             Err(error) => return Err(flaw(format!("{error} {} at ply {number}", quote(word)))),
         };
+        record.main.ensure_room().map_err(flaw)?;
         position = position.after(action);
         record.main.steps.push(Step::new(action));
     }

@@ -7,6 +7,8 @@ use crate::game::{Game, Outcome, Side};
 
 /// How deeply variations may lie within one another.
 pub const MAX_NESTING: usize = 500;
+/// The longest line of play that is read.
+pub const MAX_PLIES: usize = 100_000;
 
 /// A game or a problem as it was written down. Every move in it is legal.
 #[derive(Clone, Debug)]
@@ -95,6 +97,11 @@ impl<G: Recorded> Variation<G> {
     /// Each step, with the position before it.
     pub fn walk(&self, start: G) -> impl Iterator<Item = (G, &Step<G>)> {
         self.steps.iter().scan(start, |next, step| Some((std::mem::replace(next, next.after(step.action)), step)))
+    }
+
+    /// Refuses another step to a line that is at the limit.
+    pub fn ensure_room(&self) -> Result<(), String> {
+        if self.steps.len() < MAX_PLIES { Ok(()) } else { Err(format!("the game is longer than {MAX_PLIES} plies")) }
     }
 
     /// Adds a comment at the present end.

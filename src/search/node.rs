@@ -1,7 +1,7 @@
 //! One position in the tree, and what is known of it while it is searched.
 
-use super::Depth;
 use super::table::Entry;
+use super::{Depth, Tactics};
 use crate::game::{Bound, Game, Ply, Score};
 
 /// The scores that matter: anything at or below `alpha` is too low, and at or above `beta` high enough.
@@ -130,4 +130,12 @@ pub(super) struct Candidate<G: Game> {
     pub is_tactical: bool,
     pub is_check: bool,
     pub history: i32,
+}
+
+impl<G: Tactics> Node<'_, G> {
+    /// Quiescence is through some positions sooner than the table would answer.
+    #[inline]
+    pub fn is_worth_remembering(&self) -> bool {
+        self.depth > 0 || !self.position.is_quick_to_resolve()
+    }
 }

@@ -88,7 +88,7 @@ impl<G: Searchable> Search<'_, G> {
                 this.quiesce(reply).and_then(|score| if -score >= target { this.search(reply) } else { Ok(score) })
             })?;
             if score >= target {
-                self.table.store(node.position.key(), node.ply, node.result(Some(mv), score, Bound::Lower));
+                self.remember(node, Some(mv), score, Bound::Lower);
                 return Ok(Some(score));
             }
         }
@@ -99,7 +99,7 @@ impl<G: Searchable> Search<'_, G> {
     #[inline]
     pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut Picker<G>) -> bool {
         let (depth, p) = (node.depth, self.parameters());
-        if candidate.number as i32 >= (p.late_move_count + depth * depth) / (2 - i32::from(node.improving)) {
+        if candidate.number as i32 >= (p.late_move_count + depth * depth) >> i32::from(!node.improving) {
             picker.skip_quiets();
         }
         let may_lose = |margin: i32| node.position.exchange_at_least(candidate.mv, -margin);

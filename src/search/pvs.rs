@@ -140,7 +140,7 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Stores the result, and where it shows the evaluation to be off by no tactical cause, learns by how much.
     fn conclude(&mut self, node: &Node<G>, best: &Best<G>, bound: Bound) -> Score {
-        self.table.store(node.position.key(), node.ply, node.result(best.mv, best.score, bound));
+        self.remember(node, best.mv, best.score, bound);
         if let Some(estimate) = node.estimate
             && bound.settles(best.score, estimate)
             && !best.mv.is_some_and(|mv| node.position.is_tactical(mv))

@@ -10,18 +10,14 @@ impl<G: Searchable> Search<'_, G> {
     /// The score of a node whose mover may stand pat, unless the position is forced.
     pub fn quiesce(&mut self, node: Node<G>) -> Scored {
         let mut node = Node { depth: 0, ..node };
-        if let Some(score) = self.verdict(&node) {
-            return Ok(score);
-        }
-        let uses_table = !node.position.is_quick_to_resolve();
-        if uses_table && let Some(score) = self.recall(&mut node) {
+        if let Some(score) = self.verdict(&node).or_else(|| self.recall(&mut node)) {
             return Ok(score);
         }
         self.assess(&mut node);
         let standing = node.best_guess().unwrap_or(-Score::INFINITE);
         if standing >= node.window.beta {
             if node.entry.is_none() {
-                self.table.store(node.position.key(), node.ply, node.result(None, standing, Bound::Lower));
+                self.remember(&node, None, standing, Bound::Lower);
             }
             return Ok(standing);
         }
@@ -30,10 +26,7 @@ impl<G: Searchable> Search<'_, G> {
         if best == -Score::INFINITE {
             return Ok(self.score_of(node.position.ending_without_moves(), node.ply));
         }
-        if uses_table {
-            let bound = if best >= node.window.beta { Bound::Lower } else { Bound::Upper };
-            self.table.store(node.position.key(), node.ply, node.result(best_move, best, bound));
-        }
+        self.remember(&node, best_move, best, if best >= node.window.beta { Bound::Lower } else { Bound::Upper });
         Ok(best)
     }
 

@@ -36,15 +36,23 @@ impl<T: Copy> Ranking<T> {
         }
     }
 
-    /// The best of the items left, with its rank.
     #[inline]
-    pub fn take_best(&mut self) -> Option<(T, i32)> {
-        self.left = self.left.checked_sub(1)?;
+    fn greatest_key(&self) -> f32 {
+        if self.items.len() == 1 {
+            return self.keys[0][0];
+        }
         let larger = |a: f32, b: f32| if a > b { a } else { b };
         let by_lane =
             |best: [f32; LANES], row: &[f32; LANES]| std::array::from_fn(|lane| larger(best[lane], row[lane]));
         let lanes = self.keys[..self.items.len().div_ceil(LANES)].iter().fold([TAKEN; LANES], by_lane);
-        let best = lanes.into_iter().fold(TAKEN, larger).to_bits();
+        lanes.into_iter().fold(TAKEN, larger)
+    }
+
+    /// The best of the items left, with its rank.
+    #[inline]
+    pub fn take_best(&mut self) -> Option<(T, i32)> {
+        self.left = self.left.checked_sub(1)?;
+        let best = self.greatest_key().to_bits();
         let place = best as usize % (1 << PLACE_BITS);
         self.keys.as_flattened_mut()[place] = TAKEN;
         Some((self.items[place], (best >> PLACE_BITS) as i32 - BIAS))

@@ -5,7 +5,7 @@ use super::node::{Candidate, Node};
 use super::picker::{Picker, Shelves};
 use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, Table, Task};
 use crate::eval::Evaluator;
-use crate::game::{Ending, Game, MoveCode, Outcome, Ply, Reason, Score, Trail};
+use crate::game::{Bound, Ending, Game, MoveCode, Outcome, Ply, Reason, Score, Trail};
 
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 512;
@@ -110,7 +110,7 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 
     /// The score of a node that needs no search: the game is over, or the line can go no further.
-    #[inline]
+    #[inline(always)]
     pub fn verdict(&mut self, node: &Node<G>) -> Option<Score> {
         if node.is_pv() {
             self.frames[node.ply].pv.clear();
@@ -138,8 +138,11 @@ impl<'a, G: Searchable> Search<'a, G> {
     }
 
     /// Looks the node up in the table, and returns its score if that settles it.
-    #[inline]
+    #[inline(always)]
     pub fn recall(&self, node: &mut Node<G>) -> Option<Score> {
+        if !node.is_worth_remembering() {
+            return None;
+        }
         node.entry = self.table.probe(node.position.key(), node.ply);
         let entry = node.entry?;
         let is_enough = entry.depth >= node.depth && entry.bound.settles(entry.score, node.window.beta);
@@ -150,8 +153,16 @@ impl<'a, G: Searchable> Search<'a, G> {
         None
     }
 
-    /// Gives the node its evaluation, unless the position is forced.
+    /// Stores what was found of the node.
     #[inline]
+    pub fn remember(&self, node: &Node<G>, best: Option<G::Move>, score: Score, bound: Bound) {
+        if node.is_worth_remembering() {
+            self.table.store(node.position.key(), node.ply, node.result(best, score, bound));
+        }
+    }
+
+    /// Gives the node its evaluation, unless the position is forced.
+    #[inline(always)]
     pub fn assess(&mut self, node: &mut Node<G>) {
         if !node.position.is_forced() {
             node.raw_estimate =
@@ -174,7 +185,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn candidate(&self, node: &Node<G>, mv: G::Move, number: usize, is_check: bool) -> Candidate<G> {
         let is_tactical = node.position.is_tactical(mv);
         let history = if is_tactical {

@@ -94,11 +94,7 @@ impl Tactics for Shogi {
 
     #[inline]
     fn pass(&self) -> Option<Self> {
-        (!self.in_check()).then(|| {
-            let mut next = *self;
-            next.make_pass();
-            next
-        })
+        (!self.in_check()).then(|| self.after_pass())
     }
 
     #[inline]

@@ -13,6 +13,13 @@ pub struct PieceKind {
     pub glyphs: [&'static str; 2],
 }
 
+impl PieceKind {
+    /// A kind that is typed as the first player's is shown.
+    pub const fn new(plain: [&'static str; 2], glyphs: [&'static str; 2]) -> Self {
+        Self { letter: plain[0], plain, glyphs }
+    }
+}
+
 /// What a game's board and pieces look like, with the first player at the bottom.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {

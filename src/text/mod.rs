@@ -14,6 +14,17 @@ pub fn single_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// The lines of a text with their numbers, whether they end in LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')))
+}
+
+/// The [`lines`] that say something, trimmed. A `#` starts a comment.
+pub fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let uncommented = lines(text).map(|(number, line)| (number, line.split('#').next().unwrap_or(line).trim()));
+    uncommented.filter(|(_, line)| !line.is_empty())
+}
+
 /// Splits a command into words at spaces that are not within quotes. Backslashes stay, for Windows paths.
 pub fn split_command(command: &str) -> Vec<String> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);

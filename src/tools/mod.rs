@@ -8,6 +8,7 @@ pub mod contest;
 pub mod corpus;
 pub mod datagen;
 pub mod html;
+mod interrupt;
 pub mod journal;
 pub mod learn;
 pub mod mate;
@@ -15,3 +16,5 @@ pub mod progress;
 pub mod suite;
 pub mod train;
 pub mod tune;
+
+pub use interrupt::Interrupt;

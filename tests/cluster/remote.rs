@@ -75,7 +75,7 @@ fn solves(engine: &mut Remote) {
 
 #[test]
 fn marid_is_driven_in_every_protocol() {
-    for game in GameKind::ALL {
+    for game in crate::common::GAMES {
         plays(&mut Remote::start(&real(), game).unwrap(), Setup::default());
     }
     solves(&mut Remote::start(&real(), GameKind::Shogi).unwrap());

@@ -25,6 +25,14 @@ fn a_clean_game_is_written_as_it_was() {
 }
 
 #[test]
+fn quotes_and_brackets_in_a_standard_tag_are_text() {
+    for event in ["Open [“A”] 2020", "“]", r#"[\"A\"] ”]"#] {
+        let game = SAMPLE.replace(r#"Café \"Open\""#, event);
+        assert_eq!(convert(&game, "pgn"), game);
+    }
+}
+
+#[test]
 fn untidy_games_give_the_clean_one() {
     let changes = [
         ("[Event", "My games, 2020\n==========\n\n[Event"),

@@ -26,7 +26,7 @@ impl Recorded for Chess {
     fn write_score(lead: Score) -> String {
         match lead.mate_moves() {
             Some(moves) => format!("[%eval #{moves}]"),
-            None => format!("[%eval {:.2}]", f64::from(lead.0) / 100.0),
+            None => format!("[%eval {:.2}]", lead.pawns()),
         }
     }
 
@@ -35,11 +35,7 @@ impl Recorded for Chess {
     }
 
     fn passed(&self) -> Option<Self> {
-        self.checkers.is_empty().then(|| {
-            let mut next = *self;
-            next.make_pass();
-            next
-        })
+        self.checkers.is_empty().then(|| self.after_pass())
     }
 }
 

@@ -7,10 +7,6 @@ use crate::chess::{Chess, Rules};
 use crate::game::{Game, PositionError};
 use crate::study::{Layout, PieceKind, Sketch, Sketched};
 
-const fn kind(plain: [&'static str; 2], glyphs: [&'static str; 2]) -> PieceKind {
-    PieceKind { letter: plain[0], plain, glyphs }
-}
-
 fn squares() -> impl Iterator<Item = Square> {
     Square::ALL.into_iter().map(Square::flip_vertical)
 }
@@ -23,12 +19,12 @@ impl Sketched for Chess {
         square_name: |column, row| Some(Square::from_coords(File::ALL[column], Rank::ALL[7 - row]).to_string()),
         is_chequered: true,
         kinds: &[
-            kind(["P", "p"], ["♙", "♟"]),
-            kind(["N", "n"], ["♘", "♞"]),
-            kind(["B", "b"], ["♗", "♝"]),
-            kind(["R", "r"], ["♖", "♜"]),
-            kind(["Q", "q"], ["♕", "♛"]),
-            kind(["K", "k"], ["♔", "♚"]),
+            PieceKind::new(["P", "p"], ["♙", "♟"]),
+            PieceKind::new(["N", "n"], ["♘", "♞"]),
+            PieceKind::new(["B", "b"], ["♗", "♝"]),
+            PieceKind::new(["R", "r"], ["♖", "♜"]),
+            PieceKind::new(["Q", "q"], ["♕", "♛"]),
+            PieceKind::new(["K", "k"], ["♔", "♚"]),
         ],
         held_kinds: 0,
     };

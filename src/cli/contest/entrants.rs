@@ -3,7 +3,8 @@
 use anyhow::{Context as _, Result};
 use clap::Args;
 
-use crate::cli::{Context, WrongCall, name_and_value};
+use crate::cli::flags::name_and_value;
+use crate::cli::{Context, WrongCall};
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind};
 use crate::protocol::Protocol;
@@ -40,7 +41,7 @@ pub struct EntrantArguments {
     #[arg(long, value_name = "[N:]PROTOCOL", value_parser = addressed)]
     protocol: Vec<Addressed>,
     /// What to call an engine [default: what it calls itself]
-    #[arg(long, value_name = "N:NAME", value_parser = addressed)]
+    #[arg(long, value_name = "[N:]NAME", value_parser = addressed)]
     name: Vec<Addressed>,
 }
 

@@ -6,11 +6,12 @@ mod venue;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use parking_lot::Mutex;
 
-use super::{Context, check_output, say};
+use super::{Context, say};
+
 use crate::engine::{GameKind, with_game};
 use crate::files;
 use crate::network::Features;
@@ -64,7 +65,9 @@ impl Arguments {
         let mut results = Results::new(&entrants::names(entrants, game)?, self.sprt);
         let (journal, earlier) = Journal::open(self.venue.journal.as_deref(), "match", terms)?;
         earlier.into_iter().for_each(|pair| results.add(pair));
-        self.out.iter().try_for_each(|out| check_output(out, self.venue.openings.iter().chain(&self.venue.journal)))?;
+        self.out
+            .iter()
+            .try_for_each(|out| context.check_output(out, self.venue.openings.iter().chain(&self.venue.journal)))?;
         let games = self.games.map_or(self.sprt.map_or(DEFAULT_GAMES, |_| SPRT_GAMES), |games| games as usize);
         Ok(Contest { venue, rounds: games.div_ceil(2), results: Mutex::new(results), journal: Mutex::new(journal) })
     }
@@ -106,10 +109,9 @@ impl Arguments {
         let Some(out) = self.out.as_deref().filter(|_| results.games() > 0) else { return Ok(()) };
         let extension = Path::extension(out).and_then(|extension| extension.to_str()).unwrap_or_default();
         let writer = &Format::<G>::with_extension(extension).unwrap_or(&G::FORMATS[0]).writer;
-        let written = files::replace(out, |file| {
+        files::save(out, |file| {
             let mut output = Output::new(file, extension);
             results.records(openings).try_for_each(|record| output.push(writer, &(writer.write)(&record)))
-        });
-        written.with_context(|| format!("cannot write {}", out.display()))
+        })
     }
 }

@@ -7,12 +7,14 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Args;
 
-use crate::cli::{Context, interrupt, seconds, warn};
+use crate::cli::flags::{self, seconds};
+use crate::cli::{Context, warn};
 use crate::engine::GameKind;
 use crate::game::{Ply, Score};
 use crate::network::Features;
 use crate::options::FromOptions;
 use crate::record::{Input, Recorded};
+use crate::tools::Interrupt;
 use crate::tools::contest::{Openings, Terms, Venue};
 
 const RANDOM_PLIES: u16 = 4;
@@ -41,7 +43,7 @@ pub struct VenueArguments {
     #[arg(long, conflicts_with = "adjudicate")]
     to_the_end: bool,
     /// How many games are played at once [default: one a core]
-    #[arg(long, visible_alias = "boards")]
+    #[arg(long, visible_alias = "boards", value_parser = flags::jobs)]
     jobs: Option<NonZeroUsize>,
     /// Note each result in this file, and go on from what it holds
     #[arg(long, value_name = "FILE")]
@@ -59,7 +61,7 @@ impl VenueArguments {
     }
 
     pub fn boards(&self) -> NonZeroUsize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+        self.jobs.unwrap_or_else(|| flags::jobs_that_fit(1))
     }
 
     /// The venue, and in words all that a journal's results depend on. The rules are those that flags set.
@@ -78,6 +80,6 @@ impl VenueArguments {
             lead.map_or("to the end".to_owned(), |lead| format!("adjudicated at {lead}")),
         ];
         let terms = Terms { margin: self.margin, winning_lead: lead.map(Score) };
-        Ok((Venue { openings, terms, interrupt: interrupt::on_ctrl_c()? }, words))
+        Ok((Venue { openings, terms, interrupt: Interrupt::on_ctrl_c()? }, words))
     }
 }

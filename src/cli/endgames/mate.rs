@@ -1,13 +1,13 @@
 //! `mate`.
 
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 
+use crate::cli::Context;
+use crate::cli::flags::{self, seconds};
 use crate::cli::suites::RunArguments;
-use crate::cli::{Context, seconds};
 use crate::engine::THREADS;
 use crate::memory;
 use crate::search::HASH;
@@ -34,10 +34,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(mut self, context: &Context) -> Result<()> {
-        let time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
+        let limits = flags::limits(self.time, None, self.nodes, DEFAULT_TIME);
         let threads = context.options(context.game.unwrap_or_default())?.get(&THREADS) as usize;
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        self.run.jobs = self.run.jobs.or(NonZeroUsize::new((cores / threads).max(1)));
+        self.run.jobs.get_or_insert(flags::jobs_that_fit(threads));
         let new_solver = |game| {
             let options = context.options(game)?;
             memory::ensure_available(options.get(&HASH).0)?;
@@ -47,11 +46,9 @@ impl Arguments {
                 shortening_nodes: if self.first { 0 } else { u64::MAX },
                 ..Effort::new(options.get(&HASH))
             };
-            Ok(Box::new(Proving { effort, time }) as Box<dyn Solver>)
+            Ok(Box::new(Proving { effort, time: limits.move_time }) as Box<dyn Solver>)
         };
-        let limits =
-            [time.map(|time| format!("{} s", time.as_secs_f64())), self.nodes.map(|nodes| format!("{nodes} nodes"))];
-        let limits = limits.into_iter().flatten().collect::<Vec<_>>().join(" or ") + " a problem";
+        let limits = flags::describe(&limits) + " a problem";
         self.run.run(context, &|| format!("Marid {} mate solver", env!("CARGO_PKG_VERSION")), limits, &new_solver)
     }
 }

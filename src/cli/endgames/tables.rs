@@ -8,7 +8,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 use clap::{Args, Subcommand};
 
 use crate::chess::Chess;
-use crate::cli::{Context, WrongCall, say, warn, with_jobs};
+use crate::cli::flags::{self, with_jobs};
+use crate::cli::{Context, WrongCall, say, warn};
 use crate::draughts::Draughts;
 use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf, Stage, TableError};
 use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tables};
@@ -60,7 +61,7 @@ pub struct Selection {
     #[arg(long, value_name = "N", conflicts_with = "materials")]
     men: Option<usize>,
     /// How many threads work [default: one a core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = flags::jobs)]
     jobs: Option<NonZeroUsize>,
 }
 

@@ -8,7 +8,8 @@ use clap::Args;
 use rayon::prelude::*;
 
 use super::read_suites;
-use crate::cli::{Context, WrongCall, say, with_jobs};
+use crate::cli::flags::{self, with_jobs};
+use crate::cli::{Context, WrongCall, say};
 use crate::engine::with_game;
 use crate::game::{Game, MAX_PERFT_DEPTH, Ply};
 use crate::options::FromOptions;
@@ -31,7 +32,7 @@ pub struct Arguments {
     #[arg(long)]
     file: Option<PathBuf>,
     /// How many threads count [default: one a core]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::jobs)]
     jobs: Option<NonZeroUsize>,
 }
 

@@ -7,19 +7,21 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::read_suites;
+use crate::cli::flags::{self, with_jobs};
 use crate::cli::shard::Shard;
-use crate::cli::{Context, WrongCall, check_output, interrupt, say, with_jobs};
+use crate::cli::{Context, WrongCall, say};
 use crate::engine::GameKind;
 use crate::files;
+use crate::tools::Interrupt;
 use crate::tools::suite::{self, Attempt, Earlier, Problem, Report, Row, Solver};
 
 #[derive(Debug, Args)]
 pub struct RunArguments {
-    /// Files of EPD, FEN or SFEN lines, or of CSA problems; `-` is standard input
+    /// Files of EPD, FEN or SFEN lines, or of CSA or PDN problems; `-` is standard input
     #[arg(required = true, value_name = "SUITE")]
     suites: Vec<PathBuf>,
     /// How many positions are tried at once [default: one a core]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::jobs)]
     pub jobs: Option<NonZeroUsize>,
     /// Print JSON in place of text
     #[arg(long)]
@@ -47,8 +49,8 @@ impl RunArguments {
         limits: String,
         new_solver: &(dyn Fn(GameKind) -> Result<Box<dyn Solver>> + Sync),
     ) -> Result<()> {
-        self.check_outputs()?;
-        let earlier = self.compare.as_deref().map(Earlier::read).transpose()?;
+        self.check_outputs(context)?;
+        let earlier = self.compare.as_deref().map(Report::read::<Earlier>).transpose()?;
         let mut problems = Vec::new();
         let faults = read_suites(context, &self.suites, Problem::new, |problem| {
             problems.push(problem);
@@ -58,7 +60,7 @@ impl RunArguments {
             problems = problems.drain(part.start as usize..part.end as usize).collect();
         }
 
-        let (interrupt, heading) = (interrupt::on_ctrl_c()?, std::sync::Once::new());
+        let (interrupt, heading) = (Interrupt::on_ctrl_c()?, std::sync::Once::new());
         let show = |problem: &Problem, attempt: &Attempt| {
             if !self.json {
                 heading.call_once(|| drop(say(&Row::heading())));
@@ -86,9 +88,9 @@ impl RunArguments {
     }
 
     /// Finds out before a long run, and not after it, that its results would have nowhere to go.
-    fn check_outputs(&self) -> Result<()> {
+    fn check_outputs(&self, context: &Context) -> Result<()> {
         let inputs = || self.suites.iter().chain(&self.compare);
-        self.out.iter().try_for_each(|out| check_output(out, inputs()))?;
+        self.out.iter().try_for_each(|out| context.check_output(out, inputs()))?;
         let Some(html) = &self.html else { return Ok(()) };
         let is_page = |input: &&PathBuf| {
             files::has_extension(input, &["html"])
@@ -102,7 +104,7 @@ impl RunArguments {
 
     fn save(&self, report: &Report, finished: &[(&Problem, Attempt)]) -> Result<()> {
         let saved = self.out.as_ref().map_or(Ok(()), |out| {
-            let written = files::replace(out, |file| {
+            files::save(out, |file| {
                 if files::has_extension(out, &["epd"]) {
                     finished.iter().try_for_each(|(problem, attempt)| writeln!(file, "{}", problem.analysed(attempt)))
                 } else if self.json || files::has_extension(out, &["json"]) {
@@ -110,8 +112,7 @@ impl RunArguments {
                 } else {
                     write!(file, "{report}")
                 }
-            });
-            written.with_context(|| format!("cannot write {}", out.display()))
+            })
         });
         let problems: Vec<&Problem> = finished.iter().map(|(problem, _)| *problem).collect();
         saved.and(self.html.as_ref().map_or(Ok(()), |html| suite::write_pages(html, report, &problems)))

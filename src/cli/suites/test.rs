@@ -1,6 +1,5 @@
 //! `test`.
 
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
@@ -8,11 +7,11 @@ use clap::Args;
 use once_cell::sync::OnceCell;
 
 use super::RunArguments;
-use crate::cli::{Context, WrongCall, name_and_value, seconds};
+use crate::cli::flags::{self, name_and_value, seconds};
+use crate::cli::{Context, WrongCall};
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind, Limits, Request, THREADS};
 use crate::frontend::{Assignment, Origin};
-use crate::search::MAX_DEPTH;
 use crate::tools::suite::{Searching, Solver};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -26,12 +25,12 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
     /// The depth for each position
-    #[arg(long, value_parser = clap::value_parser!(i32).range(1..=i64::from(MAX_DEPTH)))]
+    #[arg(long, value_parser = flags::depth())]
     depth: Option<i32>,
     /// The nodes for each position
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// Test this UCI or USI engine in place of Marid
+    /// Test this UCI, USI or Hub engine in place of Marid
     #[arg(long, value_name = "COMMAND")]
     engine: Option<String>,
     /// Set one of that engine's options
@@ -43,10 +42,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(mut self, context: &Context) -> Result<()> {
-        let move_time = self.time.or((self.depth.is_none() && self.nodes.is_none()).then_some(DEFAULT_TIME));
-        let limits = Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() };
+        let limits = flags::limits(self.time, self.depth, self.nodes, DEFAULT_TIME);
         let own = for_study(context);
-        self.run.jobs = self.run.jobs.or_else(|| self.jobs_that_fit(context));
+        self.run.jobs.get_or_insert(flags::jobs_that_fit(self.threads(context)));
 
         let name = OnceCell::new();
         let new_solver = |game| {
@@ -56,22 +54,21 @@ impl Arguments {
                     name.get_or_init(|| remote.name().to_owned());
                     Box::new(remote)
                 }
-                None if move_time.is_some() => warmed(own.engine(game)?)?,
+                None if limits.move_time.is_some() => warmed(own.engine(game)?)?,
                 None => own.engine(game)?,
             };
             Ok(Box::new(Searching { engine, limits }) as Box<dyn Solver>)
         };
         let name = || name.get().cloned().unwrap_or_else(|| format!("Marid {}", env!("CARGO_PKG_VERSION")));
-        self.run.run(context, &name, describe(&limits), &new_solver)
+        self.run.run(context, &name, flags::describe(&limits) + " a position", &new_solver)
     }
 
-    /// One job for as many cores as an engine has threads.
-    fn jobs_that_fit(&self, context: &Context) -> Option<NonZeroUsize> {
+    /// How many threads each engine has.
+    fn threads(&self, context: &Context) -> usize {
         let settings = if self.engine.is_some() { context.flags_only().settings } else { context.settings.clone() };
         let (mut options, _) = settings.options(context.game.unwrap_or_default(), &[THREADS.spec]);
         self.engine_option.iter().for_each(|(name, value)| drop(options.set(name, value)));
-        let cores = std::thread::available_parallelism().ok()?.get();
-        NonZeroUsize::new((cores / options.get(&THREADS) as usize).max(1))
+        options.get(&THREADS) as usize
     }
 
     /// The config file and the environment are Marid's own, so another engine is given only the flags.
@@ -99,7 +96,7 @@ fn for_study(context: &Context) -> Context {
         origin: Origin::Flag,
     };
     settings.assignments.splice(flags..flags, STUDY.map(assign));
-    Context { game: context.game, settings }
+    Context { game: context.game, settings, config_file: context.config_file.clone() }
 }
 
 /// A fresh table gets its memory page by page as it is used, which would cost the first position much of its time.
@@ -107,13 +104,4 @@ fn warmed(mut engine: Box<dyn Engine>) -> Result<Box<dyn Engine>> {
     engine
         .think(Request { limits: Limits { nodes: Some(WARM_UP_NODES), ..Limits::default() }, ..Request::default() })?;
     Ok(engine)
-}
-
-fn describe(limits: &Limits) -> String {
-    let parts = [
-        limits.move_time.map(|time| format!("{} s", time.as_secs_f64())),
-        limits.depth.map(|depth| format!("depth {depth}")),
-        limits.nodes.map(|nodes| format!("{nodes} nodes")),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" or ") + " a position"
 }

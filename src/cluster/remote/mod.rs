@@ -108,7 +108,7 @@ impl Remote {
     }
 
     /// Ends any search, and tells why the engine has failed, if it has.
-    pub(super) fn check(&mut self) -> Result<(), String> {
+    pub fn check(&mut self) -> Result<(), String> {
         self.stop();
         self.connection.as_ref().map(drop).map_err(String::clone)
     }

@@ -16,7 +16,14 @@ impl Dialogue for Dialect {
         } else if let Some((name, _)) = line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type ")) {
             identity.options.push(name.to_owned());
         }
-        line == self.pick("uciok", "usiok")
+        let is_last = line == self.pick("uciok", "usiok");
+        // Every USI engine takes these two, whether or not it declares them.
+        for name in ["USI_Hash", "USI_Ponder"].into_iter().filter(|_| is_last && *self == Self::Usi) {
+            if !identity.options.iter().any(|own| own == name || name.strip_prefix("USI_") == Some(own)) {
+                identity.options.push(name.to_owned());
+            }
+        }
+        is_last
     }
 
     fn set_option(&mut self, name: &str, value: &str) -> Vec<String> {

@@ -23,6 +23,7 @@ pub use roster::{MATE_WORKER, MEMBER, Post, Roster};
 
 use super::{arbiter, candidates};
 use crate::book::{BOOK_DEPTH, Coach, OWN_BOOK, Stats};
+use crate::engine::{CLEAR_HASH, MULTI_PV};
 use crate::engine::{Engine, GameKind, LIMIT_STRENGTH, Limits, Listener, Request, SKILL_LEVEL, with_game};
 use crate::eval::{EVAL_NOISE, EVAL_NOISE_SEED};
 use crate::game::{Arbiter, Outcome, Ply, Setup, SetupError, Side};
@@ -35,7 +36,7 @@ use pace::Pace;
 use roster::{METHOD, Method, NOISE};
 
 /// With any of these set, the home engine searches alone.
-const SOLO_OPTIONS: [&str; 3] = ["MultiPV", LIMIT_STRENGTH.spec.name, SKILL_LEVEL.spec.name];
+const SOLO_OPTIONS: [&str; 3] = [MULTI_PV.spec.name, LIMIT_STRENGTH.spec.name, SKILL_LEVEL.spec.name];
 
 /// Other engines that think together, as a council or by splitting the moves. `docs/clusters.md` describes it.
 ///
@@ -152,7 +153,7 @@ impl Engine for Cluster {
             self.home.lock().set_option(name, value)?;
             self.shared.extend(Some(spec).filter(|&spec| self.is_shared(spec) && !self.shared.contains(&spec)));
         }
-        if spec.name == "Clear Hash" {
+        if spec == CLEAR_HASH.spec {
             self.team.iter().flat_map(|team| team.away()).for_each(member::Member::new_game);
         }
         self.options = options;

@@ -3,10 +3,11 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::pattern::{Amount, Cell, Condition, Contents, Pattern};
-use crate::draughts::notation::{read_range, statements};
+use crate::draughts::notation::read_range;
 use crate::draughts::{Bitboard, Square};
 use crate::eval::Tapered;
 use crate::record::quote;
+use crate::text::statements;
 
 const HEADER: &str = "marid-patterns";
 const VERSION: &str = "1";

@@ -25,7 +25,7 @@ impl Recorded for Draughts {
     }
 
     fn write_score(lead: Score) -> String {
-        format!("[%eval {:.2}]", f64::from(lead.0) / 100.0)
+        format!("[%eval {:.2}]", lead.pawns())
     }
 
     fn has_score(comment: &str) -> bool {

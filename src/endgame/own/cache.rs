@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::file::{BLOCK, Block};
+use super::block::{BLOCK, Block};
 use crate::game::Key;
 use crate::options::Size;
 

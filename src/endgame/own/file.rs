@@ -1,15 +1,13 @@
 //! A table's file: a header, an index of blocks, and the blocks. `docs/endgames.md` has the format.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
-use flate2::Compression;
 use flate2::bufread::DeflateDecoder;
-use flate2::write::DeflateEncoder;
-use parking_lot::Mutex;
 use rayon::prelude::*;
 
+use super::block::{BLOCK, Block, Packed, pack};
 use super::{Layout, Retrograde, Table};
 use crate::endgame::Distance;
 use crate::files;
@@ -18,8 +16,6 @@ use crate::files;
 pub const EXTENSION: &str = "mtb";
 const MAGIC: &[u8] = b"MaridDTM";
 const VERSION: u8 = 1;
-/// The entries in a block.
-pub const BLOCK: usize = 1 << 14;
 
 /// Why a table cannot be made or read.
 #[derive(Debug, thiserror::Error)]
@@ -51,50 +47,6 @@ pub enum TableError {
     },
 }
 
-/// A distance as it is stored: 0 for a draw, otherwise the plies plus one. Their parity tells who wins.
-pub(super) fn encode(distance: Distance) -> u16 {
-    if distance == Distance::Draw { 0 } else { distance.plies() as u16 + 1 }
-}
-
-pub(super) fn decode(code: u16) -> Distance {
-    match usize::from(code).checked_sub(1) {
-        None => Distance::Draw,
-        Some(plies) if plies % 2 == 0 => Distance::Loss(plies),
-        Some(plies) => Distance::Win(plies),
-    }
-}
-
-/// The low bytes of a block's codes, and then the high bytes unless all are zero.
-#[derive(Debug)]
-pub struct Block(Vec<u8>);
-
-impl Block {
-    /// A block that begins with these distances, of which none may be over 254 plies.
-    pub fn of_short(distances: impl Iterator<Item = Distance>) -> Self {
-        Self(distances.map(|distance| encode(distance) as u8).chain(std::iter::repeat(0)).take(BLOCK).collect())
-    }
-
-    #[inline]
-    pub(super) fn get(&self, offset: usize) -> u16 {
-        u16::from_le_bytes([self.0[offset], self.0.get(BLOCK + offset).copied().unwrap_or(0)])
-    }
-}
-
-/// Packs a block. An unused entry repeats the one before it, which costs least.
-fn pack(codes: impl Iterator<Item = Option<u16>>) -> io::Result<Vec<u8>> {
-    let filled = codes.scan(0, |last, code| {
-        *last = code.unwrap_or(*last);
-        Some(last.to_le_bytes())
-    });
-    let (low, high): (Vec<u8>, Vec<u8>) = filled.map(|[low, high]| (low, high)).unzip();
-    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all(&low)?;
-    if high.iter().any(|&byte| byte != 0) {
-        encoder.write_all(&high)?;
-    }
-    encoder.finish()
-}
-
 fn header<G: Retrograde>(material: G::Material, entries: u64) -> Vec<u8> {
     let title = format!("{} {material}", G::NAME);
     [MAGIC, &[VERSION, title.len() as u8], title.as_bytes(), &entries.to_le_bytes()].concat()
@@ -121,34 +73,6 @@ pub(super) fn write<G: Retrograde>(
 pub fn check<G: Retrograde>(path: &Path, material: G::Material) -> Result<(), TableError> {
     let reader = Reader::<G>::open(path, material)?;
     (0..reader.sums.len()).try_for_each(|number| reader.checked(number).map(drop))
-}
-
-/// A file that ends in packed blocks, one after another.
-#[derive(Debug)]
-pub struct Packed {
-    file: Mutex<File>,
-    /// Where each block starts, and where the last ends.
-    bounds: Vec<u64>,
-}
-
-impl Packed {
-    /// No block packs as badly as this.
-    const LONGEST: u64 = 4 * BLOCK as u64;
-
-    /// Refuses `bounds` that are out of order, or do not end with the file.
-    pub fn new(file: File, bounds: Vec<u64>) -> Result<Self, TableError> {
-        let are_in_order = bounds.array_windows().all(|&[start, end]| (start..start + Self::LONGEST).contains(&end));
-        let is_whole = are_in_order && bounds.last() == Some(&file.metadata()?.len());
-        is_whole.then(|| Self { file: Mutex::new(file), bounds }).ok_or(TableError::Damaged)
-    }
-
-    /// The bytes of a block.
-    pub fn block(&self, number: usize) -> io::Result<Vec<u8>> {
-        let (start, end) = (self.bounds[number], self.bounds[number + 1]);
-        let (mut packed, mut file) = (vec![0; (end - start) as usize], self.file.lock());
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(&mut packed).map(|()| packed)
-    }
 }
 
 /// An open table whose header and length are right.

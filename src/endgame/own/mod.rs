@@ -3,6 +3,7 @@
 //! `retrograde` works a table out, `file` packs it, and a [`Shelf`] reads such files, and other people's that hold
 //! the same, through a `cache`.
 
+mod block;
 mod cache;
 mod census;
 pub mod choice;
@@ -15,8 +16,9 @@ use std::hash::Hash;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use block::{BLOCK, Block, Packed};
 pub use census::Census;
-pub use file::{BLOCK, Block, EXTENSION, Packed, TableError, check};
+pub use file::{EXTENSION, TableError, check};
 pub use retrograde::{Stage, generate, memory_needed};
 pub use shelf::{Opener, Shelf, Table};
 

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::file::{self, BLOCK, TableError, decode, encode};
+use super::block::{BLOCK, decode, encode};
+use super::file::{self, TableError};
 use super::{Layout, Retrograde, Shelf};
 use crate::endgame::Distance;
 use crate::game::Ply;

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use once_cell::sync::OnceCell;
 
 use super::Retrograde;
+use super::block::{self, BLOCK, Block};
 use super::cache::Cache;
-use super::file::{self, BLOCK, Block, EXTENSION, Reader, TableError};
+use super::file::{EXTENSION, Reader, TableError};
 use crate::endgame::{Distance, Notices, Source};
 use crate::files::has_extension;
 use crate::options::Size;
@@ -113,7 +114,7 @@ impl<G: Retrograde> Shelf<G> {
         let Volume { path, opener, table, .. } = &self.volumes[number];
         let table = table.get_or_try_init(|| opener(path, self.materials[number]))?;
         let entry = |at: usize| self.cache.get((number, at / BLOCK), at % BLOCK, || table.block(at / BLOCK));
-        Ok(table.index(position).map(entry).transpose()?.map(file::decode))
+        Ok(table.index(position).map(entry).transpose()?.map(block::decode))
     }
 
     #[cold]

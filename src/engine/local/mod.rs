@@ -17,8 +17,8 @@ use crate::eval::Evaluation;
 use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
 use crate::options::{FromOptions, OptionError, Options};
 use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, Task, mate};
-pub use options::THREADS;
-use options::{ANALYSE_MODE, CONTEMPT, MULTI_PV};
+use options::{ANALYSE_MODE, CONTEMPT};
+pub use options::{CLEAR_HASH, MULTI_PV, THREADS};
 
 /// Shortening a long mate may never end, so without a time limit it gets only so many nodes.
 const UNTIMED_SHORTENING_NODES: u64 = 50_000_000;

@@ -16,12 +16,13 @@ use crate::search::{HASH, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, ma
 pub const THREADS: Setting<i32> = Setting::number("Threads", 1, [1, 1024], "How many threads search.")
     .alias(&["cores", "cpus"])
     .formerly(&[("cpus", "0", "1")]);
-const CLEAR_HASH: Setting<()> = Setting::new("Clear Hash", Kind::Button, "Forget what earlier searches have found.");
+pub const CLEAR_HASH: Setting<()> =
+    Setting::new("Clear Hash", Kind::Button, "Forget what earlier searches have found.");
 const HASH_FILE: Setting<Option<PathBuf>> = Setting::path("HashFile", "The file of `Save Hash` and `Load Hash`.");
 const SAVE_HASH: Setting<()> = Setting::new("Save Hash", Kind::Button, "Write the transposition table to `HashFile`.");
 const LOAD_HASH: Setting<()> =
     Setting::new("Load Hash", Kind::Button, "Read the table from `HashFile`. `Hash` becomes the size it was saved at.");
-pub(super) const MULTI_PV: Setting<i32> =
+pub const MULTI_PV: Setting<i32> =
     Setting::number("MultiPV", 1, [1, 600], "How many of the best lines are searched and shown.")
         .alias(&["USI_MultiPV"]);
 pub(super) const CONTEMPT: Setting<i32> = Setting::number(

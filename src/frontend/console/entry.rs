@@ -6,13 +6,12 @@ use super::clock::Timing;
 use super::sheet::{Sheet, Spelling, number_of};
 use super::style::{self, Look};
 use crate::engine::with_game;
+use crate::record::RESULTS;
 use crate::record::{MoveError, Recorded, quote};
 use crate::study::{Sketch, Sketched};
 
 /// With no more legal moves than this, a refusal lists them all.
 const FEW: usize = 8;
-/// What may follow a list that was copied from a record.
-const RESULTS: [&str; 7] = ["1-0", "0-1", "1/2-1/2", "2-0", "0-2", "1-1", "*"];
 const DOTS: [char; 2] = ['.', '…'];
 
 fn spellings(mv: &Spelling) -> impl Iterator<Item = &str> {

@@ -152,7 +152,10 @@ impl Console<'_> {
         };
         pace.recount(&timings);
         if let Some(used) = play.used {
-            ensure!(pace.control.is_some(), WrongPlay("time already used needs a time control".to_owned()));
+            ensure!(
+                pace.control.is_some(),
+                WrongPlay("time already used needs a time control, such as --clock 40/120m".to_owned())
+            );
             let mut unspent = pace.clone();
             unspent
                 .recount(&timings.iter().map(|&(side, _)| (side, super::clock::Timing::default())).collect::<Vec<_>>());

@@ -34,6 +34,7 @@ pub use view::OPTIONS;
 
 use super::Settings;
 use super::link::Link;
+use super::session::Duty;
 use super::session::Session;
 use super::uci::SHOW_WDL;
 use super::xboard::SCORE_VIEW;
@@ -63,14 +64,6 @@ pub struct Host {
     pub startup: Option<(PathBuf, bool)>,
     /// Where typed lines are kept.
     pub history: Option<PathBuf>,
-}
-
-/// What the engine is to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Duty {
-    Referee,
-    Player(Side),
-    Analyst,
 }
 
 struct Console<'a> {
@@ -293,9 +286,7 @@ fn open_session(
 ) -> Result<Session, OptionError> {
     let mut session = Session::open(game, &[OPTIONS, &[SCORE_VIEW.spec, SHOW_WDL.spec]].concat())?;
     session.use_book();
-    let mut refusals = session.configure(settings);
-    let errors = chosen.iter().filter_map(|(name, value)| session.set(name, value).err());
-    refusals.extend(errors.filter(|error| !matches!(error, OptionError::Unknown(_))).map(|error| error.to_string()));
+    let refusals = [session.configure(settings), session.restore(chosen)].concat();
     refusals.iter().for_each(|refusal| screen.complain(refusal));
     Ok(session)
 }

@@ -74,8 +74,7 @@ impl<'a> Screen<'a> {
         ensure!(!is_running, "{} is running already, and would never end.", path.display());
         let text = files::read_text(path, files::MOST_TEXT_BYTES)
             .with_context(|| format!("Cannot read {}", path.display()))?;
-        let text = text.replace("\r\n", "\n");
-        let lines = text.split_terminator(['\n', '\r']).map(str::to_owned).collect::<Vec<_>>().into_iter();
+        let lines = text::lines(&text).map(|(_, line)| line.to_owned()).collect::<Vec<_>>().into_iter();
         let is_trusted = is_trusted && self.ensure_trusted().is_ok();
         self.scripts.push(Script { path: path.to_owned(), lines, number: 0, is_trusted });
         Ok(())

@@ -206,11 +206,7 @@ impl<G: Playable> Sheet for Scoresheet<G> {
     }
 
     fn spell(&self, moves: &[String]) -> Vec<Spelling> {
-        let spell = |position: &mut G, text: &String| {
-            let mv = position.read_move(text)?;
-            Some(self.spelling(&std::mem::replace(position, position.play(mv)), mv))
-        };
-        moves.iter().scan(*self.line.position(), spell).collect()
+        self.line.position().read_line(moves).map(|(position, mv)| self.spelling(&position, mv)).collect()
     }
 
     fn read_move(&self, text: &str, side: Side) -> Result<String, MoveError> {

@@ -16,9 +16,8 @@ use rustyline::{CompletionType, Config, Editor, ExternalPrinter};
 
 use super::commands;
 use super::completion::Vocabulary;
+use crate::tools::Interrupt;
 
-/// The status of a program that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
 const HISTORY_LINES: usize = 1000;
 
 /// What a prompt was answered with.
@@ -114,7 +113,7 @@ fn catch_ctrl_c() -> Arc<AtomicBool> {
     // A program that embeds the console may have a handler of its own.
     let _ = ctrlc::set_handler(move || match held.upgrade() {
         Some(flag) => flag.store(true, Relaxed),
-        None => std::process::exit(INTERRUPTED),
+        None => std::process::exit(Interrupt::EXIT_STATUS),
     });
     flag
 }

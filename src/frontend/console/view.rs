@@ -9,7 +9,6 @@ use super::style::{self, Look};
 use super::table::Columns;
 use super::terminal::Question;
 use super::{Console, Duty};
-use crate::book::{Stats, percentages};
 use crate::engine::GameKind;
 use crate::frontend::NAME;
 use crate::frontend::uci::SHOW_WDL;
@@ -191,11 +190,8 @@ impl Console<'_> {
 
     /// The book's moves here with their shares, unless no book is in use.
     pub(super) fn book_moves(&mut self) -> Option<Vec<String>> {
-        let (look, moves) = (self.look(), self.session.engine.book_moves(&self.sheet.game().setup())?);
-        let shares = percentages(moves.iter().map(|&(_, stats)| stats));
-        let write = |((mv, stats), share): ((String, Stats), f64)| {
-            Some(format!("{}{} {share:.0}%", look.name(self.sheet.spell(&[mv]).first()?), stats.mark.sign()))
-        };
-        Some(moves.into_iter().zip(shares).filter_map(write).collect())
+        let (look, moves) = (self.look(), self.session.book_moves(&self.sheet.game().setup())?);
+        let write = |(mv, note): (String, String)| Some(look.name(self.sheet.spell(&[mv]).first()?).to_owned() + &note);
+        Some(moves.into_iter().filter_map(write).collect())
     }
 }

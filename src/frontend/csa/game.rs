@@ -11,7 +11,8 @@ use crate::engine::{Answer, Choice, Event, Info, Mode, Request};
 use crate::frontend::session::PONDER;
 use crate::game::{Arbiter, Game, Line, Notation, Outcome, Side};
 use crate::protocol::csa::{Message, Summary};
-use crate::record::{Action, Format, Record, Recorded, quote};
+use crate::record::{Action, Record, Recorded, quote};
+use crate::shogi::records::CSA;
 use crate::shogi::records::csa_action;
 use crate::shogi::{Rules, Shogi};
 
@@ -31,8 +32,8 @@ pub struct Terms {
 impl Terms {
     pub fn read(lines: &[String]) -> Result<Self, String> {
         let summary = Summary::parse(lines)?;
-        let read = Format::<Shogi>::named("csa").map(|format| (format.read)(&summary.position, usize::MAX));
-        let mut record = read.transpose().map_err(|flaw| flaw.cause)?.flatten().ok_or("there is no position")?;
+        let mut record =
+            (CSA.read)(&summary.position, usize::MAX).map_err(|flaw| flaw.cause)?.ok_or("there is no position")?;
         // A record may hold what no game can be played from.
         Shogi::read(&record.start.write(Notation::Native), &Rules::default()).map_err(|error| error.to_string())?;
         let mut mover = record.start.mover();
@@ -209,11 +210,8 @@ impl<'a, 'b> Play<'a, 'b> {
 
     /// Sente's score, and the line after the coming move.
     fn thought(&self, info: &Info) -> String {
-        let write = |position: &mut Shogi, text: &String| {
-            let mv = position.read_move(text)?;
-            Some(csa_action(&std::mem::replace(position, position.play(mv)), Action::Move(mv)))
-        };
-        let moves = info.moves.iter().scan(*self.line.position(), write).skip(1).take(SHOWN_PLIES);
+        let write = |(position, mv): (Shogi, _)| csa_action(&position, Action::Move(mv));
+        let moves = self.line.position().read_line(&info.moves).map(write).skip(1).take(SHOWN_PLIES);
         [self.side.pick(info.score, -info.score).0.to_string()].into_iter().chain(moves).collect::<Vec<_>>().join(" ")
     }
 

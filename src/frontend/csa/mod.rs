@@ -13,6 +13,7 @@ use std::{fmt, io};
 
 use super::Settings;
 use super::session::{PONDER, Session};
+use crate::engine::BOOK_MOVE;
 use crate::engine::GameKind;
 use crate::game::Outcome;
 use crate::protocol::csa::{Message, Summary};
@@ -137,7 +138,7 @@ impl<'a> Client<'a> {
 
     /// Passes on one of the engine's messages, unless it is the same for every move of an opening.
     fn note(&mut self, message: &str) {
-        if message != "book move" {
+        if message != BOOK_MOVE {
             self.say(message);
         }
     }

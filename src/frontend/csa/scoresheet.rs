@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::game::{Outcome, Side};
-use crate::record::{End, Format, Record};
+use crate::record::{End, Record};
 use crate::shogi::Shogi;
+use crate::shogi::records::CSA;
 
 /// How much of a game's name goes into that of its file.
 const NAME_LETTERS: usize = 120;
@@ -31,7 +32,7 @@ impl Scoresheet {
         let is_free =
             |sheet: &io::Result<Self>| !sheet.as_ref().is_err_and(|e| e.kind() == io::ErrorKind::AlreadyExists);
         let mut sheet = (1..u64::MAX).map(create).find(is_free).ok_or(io::ErrorKind::AlreadyExists)??;
-        let mut text = Format::named("csa").map(|format| (format.writer.write)(record)).unwrap_or_default();
+        let mut text = (CSA.writer.write)(record);
         if let Some(rest) = text.strip_prefix("V2.2").filter(|_| unit.subsec_nanos() > 0) {
             // Only version 3 has fractions of a second.
             text = format!("'CSA encoding=UTF-8\nV3.0{rest}");

@@ -1,13 +1,11 @@
 //! Showing the book's moves.
 
 use super::Xboard;
-use crate::book::{BOOK_FILE, percentages};
 
 impl Xboard<'_> {
     /// Answers `bk`. Each line starts with a space, and an empty one ends the list.
     pub(super) fn show_book(&mut self) {
-        let file = self.session.engine.options().get(&BOOK_FILE);
-        let name = file.map_or("The built-in book".to_owned(), |path| path.display().to_string());
+        let name = self.session.book_name();
         let lines = match self.book_moves() {
             None => vec!["No book is in use.".to_owned()],
             Some(moves) if moves.is_empty() => vec![format!("{name} has no move here.")],
@@ -25,9 +23,7 @@ impl Xboard<'_> {
     }
 
     fn book_moves(&mut self) -> Option<Vec<String>> {
-        let moves = self.session.engine.book_moves(&self.game.setup())?;
-        let shares = percentages(moves.iter().map(|&(_, stats)| stats));
-        let shown = moves.iter().zip(shares).filter(|_| self.is_playable);
-        Some(shown.map(|((mv, stats), share)| format!("{}{} {share:.0}%", self.write(mv), stats.mark.sign())).collect())
+        let moves = self.session.book_moves(&self.game.setup())?.into_iter().filter(|_| self.is_playable);
+        Some(moves.map(|(mv, note)| self.write(&mv) + &note).collect())
     }
 }

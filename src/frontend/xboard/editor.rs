@@ -2,6 +2,7 @@
 
 use crate::game::Side;
 
+/// A position that is being edited.
 #[derive(Clone, Debug)]
 pub struct Editor {
     /// From the top; an empty square is an empty string.

@@ -97,7 +97,7 @@ impl Xboard<'_> {
         let opponent = &mut self.venue.opponent;
         let introduction = opponent.introduction().filter(|_| !std::mem::replace(&mut opponent.is_greeted, true));
         let thought = info.map(|Info { depth, score, nodes, moves, .. }| {
-            let pawns = format!("{:+.2}", f64::from(score.0) / 100.0);
+            let pawns = format!("{:+.2}", score.pawns());
             let score = score.mate_moves().map_or(pawns, |moves| format!("mate {moves}"));
             let line = self.game.translate(&moves[..moves.len().min(SHOWN_PLIES)], Notation::Xboard).join(" ");
             format!("depth {depth}, score {score}, {nodes} nodes: {line}")

@@ -4,7 +4,7 @@
 //! and `setup` has the handshake, variants and options.
 
 mod book;
-mod editor;
+pub mod editor;
 mod ics;
 mod play;
 mod setup;
@@ -13,7 +13,9 @@ mod timer;
 use std::time::Instant;
 
 use super::Settings;
+use super::agenda::MOST_DEFERRED;
 use super::link::{Input, Link};
+use super::session::Duty;
 use super::session::Session;
 use crate::engine::Info;
 use crate::game::{Arbiter, Notation, Setup, Side};
@@ -24,18 +26,6 @@ use editor::Editor;
 use ics::{Opponent, Venue};
 pub use setup::{OPTIONS, SCORE_VIEW, ScoreView};
 use timer::Timer;
-
-/// With this many commands waiting for a move, it is made at once.
-const MOST_DEFERRED: usize = 256;
-
-/// What the GUI has asked the engine to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Duty {
-    /// Force mode: it only checks the moves.
-    Referee,
-    Player(Side),
-    Analyst,
-}
 
 /// What its search is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

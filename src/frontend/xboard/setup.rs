@@ -112,9 +112,7 @@ impl<'a> Xboard<'a> {
     fn switch_to(&mut self, game: GameKind) -> Result<(), OptionError> {
         let mut refusals;
         (self.session, refusals) = open(game, self.settings)?;
-        let errors = self.chosen.iter().filter_map(|(name, value)| self.session.set(name, value).err());
-        refusals
-            .extend(errors.filter(|error| !matches!(error, OptionError::Unknown(_))).map(|error| error.to_string()));
+        refusals.extend(self.session.restore(&self.chosen));
         refusals.iter().for_each(|refusal| self.link.send(&format!("# {refusal}")));
         Ok(())
     }

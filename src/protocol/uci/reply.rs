@@ -15,6 +15,7 @@ const LONGEST_MATE: i32 = 2000;
 
 /// A line of thought, as an `info` line gives it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Info {
     /// The iteration.
     pub depth: i32,
@@ -49,7 +50,7 @@ impl Info {
     }
 
     /// The `info` line.
-    pub fn write(&self, dialect: Dialect) -> String {
+    pub(crate) fn write(&self, dialect: Dialect) -> String {
         let Self { depth, selective_depth, rank, score, nodes, fullness, .. } = self;
         let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score ");
         line += &dialect

@@ -124,6 +124,7 @@ impl<G: Portable> Reader<'_, G> {
                 Some(token) => self.action(&token, &position, &mut line)?,
             };
             if let Some(action) = action {
+                line.ensure_room().map_err(|cause| self.flaw(cause))?;
                 (before, position) = (position, position.after(action));
                 line.steps.push(Step::new(action));
             }

@@ -235,7 +235,13 @@ pub(super) fn tag(text: &str) -> Option<(usize, &str, &str)> {
     }
     let rest = rest.trim_start_matches([' ', '\t', '\u{a0}']);
     let (value, end) = match rest.strip_prefix(['"', '“', '”']) {
-        Some(quoted) => quoted_value(quoted),
+        Some(quoted)
+            if rest.starts_with('"')
+                && let Some(parts) = standard_value(quoted) =>
+        {
+            parts
+        }
+        Some(quoted) => loose_value(quoted),
         None => rest
             .find([']', '\n'])
             .filter(|&end| rest[end..].starts_with(']'))
@@ -244,8 +250,19 @@ pub(super) fn tag(text: &str) -> Option<(usize, &str, &str)> {
     Some((text.len() - end.len(), name, value))
 }
 
-/// Splits the text after an opening quote into the value, and what follows the tag.
-fn quoted_value(text: &str) -> (&str, &str) {
+/// Whether the quote after `before` is escaped.
+fn escapes(before: &str) -> bool {
+    before.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1
+}
+
+/// Splits the text after an opening quote into the value and what follows the tag, if the tag keeps to the standard.
+fn standard_value(text: &str) -> Option<(&str, &str)> {
+    let (end, _) = text.match_indices(['"', '\n']).find(|&(at, stop)| stop == "\n" || !escapes(&text[..at]))?;
+    Some((&text[..end], text[end..].strip_prefix("\"]")?))
+}
+
+/// The same for any other tag.
+fn loose_value(text: &str) -> (&str, &str) {
     let mut end = text.len();
     for (at, stop) in text.match_indices([']', '\n']) {
         if stop == "\n" {
@@ -254,8 +271,7 @@ fn quoted_value(text: &str) -> (&str, &str) {
         }
         let Some(value) = text[..at].trim_end().strip_suffix(['"', '”', '“']) else { continue };
         // In `"a\"]b"]` the quote is escaped; in `"C:\"]` it closes the value, as nothing follows.
-        let is_escaped = value.bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
-        if !is_escaped {
+        if !escapes(value) {
             return (value, &text[at + 1..]);
         }
     }

@@ -7,14 +7,15 @@ mod names;
 mod play;
 mod start;
 
-pub use csa::action as csa_action;
+pub use csa::{FORMAT as CSA, action as csa_action};
+pub(super) use kif::KIF;
 
 use super::{Move, Shogi};
 use crate::game::{Game, Score};
 use crate::record::{Format, MoveError, Recorded, moves};
 
 impl Recorded for Shogi {
-    const FORMATS: &'static [Format<Self>] = &[csa::FORMAT, kif::KIF, kif::KI2, moves::format(&["sfen", "usi"])];
+    const FORMATS: &'static [Format<Self>] = &[CSA, KIF, kif::KI2, moves::format(&["sfen", "usi"])];
     const PLAYER_TAGS: [&'static str; 2] = ["Sente", "Gote"];
 
     fn read_human(&self, text: &str) -> Result<Move, MoveError> {
@@ -43,10 +44,6 @@ impl Recorded for Shogi {
     }
 
     fn passed(&self) -> Option<Self> {
-        self.checkers.is_empty().then(|| {
-            let mut next = *self;
-            next.make_pass();
-            next
-        })
+        self.checkers.is_empty().then(|| self.after_pass())
     }
 }

@@ -6,9 +6,6 @@ use crate::game::Outcome;
 use crate::record::{Action, End, Flaw, MoveError, Recorded, Step, Variation, quote};
 use crate::shogi::{Move, Shogi, Square};
 
-/// The longest line of play that is read. Each ply keeps its position.
-const MAX_PLIES: usize = 100_000;
-
 pub(super) struct Play {
     pub line: Variation<Shogi>,
     /// The position before each step, and the square that the move before it went to.
@@ -58,9 +55,7 @@ impl Play {
             }
             (Err(error), _) => return Err(flaw(error)),
         };
-        if self.past.len() >= MAX_PLIES {
-            return Err(Flaw { line, cause: format!("the game is longer than {MAX_PLIES} plies") });
-        }
+        self.line.ensure_room().map_err(|cause| Flaw { line, cause })?;
         self.past.push((self.position, self.last_target));
         (self.position, self.last_target) = (self.position.after(action), action.into_move().map(Move::to));
         self.line.steps.push(Step::new(action));

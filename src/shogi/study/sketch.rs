@@ -1,17 +1,14 @@
 //! The shogi board in a terminal, and handicaps and moves as Bonanza takes them.
 
 use crate::game::{Ply, PositionError, Side};
-use crate::record::{Action, Format, Record, Step};
+use crate::record::Action;
 use crate::shogi::Role::{
     Bishop, Dragon, Gold, Horse, King, Knight, Lance, Pawn, PromotedKnight, PromotedLance, PromotedSilver, Rook,
     Silver, Tokin,
 };
+use crate::shogi::records::{CSA, KIF, csa_action};
 use crate::shogi::{Diagram, Move, Role, Rules, Shogi, Square};
 use crate::study::{Layout, PieceKind, Sketch, Sketched};
-
-const fn kind(plain: [&'static str; 2], glyphs: [&'static str; 2]) -> PieceKind {
-    PieceKind { letter: plain[0], plain, glyphs }
-}
 
 /// In the order of the layout's kinds, which is that of a hand as it is laid out.
 const ROLES: [Role; Role::COUNT] = [
@@ -43,20 +40,20 @@ impl Sketched for Shogi {
         square_name: |column, row| Some(format!("{}{}", 9 - column, char::from(b'a' + row as u8))),
         is_chequered: false,
         kinds: &[
-            kind(["R", "r"], [" 飛", "v飛"]),
-            kind(["B", "b"], [" 角", "v角"]),
-            kind(["G", "g"], [" 金", "v金"]),
-            kind(["S", "s"], [" 銀", "v銀"]),
-            kind(["N", "n"], [" 桂", "v桂"]),
-            kind(["L", "l"], [" 香", "v香"]),
-            kind(["P", "p"], [" 歩", "v歩"]),
-            kind(["K", "k"], [" 玉", "v玉"]),
-            kind(["+R", "+r"], [" 龍", "v龍"]),
-            kind(["+B", "+b"], [" 馬", "v馬"]),
-            kind(["+S", "+s"], [" 全", "v全"]),
-            kind(["+N", "+n"], [" 圭", "v圭"]),
-            kind(["+L", "+l"], [" 杏", "v杏"]),
-            kind(["+P", "+p"], [" と", "vと"]),
+            PieceKind::new(["R", "r"], [" 飛", "v飛"]),
+            PieceKind::new(["B", "b"], [" 角", "v角"]),
+            PieceKind::new(["G", "g"], [" 金", "v金"]),
+            PieceKind::new(["S", "s"], [" 銀", "v銀"]),
+            PieceKind::new(["N", "n"], [" 桂", "v桂"]),
+            PieceKind::new(["L", "l"], [" 香", "v香"]),
+            PieceKind::new(["P", "p"], [" 歩", "v歩"]),
+            PieceKind::new(["K", "k"], [" 玉", "v玉"]),
+            PieceKind::new(["+R", "+r"], [" 龍", "v龍"]),
+            PieceKind::new(["+B", "+b"], [" 馬", "v馬"]),
+            PieceKind::new(["+S", "+s"], [" 全", "v全"]),
+            PieceKind::new(["+N", "+n"], [" 圭", "v圭"]),
+            PieceKind::new(["+L", "+l"], [" 杏", "v杏"]),
+            PieceKind::new(["+P", "+p"], [" と", "vと"]),
         ],
         held_kinds: Role::IN_HAND.len(),
     };
@@ -84,21 +81,18 @@ impl Sketched for Shogi {
     /// A handicap as CSA writes it, `PI82HI22KA`, or by its name, `二枚落ち`. Gote moves first after giving one.
     fn read_typed(text: &str, _: &Rules) -> Option<Result<Self, PositionError>> {
         let (format, record) = match text.to_ascii_uppercase().strip_prefix("PI") {
-            Some("") => ("csa", "PI\n+".to_owned()),
-            Some(removed) => ("csa", format!("PI{removed}\n-")),
-            None if text.contains('落') || text == "平手" => ("kif", format!("手合割：{text}")),
+            Some("") => (CSA, "PI\n+".to_owned()),
+            Some(removed) => (CSA, format!("PI{removed}\n-")),
+            None if text.contains('落') || text == "平手" => (KIF, format!("手合割：{text}")),
             None => return None,
         };
-        let start = (Format::<Self>::named(format)?.read)(&record, Ply::MAX).ok().flatten().map(|record| record.start);
+        let start = (format.read)(&record, Ply::MAX).ok().flatten().map(|record| record.start);
         Some(start.ok_or_else(|| PositionError::Unreadable("it is no handicap such as PI82HI22KA".to_owned())))
     }
 
     /// CSA's, without the sign.
     fn other_spelling(&self, mv: Move) -> Option<String> {
-        let mut record = Record::new(*self);
-        record.main.steps.push(Step::new(Action::Move(mv)));
-        let text = (Format::named("csa")?.writer.write)(&record);
-        Some(text.lines().next_back()?.get(1..)?.to_owned())
+        Some(csa_action(self, Action::Move(mv)).split_off(1))
     }
 
     fn spell_out(text: &str, last: Move) -> String {

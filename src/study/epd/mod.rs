@@ -150,15 +150,15 @@ impl Record {
             None => read_fields(&text, usual.len()),
         };
         let rest = read_counters(rest, &mut counters);
+        let rest = rest.strip_prefix('"').filter(|_| label.ends_with('"')).unwrap_or(rest);
         let operations = operations::parse(rest);
         for (counter, opcode) in counters.iter_mut().rev().zip(COUNTER_OPCODES) {
             if let Some(operation) = operations.iter().find(|operation| operation.opcode == opcode) {
                 *counter = operation.text();
             }
         }
-        let is_quoted = |word: &str| rest.split('"').skip(1).step_by(2).any(|text| text.contains(word));
-        let listed = lists::find(rest).and_then(|start| lists::split(&rest[start..])).map(|(lists, _)| lists);
-        if rest.split(is_separator).find(|word| is_board(word)).or(listed).is_some_and(|word| !is_quoted(word)) {
+        let is_position = |word: &str| is_board(word) || lists::find(word).is_some();
+        if operations::outside_operands(rest).flat_map(|piece| piece.split(is_separator)).any(is_position) {
             return Err("there are two positions on the line".to_owned());
         }
         fields.extend(counters);
@@ -179,10 +179,10 @@ fn next_word(text: &str) -> Option<(&str, &str)> {
 /// Reads the board, the side to move and the other fields. Those that are left out are empty: `-`.
 fn read_fields(mut text: &str, count: usize) -> (Vec<String>, &str) {
     let mut fields = Vec::new();
-    // `c6` and `d3` are squares as well as opcodes.
+    // `c6` and `d3` are squares as well as opcodes. A quote that touches one closes a quoted position.
     let is_opcode = |word: &str, rest: &str| {
-        known_opcode(word).is_some()
-            && (!looks_like_move(word) || word.starts_with('D') || rest.trim_start().starts_with('"'))
+        let opens_string = !rest.starts_with('"') && rest.trim_start().starts_with('"');
+        known_opcode(word).is_some() && (!looks_like_move(word) || word.starts_with('D') || opens_string)
     };
     while fields.len() < count
         && let Some((word, rest)) = next_word(text).filter(|&(word, rest)| !is_counter(word) && !is_opcode(word, rest))

@@ -47,9 +47,7 @@ impl Operation {
 impl fmt::Display for Operation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { opcode, operands } = self;
-        if !opcode.starts_with(|c: char| c.is_ascii_alphabetic())
-            || !opcode.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        {
+        if !is_opcode(opcode) {
             return Ok(());
         }
         let is_bare = |operand: &String| operand.chars().all(|c| c.is_ascii_alphanumeric() || "+-#=*.".contains(c));
@@ -62,6 +60,10 @@ impl fmt::Display for Operation {
             () => write!(f, " {opcode} \"{}\";", self.text().replace('\\', "\\\\").replace('"', "\\\"")),
         }
     }
+}
+
+fn is_opcode(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 fn perft_depth(opcode: &str) -> Option<usize> {
@@ -132,6 +134,24 @@ pub fn parse(text: &str) -> Vec<Operation> {
         }
     }
     operations
+}
+
+/// The pieces of the text, less each string that follows an opcode. One that is never closed takes the rest of the line.
+pub fn outside_operands(text: &str) -> impl Iterator<Item = &str> {
+    let mut follows_opcode = false;
+    let piece = move |token| {
+        let is_operand = std::mem::replace(
+            &mut follows_opcode,
+            matches!(token, Token::Word(word) if is_opcode(word.trim_end_matches([':', '=']))),
+        );
+        match token {
+            Token::Word(word) if is_operand && word.starts_with('"') => None,
+            Token::Quoted(_) if is_operand => Some(""),
+            Token::Word(piece) | Token::Quoted(piece) => Some(piece),
+            Token::Semicolon => Some(""),
+        }
+    };
+    iterator(text, token).map_while(piece)
 }
 
 /// Parts a goal's opcode from an operand that no space sets off: `bm=e4`, `bm:e4`, `bm#3`.

@@ -11,11 +11,11 @@ pub use review::{Review, Verdict};
 pub use site::Site;
 
 use super::progress;
-use super::suite::Interrupt;
 use crate::engine::{Choice, Engine, Limits, Request};
 use crate::game::{Game, Line, Notation, Outcome, Score, Setup};
 use crate::network::Features;
 use crate::record::{Action, Record, Recorded};
+use crate::tools::Interrupt;
 use review::Finding;
 
 /// How many of the moves that led to a position its search is told of, so that it sees repetitions.
@@ -94,12 +94,8 @@ impl Analysts {
             return settled(Score::win_in(0));
         }
         let info = answer.info.unwrap_or_default();
-        let read = |next: &mut G, text: &String| next.read_move(text).inspect(|&mv| *next = next.play(mv));
-        Ok(Finding {
-            position,
-            score: info.score,
-            line: info.moves.iter().take(LINE_PLIES).scan(position, read).collect(),
-        })
+        let line = position.read_line(&info.moves).take(LINE_PLIES).map(|(_, mv)| mv).collect();
+        Ok(Finding { position, score: info.score, line })
     }
 }
 

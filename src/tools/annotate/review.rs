@@ -2,6 +2,7 @@
 
 use crate::game::{Game, Score};
 use crate::network::Features;
+use crate::network::logistic;
 use crate::record::{Action, Glyph, Record, Recorded, Step, Variation};
 
 /// What a search found in a position.
@@ -23,7 +24,7 @@ impl<G: Game> Finding<G> {
 
 /// The share of a point that a player with this score can expect.
 pub(super) fn chances<G: Features>(score: Score) -> f64 {
-    1.0 / (1.0 + (-f64::from(score.0) / f64::from(G::SCALE)).exp())
+    logistic(score.0 as f32 / G::SCALE as f32).into()
 }
 
 /// How bad a move is.

@@ -120,6 +120,6 @@ fn write_score(lead: Score) -> String {
         Some(0) => "#".to_owned(),
         Some(moves) => format!("#{moves}"),
         None if lead.is_decisive() => if lead.is_win() { "+∞" } else { "−∞" }.to_owned(),
-        None => format!("{:+.2}", f64::from(lead.0) / 100.0),
+        None => format!("{:+.2}", lead.pawns()),
     }
 }

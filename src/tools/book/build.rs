@@ -15,9 +15,8 @@ use crate::record::{Fault, Format, Input, Place, Raw, Record, Recorded, Source};
 use crate::search::Tactics;
 use crate::tools::progress;
 
-/// So many games, or so much of their text, is read in parallel while the next batch is cut from the file.
-const BATCH_GAMES: usize = 2048;
-const BATCH_BYTES: usize = 8 << 20;
+/// So much text is read in parallel while the next batch is cut from the file.
+const BATCH_BYTES: usize = 4 << 20;
 
 /// What to build a book from.
 #[derive(Debug)]
@@ -75,7 +74,7 @@ impl Build {
             .pages()
             .for_each(|page| (tally.positions, tally.moves) = (tally.positions + 1, tally.moves + page.len()));
         ensure!(tally.moves > 0, "no move is left for the book, so {} was not written", out.display());
-        files::replace(out, |file| G::Format::write(&contents, file)).with_context(|| out.display().to_string())?;
+        files::save(out, |file| G::Format::write(&contents, file))?;
         Ok(tally)
     }
 }
@@ -116,11 +115,11 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
 
     fn add_games(&mut self, input: Input) {
         let (mut raws, filter, start) = (input.raws::<G>(), &self.build.filter, G::start().key());
-        let mut batch = take_batch(&mut raws);
+        let mut batch = Raw::batch(&mut raws, BATCH_BYTES);
         while !batch.is_empty() {
             let read = || batch.into_par_iter().map(|raw| sample(&raw?, filter, start)).collect::<Vec<_>>();
             let samples;
-            (samples, batch) = rayon::join(read, || take_batch(&mut raws));
+            (samples, batch) = rayon::join(read, || Raw::batch(&mut raws, BATCH_BYTES));
             for sample in samples.into_iter().filter_map(Result::transpose) {
                 match sample {
                     Ok(sample) => {
@@ -155,7 +154,7 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
         let place = source.place(0);
         let is_blank = source.head().all(|line| line.trim().is_empty() || line.trim().starts_with(['#', '!']));
         ensure!(is_blank || is_written_in::<G>(&source), "{place}: it holds no games, lines or book of {}", G::NAME);
-        let groups = lines::group(source.collect::<Result<_, _>>()?);
+        let groups = lines::group(source)?;
         let fault = |line, cause| Place { line, ..place.clone() }.fault(cause);
         let read: Vec<_> = groups.par_iter().map(|group| Written::<G>::read(group)).collect();
         for (written, group) in read.into_iter().zip(&groups) {
@@ -173,16 +172,6 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
         }
         Ok(())
     }
-}
-
-fn take_batch<G: Recorded>(raws: &mut impl Iterator<Item = Result<Raw<G>, Fault>>) -> Vec<Result<Raw<G>, Fault>> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    while batch.len() < BATCH_GAMES && bytes < BATCH_BYTES {
-        let Some(raw) = raws.next() else { break };
-        bytes += raw.as_ref().map_or(0, |raw| raw.text.len());
-        batch.push(raw);
-    }
-    batch
 }
 
 /// The game's opening, unless the filter leaves none of it.

@@ -9,6 +9,8 @@ use nom::{IResult, Parser};
 
 use crate::book::{Bookable, Draft, Mark, Stats};
 use crate::game::{Notation, Side};
+use crate::record::RESULTS;
+use crate::record::{Fault, Source};
 use crate::record::{Flaw, Recorded, SourceLine, quote};
 use crate::search::Tactics;
 
@@ -20,24 +22,25 @@ pub const ABSENT: &str = "absent";
 const MOST_VALUE: i16 = 6000;
 /// Less than a pawn, and more than a bishop's edge over a knight.
 const GAMBIT: i32 = 60;
-const RESULTS: [&str; 8] = ["1-0", "0-1", "2-0", "0-2", "1-1", "1/2-1/2", "½-½", "*"];
 
 /// Gathers lines of text into the groups that each hold one line of play.
-pub fn group(lines: Vec<SourceLine>) -> Vec<Vec<SourceLine>> {
+pub fn group(source: Source) -> Result<Vec<Vec<SourceLine>>, Fault> {
+    let is_idle = |text: &str| text.is_empty() || (text.starts_with('#') && !text.starts_with(NOTE));
+    let lines = source.filter(|line| !line.as_ref().is_ok_and(|line| is_idle(line.text.trim_start())));
+    let lines = lines.collect::<Result<Vec<_>, _>>()?;
     let is_separator = |line: &SourceLine| line.text.trim_start().starts_with('!');
     let wraps = lines.iter().any(is_separator);
     let mut groups: Vec<Vec<SourceLine>> = Vec::new();
     for line in lines {
-        let text = line.text.trim_start();
         match groups.last_mut() {
             _ if is_separator(&line) => groups.push(Vec::new()),
-            _ if text.is_empty() || (text.starts_with('#') && !text.starts_with(NOTE)) => {}
-            Some(group) if wraps || text.starts_with(NOTE) => group.push(line),
+
+            Some(group) if wraps || line.text.trim_start().starts_with(NOTE) => group.push(line),
             _ => groups.push(vec![line]),
         }
     }
     groups.retain(|group| !group.is_empty());
-    groups
+    Ok(groups)
 }
 
 /// Whether a line of text begins as a line of play in `G` does.

@@ -3,7 +3,7 @@
 mod build;
 mod dump;
 mod filter;
-mod lines;
+pub mod lines;
 mod widen;
 
 use std::fs::File;

@@ -9,15 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::pace::{Allowance, Pace};
 use crate::engine::{Answer, Choice, Engine, Event, Request};
 use crate::game::{Arbiter, Outcome, Ply, Reason, Score, Setup, Side};
+use crate::tools::Interrupt;
 use crate::tools::adjudication;
-use crate::tools::suite::Interrupt;
 
 /// A game this long is called a draw, whatever its rules say.
 const MAX_PLIES: Ply = 1000;
 /// An engine that is not on a clock and says nothing for this long has hung.
 const SILENCE: Duration = Duration::from_mins(30);
-/// How often a wait is broken off to look for an interrupt.
-const GLANCE: Duration = Duration::from_millis(100);
 
 /// An engine at a board.
 pub struct Player {
@@ -170,7 +168,7 @@ fn ask(
     let (allowed, mut heard, mut has_complained) = (allowance.time().map(|time| time + margin), started, false);
     let is_late = |now: Instant| allowed.is_some_and(|allowed| now - started > allowed);
     let reply = loop {
-        match events.recv_timeout(GLANCE) {
+        match events.recv_timeout(Interrupt::GLANCE) {
             Ok((_, at)) if is_late(at) => break Err(Finish::TimeLoss),
             Ok((Event::Done(answer), at)) => {
                 heard = at;

@@ -21,9 +21,9 @@ pub use standing::Standing;
 pub use statistics::Sprt;
 
 use super::journal::Journal;
-use super::suite::Interrupt;
 use crate::game::{Outcome, Side};
 use crate::record::{Record, Recorded};
+use crate::tools::Interrupt;
 
 /// For each game of a pair, who moves first and who second: the first engine, or its opponent.
 const SEATS: [[Side; 2]; 2] = [Side::BOTH, [Side::BOTH[1], Side::BOTH[0]]];

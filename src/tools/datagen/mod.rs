@@ -7,7 +7,7 @@ mod teacher;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -19,6 +19,9 @@ pub use teacher::{Outsider, SelfPlay, Teacher};
 use super::corpus::CorpusWriter;
 use super::progress;
 use crate::game::{Game, Key, Line};
+
+/// After so many games in a row without a score, the teacher gives none or the openings are all over.
+const MOST_BARREN_GAMES: u32 = 1000;
 
 /// A run of `datagen`.
 #[derive(Debug)]
@@ -45,11 +48,17 @@ impl<G: Game> Datagen<G> {
         let bar = progress::bar(self.positions, "positions").with_position(writer.positions);
         let (writer, failed) = (Mutex::new(writer), AtomicBool::new(false));
         let work = |teacher: &mut dyn Teacher<G>, mut rng: Rng| -> Result<()> {
-            let mut judge = self.judge.as_deref().map(Judge::start).transpose()?;
+            let (mut judge, mut barren) = (self.judge.as_deref().map(Judge::start).transpose()?, 0);
             while writer.lock().positions < self.positions && !failed.load(Ordering::Relaxed) {
                 let opening = Line::new(self.openings[rng.usize(..self.openings.len())], self.rules);
                 let mut game = play::play_game(opening, teacher, &self.recipe, &mut rng)?;
                 judge.as_mut().map_or(Ok(()), |judge| judge.rescore(&mut game))?;
+                if game.scored_positions() == 0 {
+                    barren += 1;
+                    ensure!(barren < MOST_BARREN_GAMES, "{barren} games in a row had no scored move");
+                    continue;
+                }
+                barren = 0;
                 writer.lock().append(&game).with_context(|| path.display().to_string())?;
                 bar.inc(game.scored_positions());
             }

@@ -34,8 +34,9 @@ impl Page {
     /// Fills the template and writes it to `path`, whose directory is made if need be.
     pub fn write(&self, path: &Path, context: Value) -> Result<()> {
         let html = self.0.get_template(Self::NAME)?.render(context)?;
-        let written = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-        let written = written.and_then(|()| files::replace(path, |file| file.write_all(html.as_bytes())));
-        written.with_context(|| format!("cannot write {}", path.display()))
+        path.parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        files::save(path, |file| file.write_all(html.as_bytes()))
     }
 }

@@ -4,6 +4,7 @@ use super::model::Vector;
 use super::{Aim, Example, Marks};
 use crate::eval::{Classic, Evaluator};
 use crate::game::{Line, Outcome, Score};
+use crate::network::logistic;
 use crate::search::{Control, Depth, Limits, Searchable, Searcher, Table, Task};
 
 /// A move that scores this fraction of the game's `SCALE` below the one played counts as a quarter of a rival.
@@ -24,10 +25,6 @@ pub struct Pupil<G: Searchable> {
 struct Leaf<G> {
     position: G,
     score: Score,
-}
-
-fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 impl<G: Searchable> Pupil<G> {

@@ -6,14 +6,12 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use crossbeam_channel::RecvTimeoutError;
 
-use super::suite::{Attempt, Interrupt, Problem, Solver};
+use super::suite::{Attempt, Problem, Solver};
 use crate::engine::{Info, Limits, with_game};
 use crate::game::{Bound, Line, Notation, Outcome, Ply, Score};
 use crate::search::mate::{self, Effort, Mating, Solution};
 use crate::search::{Budget, Control, Parameters, STACK_BYTES};
-
-/// How often an interrupt is looked for.
-const GLANCE: Duration = Duration::from_millis(50);
+use crate::tools::Interrupt;
 
 /// The mate solver, and what it may spend on each problem.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +33,7 @@ impl Solver for Proving {
                 with_game!(problem.entry.game, G => attempt::<G>(problem, self.effort, control))
             };
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-            while ended.recv_timeout(GLANCE) == Err(RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(Interrupt::GLANCE) == Err(RecvTimeoutError::Timeout) {
                 if interrupt.is_raised() {
                     control.stop();
                 }

@@ -19,6 +19,6 @@ pub use goal::Goal;
 pub use pages::write_pages;
 pub use problem::{Attempt, Problem};
 pub use read::{Entry, Reader};
-pub use report::{Earlier, MOST_REPORT_BYTES, Report, Row};
-pub use run::{Interrupt, Solver, solve_all};
+pub use report::{Earlier, Report, Row};
+pub use run::{Solver, solve_all};
 pub use search::Searching;

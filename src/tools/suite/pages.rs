@@ -88,20 +88,18 @@ fn cells(index: usize, row: &Row) -> Value {
 
 fn details<G: Draw + Recorded>(problem: &Problem, row: &Row) -> Value {
     let start: G = problem.entry.board();
-    let numbered = |position: &mut G, text: &String| {
-        let mv = position.read_move(text)?;
+    let numbered = |(position, mv): (G, G::Move)| {
         let (label, printed) = (position.move_label(), position.write_human(mv));
         // The second half of a numbered pair of moves needs no label of its own.
         let is_implied = label.ends_with("...") && position.key() != start.key();
-        *position = position.play(mv);
-        Some(if is_implied { printed } else { label + &printed })
+        if is_implied { printed } else { label + &printed }
     };
     let comments =
         problem.entry.operations.iter().filter(|operation| ["c0", "c1"].contains(&operation.opcode.as_str()));
     context! {
         mover => G::PLAYERS[start.mover()],
         position => row.position.as_str(),
-        line => row.pv.iter().scan(start, numbered).collect::<Vec<_>>().join(" "),
+        line => start.read_line(&row.pv).map(numbered).collect::<Vec<_>>().join(" "),
         search => format!("{} nodes in {:.3} s", row.nodes, row.seconds),
         points => row.points.map(|points| points.to_string()),
         note => row.note.clone(),

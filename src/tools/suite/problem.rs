@@ -96,9 +96,5 @@ impl Problem {
 }
 
 fn printed<G: Recorded>(start: G, moves: &[String]) -> Vec<String> {
-    let print = |position: &mut G, text: &String| {
-        let mv = position.read_move(text)?;
-        Some(std::mem::replace(position, position.play(mv)).write_human(mv))
-    };
-    moves.iter().scan(start, print).collect()
+    start.read_line(moves).map(|(position, mv)| position.write_human(mv)).collect()
 }

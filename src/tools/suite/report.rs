@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Goal, Problem};
@@ -13,7 +14,7 @@ use crate::record::Fault;
 /// The version of the JSON.
 const VERSION: u32 = 1;
 /// The limit on the JSON of a run that is read back.
-pub const MOST_REPORT_BYTES: u64 = 1 << 30;
+const MOST_REPORT_BYTES: u64 = 1 << 30;
 
 /// The result for one position. `docs/suites.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -122,8 +123,8 @@ impl Totals {
     fn of(rows: &[Row]) -> Self {
         let count = |solved| rows.iter().filter(|row| row.solved == Some(solved)).count();
         let add = |sum: Points, more: Points| Points {
-            earned: sum.earned + more.earned,
-            possible: sum.possible + more.possible,
+            earned: sum.earned.saturating_add(more.earned),
+            possible: sum.possible.saturating_add(more.possible),
         };
         Self {
             positions: rows.len(),
@@ -191,6 +192,20 @@ impl Report {
         }
     }
 
+    /// Reads as much of a report's JSON as a `T` holds, in whatever encoding a shell's `>` has saved it.
+    pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Heading {
+            version: u32,
+        }
+        let name = path.display();
+        let text = files::read_text(path, MOST_REPORT_BYTES).with_context(|| name.to_string())?;
+        let foreign = || format!("{name} is not the JSON of a run of `test` or `mate`");
+        let Heading { version } = serde_json::from_str(&text).with_context(foreign)?;
+        ensure!(version == VERSION, "{name} is of version {version}, and only {VERSION} is known");
+        serde_json::from_str(&text).with_context(foreign)
+    }
+
     /// Notes what was gained and lost. Results are paired by position and goal, wherever they stand.
     pub fn compare(&mut self, earlier: &Earlier) {
         let before: HashMap<_, _> =
@@ -208,7 +223,6 @@ impl Report {
 /// As much of an earlier report as a comparison needs.
 #[derive(Debug, Deserialize)]
 pub struct Earlier {
-    version: u32,
     results: Vec<EarlierRow>,
 }
 
@@ -217,20 +231,4 @@ struct EarlierRow {
     position: String,
     expected: String,
     solved: Option<bool>,
-}
-
-impl Earlier {
-    /// Reads the JSON, in whatever encoding a shell's `>` has saved it.
-    pub fn read(path: &Path) -> Result<Self> {
-        let text = files::read_text(path, MOST_REPORT_BYTES).with_context(|| path.display().to_string())?;
-        let earlier: Self =
-            serde_json::from_str(&text).with_context(|| format!("{} is not the JSON of a run", path.display()))?;
-        ensure!(
-            earlier.version == VERSION,
-            "{} is of version {}, and only {VERSION} is known",
-            path.display(),
-            earlier.version
-        );
-        Ok(earlier)
-    }
 }

@@ -1,31 +1,15 @@
 //! Solving many problems at once, in an order that does not show.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::{Attempt, Problem};
 use crate::engine::GameKind;
+use crate::tools::Interrupt;
 use crate::tools::progress;
-
-/// A request to stop early. Its clones are the same request.
-#[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
-
-impl Interrupt {
-    /// Asks to stop.
-    pub fn raise(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// Whether anyone has.
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
 
 /// Something that tries the problems of one game, one at a time.
 pub trait Solver {

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use crossbeam_channel::RecvTimeoutError;
 
-use super::{Attempt, Interrupt, Problem, Solver};
+use super::{Attempt, Problem, Solver};
 use crate::engine::{Answer, Choice, Engine, Event, Info, Limits, Request};
 use crate::game::{Bound, Setup};
 use crate::record::quote;
+use crate::tools::Interrupt;
 
-/// How often a waiting thread looks for an interrupt.
-const GLANCE: Duration = Duration::from_millis(50);
 /// An engine that overstays its time by this much is told to stop.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -37,7 +36,7 @@ impl Solver for Searching {
 
         let (start, mut attempt) = (Instant::now(), Attempt::default());
         let answer = loop {
-            match events.recv_timeout(GLANCE) {
+            match events.recv_timeout(Interrupt::GLANCE) {
                 Ok(Event::Info(info)) => attempt.follow(problem, info, start.elapsed()),
                 Ok(Event::Message(message)) => attempt.note = Some(message),
                 Ok(Event::Done(answer)) => break answer,

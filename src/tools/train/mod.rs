@@ -77,8 +77,7 @@ impl Training {
             rng.shuffle(&mut games);
             let (positions, loss) = self.epoch(number, &games, &mut optimiser, &mut rng);
             let network = optimiser.model.to_network()?;
-            files::replace(&self.out, |file| file.write_all(&network.to_bytes::<G>()))
-                .with_context(|| self.out.display().to_string())?;
+            files::save(&self.out, |file| file.write_all(&network.to_bytes::<G>()))?;
             let quantised = Model::from_network(&network);
             let held_out_loss: f64 = held_out.par_chunks(BATCH).map(|batch| quantised.loss(batch, None)).sum();
             report(Epoch {

@@ -7,8 +7,9 @@ use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 
-use super::samples::{Sample, logistic};
+use super::samples::Sample;
 use crate::game::Side;
+use crate::network::logistic;
 use crate::network::{Features, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Network, NetworkError, OUTPUT_ONE};
 
 /// No position has more inputs on.

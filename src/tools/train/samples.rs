@@ -1,6 +1,7 @@
 //! From stored games to the positions and targets that a network learns.
 
 use crate::game::{Outcome, Score};
+use crate::network::logistic;
 use crate::search::Searchable;
 use crate::tools::corpus::ScoredGame;
 
@@ -9,11 +10,6 @@ use crate::tools::corpus::ScoredGame;
 pub struct Sample<G> {
     pub position: G,
     pub target: f32,
-}
-
-#[inline]
-pub fn logistic(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 /// The quiet positions of a stored game. Their target is the teacher's score, blended with `result_weight` of the

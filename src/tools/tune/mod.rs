@@ -12,6 +12,7 @@ pub use trials::{Trial, propose, read_sets};
 
 use crate::engine::Engine;
 use crate::options::{Kind, OptionError, Spec, same_name};
+use crate::text::statements;
 
 /// The last step of a parameter, unless it is given: this fraction of its range, and at least enough to be seen.
 const STEPS_IN_RANGE: f64 = 20.0;
@@ -21,7 +22,8 @@ const USUAL_RATE: f64 = 0.002;
 /// An option to be tuned. It is written as SPSA tools want: `name, int, value, min, max, c_end, r_end`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tunable {
-    name: String,
+    /// The name of the option.
+    pub name: String,
     value: f64,
     min: f64,
     max: f64,
@@ -47,7 +49,7 @@ impl Tunable {
     /// Reads one a line.
     pub fn read_all(text: &str) -> Result<Vec<Self>> {
         let mut all: Vec<Self> = Vec::new();
-        for (line, number) in content(text) {
+        for (number, line) in statements(text) {
             let tunable = Self::read(line).with_context(|| format!("line {number}"))?;
             ensure!(
                 !all.iter().any(|own| same_name(&own.name, &tunable.name)),
@@ -95,11 +97,6 @@ pub fn values(tunables: &[Tunable]) -> Vec<i32> {
 /// Gives an engine a value for each of `tunables`.
 pub fn assign(engine: &mut dyn Engine, tunables: &[Tunable], values: &[i32]) -> Result<(), OptionError> {
     tunables.iter().zip(values).try_for_each(|(tunable, value)| engine.set_option(&tunable.name, &value.to_string()))
-}
-
-/// The lines that are not empty, without their comments and with their numbers.
-fn content(text: &str) -> impl Iterator<Item = (&str, usize)> {
-    text.lines().map(|line| line.split('#').next().unwrap_or(line).trim()).zip(1..).filter(|(line, _)| !line.is_empty())
 }
 
 fn finite(text: &str) -> Option<f64> {

@@ -6,7 +6,8 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Tunable, content, finite};
+use super::{Tunable, finite};
+use crate::text::statements;
 
 /// How many sets the model is asked about.
 const CANDIDATES: usize = 1000;
@@ -37,7 +38,7 @@ impl fmt::Display for Trial {
 
 /// Reads a trial a line.
 pub fn read_sets(text: &str, tunables: &[Tunable]) -> Result<Vec<Trial>> {
-    content(text).map(|(line, number)| read_set(line, tunables).with_context(|| format!("line {number}"))).collect()
+    statements(text).map(|(number, line)| read_set(line, tunables).with_context(|| format!("line {number}"))).collect()
 }
 
 fn read_set(line: &str, tunables: &[Tunable]) -> Result<Trial> {

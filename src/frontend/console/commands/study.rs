@@ -44,7 +44,7 @@ pub const COMMANDS: &[Command] = &[
         &["dfpn"],
         "[go] [SECONDS] | hash SIZE",
         dfpn,
-        "Look for a mate by checks, for 30 seconds or as long as given. The solver's table has the size of `hash`.",
+        "Look for a forced mate, for 30 seconds or as long as given. The solver's table has the size of `hash`.",
     ),
     command(&["perft"], "[-v] DEPTH", perft, "Count the legal lines of so many plies; with -v, for each move."),
     command(
@@ -222,8 +222,7 @@ fn perf(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 }
 
 fn book(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    let file = console.session.engine.options().get(&crate::book::BOOK_FILE);
-    let name = file.map_or("The built-in book".to_owned(), |path| crate::text::single_line(&path.to_string_lossy()));
+    let name = crate::text::single_line(&console.session.book_name());
     match console.book_moves() {
         None => console.screen.say("No book is in use."),
         Some(moves) if moves.is_empty() => console.screen.say(&format!("{name} has no move here.")),

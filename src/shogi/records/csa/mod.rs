@@ -11,7 +11,7 @@ use crate::game::Side;
 use crate::record::{End, Format, MoveError, Splitter, Writer};
 use crate::shogi::{Move, Origin, Role, Shogi};
 
-pub(super) const FORMAT: Format<Shogi> = Format {
+pub const FORMAT: Format<Shogi> = Format {
     name: "csa",
     extensions: &["csa"],
     recognises: |line| is_version(line) || position::is_part(line),

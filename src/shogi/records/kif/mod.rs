@@ -9,7 +9,7 @@ use super::names::{take, take_square};
 use crate::record::{End, Format, Splitter, Writer};
 use crate::shogi::Shogi;
 
-pub(super) const KIF: Format<Shogi> = Format {
+pub const KIF: Format<Shogi> = Format {
     name: "kif",
     extensions: &["kif", "kifu"],
     recognises: |line| line.starts_with("#KIF") || matches!(Kind::of(line), Kind::Heading | Kind::Numbered(..)),

@@ -162,7 +162,7 @@ impl Table {
     }
 
     /// The entry for a position `ply` from the root. Rarely it is another position's, so its move must be decoded.
-    #[inline]
+    #[inline(always)]
     pub(super) fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
         let entry = Entry::unpack(self.cluster(key).find(key)?.1);
         Some(Entry { score: entry.score.hastened(-(ply as i32)), ..entry })

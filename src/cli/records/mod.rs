@@ -1,0 +1,117 @@
+//! What `convert` and `annotate` share: records come from some files and go to one.
+
+mod annotate;
+mod convert;
+
+use std::io::{self, BufWriter};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use clap::{Args, Subcommand};
+
+use super::flags::{self, with_jobs};
+use super::{Context, warn};
+use crate::engine::GameKind;
+use crate::files;
+use crate::record::{Fault, Input, Output};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write records of games in another format
+    Convert(convert::Arguments),
+    /// Analyse games, mark their mistakes, and add the better lines
+    Annotate(annotate::Arguments),
+}
+
+#[derive(Debug, Args)]
+pub struct Files {
+    /// PGN, CSA, KIF, KI2, PDN, or a game a line; also in .gz, .zst or .zip; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// The file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// How many threads work [default: one a core]
+    #[arg(long, value_parser = flags::jobs)]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Result<()> {
+        match self {
+            Self::Convert(arguments) => arguments.files.work(context, || arguments.run(context)),
+            Self::Annotate(arguments) => arguments.files.work(context, || arguments.run(context)),
+        }
+    }
+}
+
+/// Where records go, and how many did not get there.
+struct Progress<'a> {
+    output: Output<'a>,
+    skipped: usize,
+}
+
+impl Progress<'_> {
+    fn skip(&mut self, fault: &Fault) {
+        warn(&fault.to_string());
+        self.skipped += 1;
+    }
+}
+
+impl Files {
+    /// Runs `work` on the threads asked for, unless its output would replace an input.
+    fn work(&self, context: &Context, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
+        self.out().map_or(Ok(()), |out| context.check_output(out, &self.inputs))?;
+        with_jobs(self.jobs, work)
+    }
+
+    fn out(&self) -> Option<&Path> {
+        self.out.as_deref().filter(|&out| out != Path::new("-"))
+    }
+
+    fn out_extension(&self) -> &str {
+        self.out().and_then(Path::extension).and_then(|extension| extension.to_str()).unwrap_or_default()
+    }
+
+    /// Gives `work` each input with its game. The output file is replaced only if a record gets into it.
+    fn each(
+        &self,
+        context: &Context,
+        mut work: impl FnMut(Input, GameKind, &mut Progress) -> Result<()>,
+    ) -> Result<()> {
+        let mut fill = |stream: &mut dyn io::Write| {
+            let mut progress = Progress { output: Output::new(stream, self.out_extension()), skipped: 0 };
+            for path in &self.inputs {
+                match Input::open(path) {
+                    Ok(input) => {
+                        let game = context.game.or_else(|| GameKind::of_records(&input));
+                        work(input, game.unwrap_or_default(), &mut progress)?;
+                    }
+                    Err(fault) => progress.skip(&fault),
+                }
+            }
+            conclude(progress)
+        };
+        let Some(out) = self.out() else { return fill(&mut BufWriter::new(io::stdout().lock())) };
+
+        let mut failure = None;
+        let written = files::replace(out, |file| {
+            failure = fill(file).err();
+            failure.as_ref().map_or(Ok(()), |_| Err(io::ErrorKind::Other.into()))
+        });
+        failure.map_or_else(|| written.with_context(|| format!("cannot write {}", out.display())), Err)
+    }
+}
+
+fn conclude(Progress { mut output, skipped }: Progress) -> Result<()> {
+    output.flush()?;
+    if skipped > 0 {
+        warn(&format!("{} read, {skipped} skipped", output.count));
+    }
+    if output.misfits > 0 {
+        warn("characters that Shift_JIS lacks were written as `&#233;` and the like; .kifu and .ki2u hold them all");
+    }
+    ensure!(output.count > 0, "there is no readable record");
+    Ok(())
+}

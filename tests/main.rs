@@ -12,9 +12,12 @@ mod csa;
 mod draughts;
 mod finishing;
 mod floors;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod mate;
 mod openbench;
+mod parsers;
 mod play;
 mod properties;
 mod races;
@@ -29,4 +32,6 @@ mod tables_in_play;
 mod training;
 mod tuning;
 mod uci;
+#[cfg(target_os = "linux")]
+mod writing;
 mod xboard;

@@ -107,8 +107,8 @@ impl Tactics for Chess {
     }
 
     #[inline]
-    fn structures(&self) -> [Key; 3] {
-        [self.pawn_key, self.officer_keys[0], self.officer_keys[1]]
+    fn structures(&self) -> Option<[Key; 3]> {
+        Some([self.pawn_key, self.officer_keys[0], self.officer_keys[1]])
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! What the search needs to know about draughts moves.
 
 use super::classic::{KING, MAN};
-use super::{Bitboard, Direction, Draughts, Move, Role, Rules, Square};
-use crate::game::{Game, Key, Ply, Score, Side};
+use super::{Bitboard, Direction, Draughts, Move, Rules, Square};
+use crate::game::{Game, Key, Ply, Score};
 use crate::search::mate::Mating;
 use crate::search::{Parameters, Tactics};
 
@@ -13,18 +13,28 @@ impl Tactics for Draughts {
     const ROUTES: usize = 2 * Square::BITS * Square::BITS;
     const ARRIVALS: usize = 2 * 3 * Square::BITS;
     const VICTIMS: usize = 4;
-    // A man is worth more than a pawn, as half of one may decide the game. Captures are never left out.
+    // Mostly found by SPSA. Quiescence leaves out no capture.
     const PARAMETERS: Parameters = Parameters {
         aspiration_window: 10,
-        reverse_futility_margin: 45,
-        futility_margin: 70,
-        futility_per_depth: 60,
-        late_move_count: 6,
+        reverse_futility_margin: 35,
+        internal_reduction_depth: 6,
+        late_move_count: 10,
+        futility_margin: 130,
+        futility_per_depth: 85,
+        history_pruning_margin: 4700,
+        quiescence_margin: 95,
         quiescence_moves: 10,
-        singular_margin: 20,
-        check_rank: 0,
+        single_reply_depth: 1,
+        reduction_base: 1040,
+        reduction_growth: 540,
+        reduction_tactical: 350,
+        reduction_check: 1650,
+        reduction_cut: 800,
+        reduction_worsening: 1050,
+        reduction_history: 11000,
         deeper_margin: 30,
-        correction_weight: 32,
+        history_bonus: 320,
+        check_rank: 2600,
         moves_ahead: 30,
         even_odds_lead: 70,
         odds_spread: 50,
@@ -85,13 +95,6 @@ impl Tactics for Draughts {
     #[inline]
     fn pass(&self) -> Option<Self> {
         None
-    }
-
-    #[inline]
-    fn structures(&self) -> [Key; 3] {
-        let [white, black] = Side::BOTH.map(|side| self.pieces(side, Role::Man).0);
-        let centre = const { Bitboard::numbered(21, 30, 1).0 };
-        [white, black, (white & centre) << 20 | black & centre].map(Key::nth)
     }
 
     #[inline]

@@ -17,11 +17,11 @@ static LOGARITHMS: Lazy<[i32; 64]> =
     Lazy::new(|| std::array::from_fn(|n| (2..=n as i32).map(|k| (64 << 10) / (2 * k - 1)).sum::<i32>() >> 10));
 
 impl<G: Searchable> Search<'_, G> {
-    /// The only way out of check costs no depth, so that a forcing attack is followed to its end.
+    /// The only move of a forced position costs no depth, so that an attack or a combination is followed to its end.
     #[inline]
     pub fn extend_single_reply(&self, node: &mut Node<G>) {
         let is_tested = node.depth >= self.parameters().single_reply_depth && (node.ply as Depth) < self.iteration;
-        node.depth += Depth::from(is_tested && node.position.in_check() && node.position.count_moves() == 1);
+        node.depth += Depth::from(is_tested && node.position.is_forced() && node.position.count_moves() == 1);
     }
 
     /// A node without a hash move is badly ordered. A deep PV node finds one by a shallower search (internal

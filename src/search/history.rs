@@ -78,13 +78,14 @@ impl<G: Tactics> History<G> {
     /// How much searches of similar positions have come out above the evaluation, within `±3 * CORRECTION_LIMIT`.
     #[inline]
     pub fn correction(&self, position: &G) -> i32 {
-        let slots = position.structures().map(|key| key.slot(CORRECTION_SLOTS)).into_iter().enumerate();
+        let Some(keys) = position.structures() else { return 0 };
+        let slots = keys.map(|key| key.slot(CORRECTION_SLOTS)).into_iter().enumerate();
         slots.map(|(part, slot)| i32::from(self.corrections[slot][position.mover()][part])).sum()
     }
 
     #[inline]
     pub fn correct(&mut self, position: &G, bonus: i32) {
-        for (part, key) in position.structures().into_iter().enumerate() {
+        for (part, key) in position.structures().into_iter().flatten().enumerate() {
             nudge(&mut self.corrections[key.slot(CORRECTION_SLOTS)][position.mover()][part], bonus, CORRECTION_LIMIT);
         }
     }

@@ -112,7 +112,7 @@ parameters! {
     double_extension_margin = 16 in 0..=200,
     /// How many double extensions a line may have.
     double_extensions = 6 in 0..=16,
-    /// The least depth at which the only way out of check is extended.
+    /// The least depth at which the only way out of check, or the only capture, is extended.
     single_reply_depth = 2 in 1..=128,
 
     /// The reduction of every late move.

@@ -34,8 +34,11 @@ pub trait Tactics: Game {
     fn exchange_at_least(&self, mv: Self::Move, threshold: i32) -> bool;
     /// The position with the other side to move, if doing nothing is a fair guess at the mover's worst.
     fn pass(&self) -> Option<Self>;
-    /// Keys of slow-changing parts of the position, by which the search learns the evaluation's errors.
-    fn structures(&self) -> [Key; 3];
+
+    /// Keys of slow-changing parts of the position, if the search is to learn the evaluation's errors by them.
+    fn structures(&self) -> Option<[Key; 3]> {
+        None
+    }
 
     /// Whether the mover must deal with something first, so that the evaluation means nothing yet.
     fn is_forced(&self) -> bool {

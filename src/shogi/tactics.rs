@@ -98,7 +98,7 @@ impl Tactics for Shogi {
     }
 
     #[inline]
-    fn structures(&self) -> [Key; 3] {
-        [self.hand_key, self.army_keys[0], self.army_keys[1]]
+    fn structures(&self) -> Option<[Key; 3]> {
+        Some([self.hand_key, self.army_keys[0], self.army_keys[1]])
     }
 }

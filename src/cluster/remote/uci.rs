@@ -17,11 +17,12 @@ impl Dialogue for Dialect {
             identity.options.push(name.to_owned());
         }
         let is_last = line == self.pick("uciok", "usiok");
-        // Every USI engine takes these two, whether or not it declares them.
-        for name in ["USI_Hash", "USI_Ponder"].into_iter().filter(|_| is_last && *self == Self::Usi) {
-            if !identity.options.iter().any(|own| own == name || name.strip_prefix("USI_") == Some(own)) {
-                identity.options.push(name.to_owned());
-            }
+        // Every USI engine takes this option, whether or not it declares it.
+        if is_last
+            && *self == Self::Usi
+            && !identity.options.iter().any(|name| name.trim_start_matches("USI_") == "Hash")
+        {
+            identity.options.push("USI_Hash".to_owned());
         }
         is_last
     }

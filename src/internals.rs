@@ -9,21 +9,21 @@ macro_rules! expose {
 }
 
 expose! {
-    book: { Book, Bookable, Coach, Draft, Format }
+    book: { Book, Bookable, BookPlayer, BookBuilder, BookFormat }
     chess: { Chess, Rules }
     cli: { config::read }
     cluster: { Process, Remote }
     draughts: { Bitboard, Draughts, Role, Rules, Square }
-    endgame: { Distance, Guide, TABLEBASE_PATH, Tabled, Tables, own::{Layout, Retrograde} }
+    endgame: { Distance, TablebaseProber, TABLEBASE_PATH, Tabled, Tablebases, own::{Layout, Retrograde} }
     eval: { ClassicSettings, EVALUATION, Evaluation, Evaluator }
-    frontend: { Settings, xboard::editor::Editor }
+    frontend: { Settings, xboard::editor::FenEditor }
     game: { Game, Key, Line, MoveClass, MoveCode, perft }
     network: { Accumulators, Features, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE }
     protocol: { Protocol, csa, hub, uci, xboard }
     record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, Recorded }
-    search: { Control, Searchable, Table, Tactics, mate }
+    search: { Control, Searchable, TranspositionTable, Tactics, mate }
     shogi: { Declaration, Diagram, Move, Role, Rules, Shogi }
     study: { Reflect, asymmetries, differing_terms }
     text: { LineReader }
-    tools: { book::{dump, lines}, corpus::{Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, Reader, perft::Case} }
+    tools: { book::{dump, lines}, corpus::{Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, SuiteReader, perft::PerftCase} }
 }

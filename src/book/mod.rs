@@ -1,12 +1,12 @@
 //! Opening books and what is learned from games, whatever the game.
 //!
-//! A game names its file format by being [`Bookable`]. A [`Book`] is probed on disk, a [`Draft`] gathers a new one,
-//! and a [`Coach`] stands between both book and learning and an engine.
+//! A game names its file format by being [`Bookable`]. A [`Book`] is probed on disk, a [`BookBuilder`] gathers a new one,
+//! and a [`BookPlayer`] stands between both book and learning and an engine.
 
-mod coach;
-mod diary;
-mod draft;
-mod journal;
+mod builder;
+mod learning_file;
+mod learning_log;
+mod player;
 mod stats;
 mod storage;
 mod style;
@@ -15,8 +15,8 @@ use std::fmt::Debug;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use coach::{BOOK_DEPTH, BOOK_FILE, Coach, OWN_BOOK};
-pub use draft::{Contents, Draft, Entry, Sample};
+pub use builder::{BookBuilder, BookContents, BookEntry, GameOpening};
+pub use player::{BOOK_DEPTH, BOOK_FILE, BookPlayer, OWN_BOOK};
 pub use stats::{Mark, Stats, percentages};
 pub use storage::Storage;
 
@@ -30,7 +30,7 @@ const CLOSED_FORMATS: [(&str, &str); 5] =
 /// A game that has a file format for books.
 pub trait Bookable: Game {
     /// That format.
-    type Format: Format<Self>;
+    type Format: BookFormat<Self>;
 
     /// The book that comes with the program, in that format.
     const BUILT_IN: &'static [u8];
@@ -46,7 +46,7 @@ pub trait Bookable: Game {
 }
 
 /// A format of books, as the reader of one file.
-pub trait Format<G: Bookable>: Debug + Send + Sized {
+pub trait BookFormat<G: Bookable>: Debug + Send + Sized {
     /// How its files are named.
     const EXTENSION: &'static str;
     /// Whether it writes positions out, rather than only their keys.
@@ -59,9 +59,9 @@ pub trait Format<G: Bookable>: Debug + Send + Sized {
     /// What is filed under a position, in the book's order.
     fn probe(&self, position: &G) -> Result<Vec<(MoveCode, Stats)>, BookError>;
     /// Adds every entry to `draft`, and returns a message for each that had to be left out.
-    fn pour(&self, draft: &mut Draft<G>) -> Result<Vec<String>, BookError>;
+    fn pour(&self, builder: &mut BookBuilder<G>) -> Result<Vec<String>, BookError>;
     /// Writes a book.
-    fn write(contents: &Contents<G>, out: &mut dyn Write) -> io::Result<()>;
+    fn write(contents: &BookContents<G>, out: &mut dyn Write) -> io::Result<()>;
 }
 
 /// Why a book cannot be read.
@@ -123,7 +123,7 @@ impl<G: Bookable> Book<G> {
     }
 
     /// Adds the whole book to `draft`, and returns a message for each entry that had to be left out.
-    pub fn pour(&self, draft: &mut Draft<G>) -> Result<Vec<String>, BookError> {
-        self.0.pour(draft)
+    pub fn pour(&self, builder: &mut BookBuilder<G>) -> Result<Vec<String>, BookError> {
+        self.0.pour(builder)
     }
 }

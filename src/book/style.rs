@@ -7,7 +7,7 @@ use crate::options::{Setting, choices};
 
 choices! {
     /// A way of choosing.
-    pub enum Style {
+    pub enum BookStyle {
         /// Among the moves that were played a quarter of the time or more.
         Solid = "solid",
         /// Among all, as often as each was played.
@@ -23,9 +23,9 @@ choices! {
     }
 }
 
-pub const BOOK_STYLE: Setting<Style> = Setting::new(
+pub const BOOK_STYLE: Setting<BookStyle> = Setting::new(
     "BookStyle",
-    Style::KIND,
+    BookStyle::KIND,
     "Which book moves are played: `solid` those with 25% of the games; `narrow` and `wide` those with a half and a \
      twentieth of the favourite's; `freq` all, by frequency; `random` all, alike; `first` the first.",
 );
@@ -38,13 +38,13 @@ const MOST_DOUBLINGS: f64 = 6.0;
 
 /// A playable book move.
 #[derive(Clone, Copy, Debug)]
-pub struct Candidate {
+pub struct BookCandidate {
     pub stats: Stats,
     /// The sum of what our own games with it have brought, in centipawns.
     pub experience: i32,
 }
 
-impl Candidate {
+impl BookCandidate {
     /// What its chance is multiplied by.
     fn favour(&self) -> f64 {
         let merit = f64::from(self.experience) + f64::from(self.stats.value.unwrap_or(0)) / 10.0;
@@ -53,9 +53,9 @@ impl Candidate {
     }
 }
 
-impl Style {
+impl BookStyle {
     /// The index of the chosen move, unless there are none.
-    pub fn choose(self, candidates: &[Candidate], rng: &mut Rng) -> Option<usize> {
+    pub fn choose(self, candidates: &[BookCandidate], rng: &mut Rng) -> Option<usize> {
         let chances = self.chances(candidates);
         let mut left = rng.f64() * chances.iter().sum::<f64>();
         let is_drawn = |chance: &f64| {
@@ -65,9 +65,9 @@ impl Style {
         chances.iter().position(is_drawn).or_else(|| chances.iter().position(|&chance| chance > 0.0))
     }
 
-    fn chances(self, candidates: &[Candidate]) -> Vec<f64> {
+    fn chances(self, candidates: &[BookCandidate]) -> Vec<f64> {
         let best = candidates.iter().filter_map(|candidate| candidate.stats.score).max().map_or(0, i64::from);
-        let if_sound = |&Candidate { stats, .. }: &Candidate| match stats.score {
+        let if_sound = |&BookCandidate { stats, .. }: &BookCandidate| match stats.score {
             Some(score) if best - i64::from(score) > SCORE_MARGIN => Stats { mark: Mark::Off, ..stats },
             _ => stats,
         };
@@ -82,7 +82,7 @@ impl Style {
             Self::Wide => favourite / 20.0,
         };
         let chance =
-            |(share, candidate): (f64, &Candidate)| if share < least { 0.0 } else { share * candidate.favour() };
+            |(share, candidate): (f64, &BookCandidate)| if share < least { 0.0 } else { share * candidate.favour() };
         shares.into_iter().zip(candidates).map(chance).collect()
     }
 }

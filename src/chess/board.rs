@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Color, Role, Setup, Square, attacks};
 
-use super::{Move, Special};
+use super::{Move, MoveKind};
 use crate::game::{Key, Side};
 
 static PIECE_KEYS: [Key; 2 * 6 * 64] = Key::table(0);
@@ -24,7 +24,7 @@ pub struct Chess {
     pub(super) key: Key,
     pub(super) pawn_key: Key,
     /// For each side, a key of all that is not a pawn.
-    pub(super) officer_keys: [Key; 2],
+    pub(super) non_pawn_keys: [Key; 2],
     kings: [Square; 2],
     pub(super) mover: Side,
     /// Set only if the capture is legal, since only then does it make the position a different one.
@@ -81,7 +81,7 @@ impl Chess {
             castling: Bitboard::EMPTY,
             key: mover.pick(Key::default(), TURN_KEY),
             pawn_key: Key::default(),
-            officer_keys: [Key::default(); 2],
+            non_pawn_keys: [Key::default(); 2],
             kings: [Square::A1; 2],
             mover,
             en_passant: None,
@@ -105,7 +105,7 @@ impl Chess {
 
     /// The pieces of one side.
     #[inline]
-    pub fn army(&self, side: Side) -> Bitboard {
+    pub fn by_side(&self, side: Side) -> Bitboard {
         self.by_side[side]
     }
 
@@ -118,7 +118,7 @@ impl Chess {
     /// One side's pieces of one kind.
     #[inline]
     pub fn pieces(&self, side: Side, role: Role) -> Bitboard {
-        self.army(side) & self.all(role)
+        self.by_side(side) & self.all(role)
     }
 
     /// The kind of piece on a square.
@@ -130,7 +130,7 @@ impl Chess {
     /// The piece on a square, with its owner.
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<(Side, Role)> {
-        let owner = if self.army(Side::First).contains(square) { Side::First } else { Side::Second };
+        let owner = if self.by_side(Side::First).contains(square) { Side::First } else { Side::Second };
         Some((owner, self.role_at(square)?))
     }
 
@@ -170,7 +170,7 @@ impl Chess {
     /// The pieces of `side` that would attack `square` if only `occupied` were in their way.
     #[inline]
     pub(super) fn attackers(&self, square: Square, side: Side, occupied: Bitboard) -> Bitboard {
-        self.army(side)
+        self.by_side(side)
             & (attacks::pawn_attacks(color(!side), square) & self.all(Role::Pawn)
                 | attacks::knight_attacks(square) & self.all(Role::Knight)
                 | attacks::king_attacks(square) & self.all(Role::King)
@@ -191,13 +191,13 @@ impl Chess {
         self.advance_clocks();
         let role = self.lift(us, from);
         match mv.special() {
-            Special::None => self.land(role, to),
-            Special::Promotion(promoted) => self.land(promoted, to),
-            Special::EnPassant => {
+            MoveKind::None => self.land(role, to),
+            MoveKind::Promotion(promoted) => self.land(promoted, to),
+            MoveKind::EnPassant => {
                 self.lift(!us, mv.passed_pawn());
                 self.put(us, role, to);
             }
-            Special::Castle => {
+            MoveKind::Castle => {
                 let (king_to, rook_to) = mv.castled_squares();
                 self.lift(us, to);
                 self.put(us, Role::King, king_to);
@@ -217,7 +217,7 @@ impl Chess {
 
     /// The position with the other side to move. The mover must not be in check.
     #[inline]
-    pub(super) fn after_pass(&self) -> Self {
+    pub(super) fn after_null_move(&self) -> Self {
         let mut next = *self;
         next.advance_clocks();
         next.reversible_plies = 0;
@@ -232,7 +232,7 @@ impl Chess {
         self.by_role[role as usize - 1].toggle(square);
         let key = PIECE_KEYS[piece_square(side, role, square)];
         self.key ^= key;
-        *(if role == Role::Pawn { &mut self.pawn_key } else { &mut self.officer_keys[side] }) ^= key;
+        *(if role == Role::Pawn { &mut self.pawn_key } else { &mut self.non_pawn_keys[side] }) ^= key;
     }
 
     #[inline]
@@ -246,7 +246,7 @@ impl Chess {
 
     #[inline]
     fn lift(&mut self, side: Side, square: Square) -> Role {
-        debug_assert!(self.army(side).contains(square));
+        debug_assert!(self.by_side(side).contains(square));
         let role = self.roles[square as usize].take().unwrap_or(Role::Pawn);
         self.toggle(side, role, square);
         role
@@ -299,7 +299,7 @@ impl Chess {
 
     #[inline]
     fn find_checks_and_pins(&mut self) {
-        let (king, ours, theirs) = (self.king(self.mover), self.army(self.mover), self.army(!self.mover));
+        let (king, ours, theirs) = (self.king(self.mover), self.by_side(self.mover), self.by_side(!self.mover));
         let leapers = attacks::pawn_attacks(color(self.mover), king) & self.all(Role::Pawn)
             | attacks::knight_attacks(king) & self.all(Role::Knight);
         let snipers = attacks::bishop_attacks(king, theirs) & self.diagonal_sliders()

@@ -15,5 +15,5 @@ pub mod study;
 mod tactics;
 
 pub use board::Chess;
-pub use moves::{Move, Special};
+pub use moves::{Move, MoveKind};
 pub use rules::{CHESS960, Rules};

@@ -4,7 +4,7 @@ use shakmaty::{CastlingSide, Role, Square};
 
 /// What a move does besides taking a piece from one square to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Special {
+pub enum MoveKind {
     /// Nothing.
     None,
     /// The king castles with the rook on the target square.
@@ -24,12 +24,12 @@ impl Move {
     const CASTLE: u16 = 6;
 
     #[inline]
-    pub(super) fn new(from: Square, to: Square, special: Special) -> Self {
+    pub(super) fn new(from: Square, to: Square, special: MoveKind) -> Self {
         let flag = match special {
-            Special::None => 0,
-            Special::EnPassant => Self::EN_PASSANT,
-            Special::Promotion(role) => role as u16,
-            Special::Castle => Self::CASTLE,
+            MoveKind::None => 0,
+            MoveKind::EnPassant => Self::EN_PASSANT,
+            MoveKind::Promotion(role) => role as u16,
+            MoveKind::Castle => Self::CASTLE,
         };
         Self(from as u16 | (to as u16) << 6 | flag << 12)
     }
@@ -48,15 +48,15 @@ impl Move {
 
     /// What else happens.
     #[inline]
-    pub fn special(self) -> Special {
+    pub fn special(self) -> MoveKind {
         if self.is_plain() {
-            return Special::None;
+            return MoveKind::None;
         }
         match self.0 >> 12 {
-            Self::EN_PASSANT => Special::EnPassant,
-            Self::CASTLE => Special::Castle,
-            flag @ 2..=5 => Special::Promotion(Role::ALL[usize::from(flag) - 1]),
-            _ => Special::None,
+            Self::EN_PASSANT => MoveKind::EnPassant,
+            Self::CASTLE => MoveKind::Castle,
+            flag @ 2..=5 => MoveKind::Promotion(Role::ALL[usize::from(flag) - 1]),
+            _ => MoveKind::None,
         }
     }
 

@@ -8,7 +8,7 @@ use shakmaty::uci::UciMove;
 use shakmaty::{Bitboard, CastlingMode, Color, EnPassantMode, File, Position, PositionErrorKinds, Setup, Square};
 
 use super::board::color;
-use super::{Chess, Move, Rules, Special};
+use super::{Chess, Move, MoveKind, Rules};
 use crate::game::{Game, MoveCode, Notation, PositionError};
 
 impl Chess {
@@ -41,9 +41,9 @@ impl Chess {
     /// Our form of a move on shakmaty's board, if it is legal here.
     pub fn adopt(&self, mv: shakmaty::Move) -> Option<Move> {
         let special = match mv {
-            shakmaty::Move::Castle { .. } => Special::Castle,
-            shakmaty::Move::EnPassant { .. } => Special::EnPassant,
-            _ => mv.promotion().map_or(Special::None, Special::Promotion),
+            shakmaty::Move::Castle { .. } => MoveKind::Castle,
+            shakmaty::Move::EnPassant { .. } => MoveKind::EnPassant,
+            _ => mv.promotion().map_or(MoveKind::None, MoveKind::Promotion),
         };
         self.decode(MoveCode(Move::new(mv.from()?, mv.to(), special).0))
     }
@@ -117,8 +117,8 @@ pub(super) fn write_fen(position: &Chess) -> String {
 pub(super) fn read_move(position: &Chess, text: &str) -> Option<Move> {
     if let Ok(UciMove::Normal { from, to, promotion }) = text.to_ascii_lowercase().parse() {
         let is_named = |mv: &Move| match mv.special() {
-            Special::Promotion(role) => mv.to() == to && promotion == Some(role),
-            Special::Castle if is_orthodox(*mv) && mv.castled_squares().0 == to => promotion.is_none(),
+            MoveKind::Promotion(role) => mv.to() == to && promotion == Some(role),
+            MoveKind::Castle if is_orthodox(*mv) && mv.castled_squares().0 == to => promotion.is_none(),
             _ => mv.to() == to && promotion.is_none(),
         };
         return position.legal_moves().into_iter().filter(|mv| mv.from() == from).find(is_named);
@@ -130,9 +130,9 @@ pub(super) fn read_move(position: &Chess, text: &str) -> Option<Move> {
 pub(super) fn write_move(mv: Move, notation: Notation, rules: Rules) -> String {
     let (from, to) = (mv.from(), mv.to());
     match mv.special() {
-        Special::Promotion(role) => format!("{from}{to}{}", role.char()),
-        Special::Castle if !rules.chess960 && is_orthodox(mv) => format!("{from}{}", mv.castled_squares().0),
-        Special::Castle if notation == Notation::Xboard => if to > from { "O-O" } else { "O-O-O" }.to_owned(),
+        MoveKind::Promotion(role) => format!("{from}{to}{}", role.char()),
+        MoveKind::Castle if !rules.chess960 && is_orthodox(mv) => format!("{from}{}", mv.castled_squares().0),
+        MoveKind::Castle if notation == Notation::Xboard => if to > from { "O-O" } else { "O-O-O" }.to_owned(),
         _ => format!("{from}{to}"),
     }
 }

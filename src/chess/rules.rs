@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use shakmaty::{Bitboard, Role, Setup};
 
-use super::movegen::Tally;
+use super::movegen::MoveCounter;
 use super::{Chess, Move, notation};
 use crate::game::{Ending, Game, Key, MoveClass, MoveCode, Notation, Ply, PositionError, Reason, Repetition, Side};
 use crate::options::{FromOptions, Options, Setting, Spec};
@@ -63,7 +63,7 @@ impl Game for Chess {
     #[inline]
     fn decode(&self, code: MoveCode) -> Option<Move> {
         let (wanted, mut legal) = (Move(code.0), false);
-        if code != MoveCode::NONE && self.army(self.mover).contains(wanted.from()) {
+        if code != MoveCode::NONE && self.by_side(self.mover).contains(wanted.from()) {
             self.moves(MoveClass::All, wanted.from().into(), wanted.to().into(), &mut |mv| legal |= mv == wanted);
         }
         legal.then_some(wanted)
@@ -95,10 +95,10 @@ impl Game for Chess {
     }
 
     fn count_moves(&self) -> usize {
-        let mut tally = Tally(0);
+        let mut counter = MoveCounter(0);
         // Counting wants POPCNT, which a portable build may not assume.
-        dispatch!(Level::new(), _ => self.moves(MoveClass::All, Bitboard::FULL, Bitboard::FULL, &mut tally));
-        tally.0
+        dispatch!(Level::new(), _ => self.moves(MoveClass::All, Bitboard::FULL, Bitboard::FULL, &mut counter));
+        counter.0
     }
 
     #[inline]

@@ -3,12 +3,12 @@
 use shakmaty::{Bitboard, Role, attacks};
 
 use super::board::{color, piece_square};
-use super::{Chess, Move, Special};
+use super::{Chess, Move, MoveKind};
 use crate::game::{Game, Key, Score};
-use crate::search::{Parameters, Tactics, exchange};
+use crate::search::{Parameters, Tactics, see};
 
 /// Of an empty square, and of each piece.
-const VALUES: [i32; 7] = [0, 100, 320, 330, 500, 950, exchange::KING];
+const VALUES: [i32; 7] = [0, 100, 320, 330, 500, 950, see::KING];
 
 #[inline]
 fn value(role: Role) -> i32 {
@@ -19,32 +19,32 @@ impl Chess {
     #[inline]
     fn captured(&self, mv: Move) -> Option<Role> {
         match mv.special() {
-            Special::Castle => None,
-            Special::EnPassant => Some(Role::Pawn),
+            MoveKind::Castle => None,
+            MoveKind::EnPassant => Some(Role::Pawn),
             _ => self.role_at(mv.to()),
         }
     }
 
     #[inline]
     fn landed_role(&self, mv: Move) -> Role {
-        if let Special::Promotion(role) = mv.special() { role } else { self.moved_role(mv) }
+        if let MoveKind::Promotion(role) = mv.special() { role } else { self.moved_role(mv) }
     }
 }
 
 impl Tactics for Chess {
-    const ROUTES: usize = 2 * 64 * 64;
-    const ARRIVALS: usize = 2 * 6 * 64;
+    const FROM_TO_COUNT: usize = 2 * 64 * 64;
+    const PIECE_TO_COUNT: usize = 2 * 6 * 64;
     const VICTIMS: usize = 6;
     const PARAMETERS: Parameters = Parameters::DEFAULT;
     const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 900), (6, 1350), (10, 1800), (18, 2300), (26, 2850)];
 
     #[inline]
-    fn route(&self, mv: Move) -> usize {
+    fn from_to(&self, mv: Move) -> usize {
         (self.mover as usize) << 12 | usize::from(mv.0 & 0xfff)
     }
 
     #[inline]
-    fn arrival(&self, mv: Move) -> usize {
+    fn piece_to(&self, mv: Move) -> usize {
         piece_square(self.mover, self.moved_role(mv), mv.to())
     }
 
@@ -63,7 +63,7 @@ impl Tactics for Chess {
         if mv.is_plain() {
             return self.role_at(mv.to()).is_some();
         }
-        if let Special::Promotion(role) = mv.special() { role == Role::Queen } else { self.captured(mv).is_some() }
+        if let MoveKind::Promotion(role) = mv.special() { role == Role::Queen } else { self.captured(mv).is_some() }
     }
 
     #[inline]
@@ -80,18 +80,18 @@ impl Tactics for Chess {
         if mv.is_plain() {
             return VALUES[self.victim(mv)];
         }
-        let promotion = if let Special::Promotion(role) = mv.special() { value(role) - value(Role::Pawn) } else { 0 };
+        let promotion = if let MoveKind::Promotion(role) = mv.special() { value(role) - value(Role::Pawn) } else { 0 };
         self.captured(mv).map_or(0, value) + promotion
     }
 
-    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+    fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         let mut occupied = self.occupied().without(mv.from());
         match mv.special() {
-            Special::Castle => return threshold <= 0,
-            Special::EnPassant => occupied.discard(mv.passed_pawn()),
+            MoveKind::Castle => return threshold <= 0,
+            MoveKind::EnPassant => occupied.discard(mv.passed_pawn()),
             _ => {}
         }
-        exchange::holds(self.gain(mv) - threshold, value(self.landed_role(mv)), self.mover, |side| {
+        see::holds(self.gain(mv) - threshold, value(self.landed_role(mv)), self.mover, |side| {
             let attackers = Some(self.attackers(mv.to(), side, occupied) & occupied).filter(|found| found.any())?;
             let role = Role::ALL.into_iter().find(|&role| attackers.intersects(self.all(role)))?;
             occupied ^= (attackers & self.all(role)).isolate_first();
@@ -101,18 +101,18 @@ impl Tactics for Chess {
 
     /// With only pawns, zugzwang is too common for a pass to prove anything.
     #[inline]
-    fn pass(&self) -> Option<Self> {
-        let officers = self.army(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King));
-        (officers.any() && !self.in_check()).then(|| self.after_pass())
+    fn null_move(&self) -> Option<Self> {
+        let non_pawns = self.by_side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King));
+        (non_pawns.any() && !self.in_check()).then(|| self.after_null_move())
     }
 
     #[inline]
-    fn structures(&self) -> Option<[Key; 3]> {
-        Some([self.pawn_key, self.officer_keys[0], self.officer_keys[1]])
+    fn correction_keys(&self) -> Option<[Key; 3]> {
+        Some([self.pawn_key, self.non_pawn_keys[0], self.non_pawn_keys[1]])
     }
 
     #[inline]
-    fn fade(&self, score: Score) -> Score {
+    fn scale_by_rule50(&self, score: Score) -> Score {
         Score(score.0 * (200 - i32::from(self.quiet_plies.min(100))) / 200)
     }
 

@@ -8,8 +8,8 @@ use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 
 use super::flags::{self, check_output, with_jobs};
-use super::{Context, WrongCall, say, warn};
-use crate::book::{Book, Bookable, Contents, Draft, Format, ensure_open_format, percentages};
+use super::{Context, UsageError, say, warn};
+use crate::book::{Book, BookBuilder, BookContents, BookFormat, Bookable, ensure_open_format, percentages};
 use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
 use crate::files;
@@ -17,7 +17,7 @@ use crate::game::Notation;
 use crate::options::{FromOptions, Options};
 use crate::record::{Input, Recorded, moves};
 use crate::search::Method;
-use crate::tools::book::{Build, Dump, Filter, Tally, Widening, dump, is_book, is_written_in};
+use crate::tools::book::{Build, BuildTotals, Dump, Filter, Widening, dump, is_book, is_written_in};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -128,7 +128,7 @@ fn game_of_input(path: &Path) -> Option<GameKind> {
 impl BuildArguments {
     fn run(self, game: Option<GameKind>) -> Result<()> {
         let Self { inputs, out, anti, no_gambits, jobs, filter } = self;
-        let wrong = |cause: &dyn std::fmt::Display| WrongCall(format!("{}: {cause}", out.display()));
+        let wrong = |cause: &dyn std::fmt::Display| UsageError(format!("{}: {cause}", out.display()));
         ensure_open_format(&out).map_err(|error| wrong(&error))?;
         check_output(&out, inputs.iter().chain(&anti))?;
         let named = GameKind::ALL.into_iter().find(|&game| files::has_extension(&out, &[extension(game)]));
@@ -137,7 +137,7 @@ impl BuildArguments {
             return Err(wrong(&format!("a book for {game} is a .{} file", extension(game))).into());
         }
         let build = Build { inputs, anti_books: anti, filter, rejects_gambits: no_gambits };
-        let Tally { games, lines, skipped, positions, moves } =
+        let BuildTotals { games, lines, skipped, positions, moves } =
             with_jobs(jobs, || with_game!(game, G => build.run::<G>(&out, &warn)))?;
         let sources = format!("{games} games and {lines} lines, {skipped} skipped");
         say(&format!("{moves} moves in {positions} positions written to {} ({sources})", out.display()))
@@ -145,15 +145,15 @@ impl BuildArguments {
 }
 
 fn extension(game: GameKind) -> &'static str {
-    with_game!(game, G => <<G as Bookable>::Format as Format<G>>::EXTENSION)
+    with_game!(game, G => <<G as Bookable>::Format as BookFormat<G>>::EXTENSION)
 }
 
-fn load<G: Bookable>(path: &Path) -> Result<Contents<G>> {
-    let mut draft = Draft::default();
+fn load<G: Bookable>(path: &Path) -> Result<BookContents<G>> {
+    let mut builder = BookBuilder::default();
     let messages =
-        Book::open(path).and_then(|book| book.pour(&mut draft)).with_context(|| path.display().to_string())?;
+        Book::open(path).and_then(|book| book.pour(&mut builder)).with_context(|| path.display().to_string())?;
     messages.iter().for_each(|message| warn(&format!("{}: {message}", path.display())));
-    Ok(draft.finish(1))
+    Ok(builder.finish(1))
 }
 
 fn print_dump<G: Bookable + Recorded>(path: &Path, is_verbose: bool) -> Result<()> {
@@ -169,8 +169,8 @@ fn print_dump<G: Bookable + Recorded>(path: &Path, is_verbose: bool) -> Result<(
 
 fn probe<G: Bookable + Recorded>(path: &Path, position: &str, options: &Options) -> Result<()> {
     let book = Book::<G>::open(path).with_context(|| path.display().to_string())?;
-    let record = (moves::format::<G>(&[]).read)(position, usize::MAX).map_err(|flaw| WrongCall(flaw.cause))?;
-    let position = record.ok_or_else(|| WrongCall(format!("\"{position}\" is not a position")))?.last_position();
+    let record = (moves::format::<G>(&[]).read)(position, usize::MAX).map_err(|flaw| UsageError(flaw.cause))?;
+    let position = record.ok_or_else(|| UsageError(format!("\"{position}\" is not a position")))?.last_position();
     let (moves, rules) = (book.moves(&position)?, G::Rules::from_options(options));
     for (listed, share) in moves.iter().zip(percentages(moves.iter().map(|listed| listed.stats))) {
         let (mv, human) = (position.write_move(listed.mv, Notation::Native, &rules), position.write_human(listed.mv));

@@ -13,7 +13,7 @@ use nom::{IResult, Parser};
 
 use crate::engine::GameKind;
 use crate::files;
-use crate::frontend::{Assignment, Origin, Settings};
+use crate::frontend::{Assignment, SettingSource, Settings};
 use crate::text;
 
 const NAMES: [&str; 4] = [".maridrc", "marid.rc", ".djinnrc", "djinn.rc"];
@@ -50,16 +50,16 @@ pub fn read(path: &Path, settings: &mut Settings) -> io::Result<()> {
     // A section's values are for its game; those under an unknown one are for none.
     let (mut games, mut assignments) = (Ok(None), Vec::new());
     for (number, line) in text::lines(&text) {
-        let origin = Origin::File(path.clone(), number);
+        let origin = SettingSource::File(path.clone(), number);
         match (parse(line), games) {
-            (Some(Entry::Section(name)), _) => {
+            (Some(ConfigEntry::Section(name)), _) => {
                 games =
                     if name.eq_ignore_ascii_case("all") { Ok(None) } else { GameKind::named(name).map(Some).ok_or(()) };
                 settings
                     .notices
                     .extend(games.is_err().then(|| format!("{origin}: [{name}] is not a game, and is skipped")));
             }
-            (Some(Entry::Value(name, value)), Ok(game)) => {
+            (Some(ConfigEntry::Value(name, value)), Ok(game)) => {
                 assignments.push(Assignment { name: name.to_owned(), value: value.to_owned(), game, origin });
             }
             (Some(_), _) => {}
@@ -76,19 +76,19 @@ pub fn read(path: &Path, settings: &mut Settings) -> io::Result<()> {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Entry<'a> {
+enum ConfigEntry<'a> {
     Blank,
     Section(&'a str),
     Value(&'a str, &'a str),
 }
 
-fn parse(line: &str) -> Option<Entry<'_>> {
+fn parse(line: &str) -> Option<ConfigEntry<'_>> {
     let section = delimited(char('['), take_till(|c| c == ']'), (char(']'), comment));
     let assignment = separated_pair(take_till1(|c| c == '='), (char('='), space0), value);
     let mut entry = all_consuming(alt((
-        comment.map(|()| Entry::Blank),
-        section.map(|name: &str| Entry::Section(name.trim())),
-        assignment.map(|(name, value): (&str, &str)| Entry::Value(name.trim(), value)),
+        comment.map(|()| ConfigEntry::Blank),
+        section.map(|name: &str| ConfigEntry::Section(name.trim())),
+        assignment.map(|(name, value): (&str, &str)| ConfigEntry::Value(name.trim(), value)),
     )));
     entry
         .parse(line.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}'))

@@ -7,10 +7,10 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 
 use super::flags::seconds;
-use super::{Context, WrongCall, say, warn};
+use super::{Context, UsageError, say, warn};
 use crate::engine::GameKind;
 use crate::files;
-use crate::frontend::csa::{self, Account, News};
+use crate::frontend::csa::{self, Account, ClientEvent};
 use crate::game::Outcome;
 use crate::protocol::csa::{PASSWORD_VARIABLE, PORT};
 
@@ -50,7 +50,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Result<()> {
-        let account = self.account(context).map_err(WrongCall)?;
+        let account = self.account(context).map_err(UsageError)?;
         // Bad flags are found out now, and so is a directory that takes no files.
         context.options(GameKind::Shogi)?;
         let directory = &account.directory;
@@ -97,10 +97,10 @@ impl Arguments {
     }
 }
 
-fn tell(news: News) {
+fn tell(news: ClientEvent) {
     match news {
-        News::Notice(notice) => warn(&notice),
-        News::Game { id, result, reason, file } => {
+        ClientEvent::Notice(notice) => warn(&notice),
+        ClientEvent::Game { id, result, reason, file } => {
             let result = match result {
                 Some(Outcome::Win) => "win",
                 Some(Outcome::Draw) => "draw",

@@ -9,10 +9,10 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 
 use super::flags::{self, seconds};
-use super::{Arguments, Context, WrongCall};
+use super::{Arguments, Context, UsageError};
 use crate::engine::{GameKind, Limits};
 use crate::files;
-use crate::frontend::console::{self, Host, Play, TimeControl, WrongPlay};
+use crate::frontend::console::{self, Host, PlayError, PlayOptions, TimeControl};
 use crate::frontend::{Link, Settings};
 
 const STARTUP_NAMES: [&str; 2] = ["marid.startup", "zzstartup"];
@@ -77,12 +77,12 @@ impl Command {
         match self {
             Self::Run { scripts } => console::run_scripts(link, settings, host, &scripts),
             Self::Play(arguments) => console::play(link, settings, host, &arguments.into())
-                .map_err(|error| if error.is::<WrongPlay>() { WrongCall(error.to_string()).into() } else { error }),
+                .map_err(|error| if error.is::<PlayError>() { UsageError(error.to_string()).into() } else { error }),
         }
     }
 }
 
-impl From<PlayArguments> for Play {
+impl From<PlayArguments> for PlayOptions {
     fn from(arguments: PlayArguments) -> Self {
         let PlayArguments { file, side, batch, no_append, position, time, depth, nodes, clock, time_used, usual_game } =
             arguments;

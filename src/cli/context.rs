@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Arguments, config, djinn, flags, logging, manual, warn};
-use crate::cluster::{Cluster, MATE_WORKER, MEMBER, Post};
+use crate::cluster::{Cluster, MATE_WORKER, MEMBER, MemberSpec};
 use crate::engine::{Engine, GameKind};
-use crate::frontend::{Assignment, Origin, Settings};
+use crate::frontend::{Assignment, SettingSource, Settings};
 use crate::options::{Kind, OptionError, Options, Spec};
 use crate::protocol::csa::PASSWORD_VARIABLE;
 
@@ -20,7 +20,7 @@ const COMMANDS: [Spec; 2] = [MEMBER.spec, MATE_WORKER.spec];
 /// A mistake on the command line.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct WrongCall(pub String);
+pub struct UsageError(pub String);
 
 #[derive(Debug)]
 pub struct Context {
@@ -36,7 +36,7 @@ impl Context {
         let mut settings = Settings::default();
         let config_file = arguments.config.clone().or_else(|| config::find().filter(|_| !arguments.no_config));
         if let Some(path) = &arguments.config {
-            config::read(path, &mut settings).map_err(|error| WrongCall(format!("{}: {error}", path.display())))?;
+            config::read(path, &mut settings).map_err(|error| UsageError(format!("{}: {error}", path.display())))?;
         } else if let Some(path) = &config_file {
             if let Err(error) = config::read(path, &mut settings) {
                 settings.notices.push(format!("{}: {error}", path.display()));
@@ -50,7 +50,7 @@ impl Context {
             name: name.to_owned(),
             value: value.to_owned(),
             game: None,
-            origin: Origin::Flag,
+            origin: SettingSource::Flag,
         };
         settings.assignments.extend(arguments.set.iter().map(|(name, value)| flag(name, value)));
         for (spec, commands) in COMMANDS.into_iter().zip([&arguments.member, &arguments.mate_worker]) {
@@ -59,8 +59,8 @@ impl Context {
 
         let is_engine = arguments.command.is_none();
         for (origin, error) in [unknown_names(&settings), bad_commands(&settings), logging::start(&settings)].concat() {
-            if origin == Origin::Flag && !is_engine {
-                return Err(WrongCall(error.to_string()).into());
+            if origin == SettingSource::Flag && !is_engine {
+                return Err(UsageError(error.to_string()).into());
             }
             settings.notices.push(format!("{origin}: {error}"));
         }
@@ -70,7 +70,11 @@ impl Context {
     }
 
     /// [`flags::check_output`], for a tool that also reads the files which the options name.
-    pub fn check_output<'a>(&self, out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), WrongCall> {
+    pub fn check_output<'a>(
+        &self,
+        out: &Path,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<(), UsageError> {
         let mut files = Vec::from_iter(self.config_file.clone());
         for (options, _) in GameKind::ALL.map(|game| self.settings.options(game, &game.options())) {
             let paths = options.iter().filter(|(spec, _)| spec.kind == Kind::Path);
@@ -82,7 +86,7 @@ impl Context {
     /// The same, without what the config file and the environment say.
     pub fn flags_only(&self) -> Self {
         let assignments =
-            self.settings.assignments.iter().filter(|assignment| assignment.origin == Origin::Flag).cloned();
+            self.settings.assignments.iter().filter(|assignment| assignment.origin == SettingSource::Flag).cloned();
         let settings = Settings { assignments: assignments.collect(), notices: Vec::new() };
         Self { game: self.game, settings, config_file: None }
     }
@@ -119,19 +123,19 @@ fn disown_commands(settings: &mut Settings) {
     settings.assignments.retain(|assignment| command_option(assignment).is_none());
 }
 
-fn bad_commands(settings: &Settings) -> Vec<(Origin, OptionError)> {
+fn bad_commands(settings: &Settings) -> Vec<(SettingSource, OptionError)> {
     let refusal = |assignment: &Assignment| {
-        let (name, cause) = (command_option(assignment)?.name, Post::parse(&assignment.value).err()?);
+        let (name, cause) = (command_option(assignment)?.name, MemberSpec::parse(&assignment.value).err()?);
         Some((assignment.origin.clone(), OptionError::Refused { name, cause }))
     };
     settings.assignments.iter().filter_map(refusal).collect()
 }
 
 /// A bad flag stops a tool, whose results would not be what was asked for. Any other bad value gets a warning.
-fn check(refusals: Vec<(Origin, OptionError)>) -> Result<()> {
+fn check(refusals: Vec<(SettingSource, OptionError)>) -> Result<()> {
     for (origin, error) in refusals {
-        if origin == Origin::Flag {
-            return Err(WrongCall(error.to_string()).into());
+        if origin == SettingSource::Flag {
+            return Err(UsageError(error.to_string()).into());
         }
         warn(&format!("{origin}: {error}"));
     }
@@ -143,7 +147,7 @@ fn from_environment() -> Vec<Assignment> {
         let is_option = !config::PATH_VARIABLES.contains(&variable.as_str()) && variable != PASSWORD_VARIABLE;
         let own = variable.strip_prefix(VARIABLE_PREFIX).filter(|_| is_option);
         let name = own.or_else(|| djinn::option_of_variable(&variable))?.to_owned();
-        Some(Assignment { name, value, game: None, origin: Origin::Environment(variable) })
+        Some(Assignment { name, value, game: None, origin: SettingSource::Environment(variable) })
     };
     let mut variables: Vec<_> =
         std::env::vars_os().map(|(name, value)| (name.display().to_string(), value.display().to_string())).collect();
@@ -152,7 +156,7 @@ fn from_environment() -> Vec<Assignment> {
     variables.into_iter().filter_map(assignment).collect()
 }
 
-fn unknown_names(settings: &Settings) -> Vec<(Origin, OptionError)> {
+fn unknown_names(settings: &Settings) -> Vec<(SettingSource, OptionError)> {
     let is_known = |assignment: &Assignment| {
         let applies = |games: &[GameKind]| assignment.game.is_none_or(|game| games.contains(&game));
         manual::all_options().iter().any(|(spec, games)| spec.answers_to(&assignment.name) && applies(games))

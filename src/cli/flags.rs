@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::builder::RangedI64ValueParser;
 
-use super::context::WrongCall;
+use super::context::UsageError;
 use crate::files;
 use crate::search::{Depth, Limits, MAX_DEPTH, STACK_BYTES};
 
@@ -63,11 +63,11 @@ pub fn with_jobs<T: Send>(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Res
 }
 
 /// Finds out before a long run, and not after it, that its result would replace an input or have nowhere to go.
-pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), WrongCall> {
+pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), UsageError> {
     // Where the system has this link, it leads to the file that a shell has given as standard input.
     let is_out = |input: &Path| files::are_same(if input == "-" { Path::new("/dev/stdin") } else { input }, out);
     if out.is_file() && inputs.into_iter().any(|input| is_out(input)) {
-        return Err(WrongCall(format!("{} is one of the inputs", out.display())));
+        return Err(UsageError(format!("{} is one of the inputs", out.display())));
     }
-    files::can_be_written(out).then_some(()).ok_or_else(|| WrongCall(format!("{} cannot be a file", out.display())))
+    files::can_be_written(out).then_some(()).ok_or_else(|| UsageError(format!("{} cannot be a file", out.display())))
 }

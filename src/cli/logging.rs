@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::engine::GameKind;
-use crate::frontend::{Origin, Settings};
+use crate::frontend::{SettingSource, Settings};
 use crate::options::{OptionError, Setting, Spec};
 
 const LOG: Setting<bool> =
@@ -23,7 +23,7 @@ const FILES: usize = 1000;
 const FILE_BYTES: usize = 64 << 20;
 
 /// Starts the log if it is asked for, and returns what went wrong.
-pub fn start(settings: &Settings) -> Vec<(Origin, OptionError)> {
+pub fn start(settings: &Settings) -> Vec<(SettingSource, OptionError)> {
     let (options, mut refusals) = settings.options(GameKind::default(), OPTIONS);
     let asker = settings.assignments.iter().rfind(|assignment| LOG.spec.answers_to(&assignment.name));
     let Some(asker) = asker.filter(|_| options.get(&LOG)) else { return refusals };

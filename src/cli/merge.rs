@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use clap::Args;
 use serde::Deserialize;
 
-use super::{WrongCall, say};
+use super::{UsageError, say};
 use crate::files;
 use crate::tools::corpus::Corpus;
 use crate::tools::suite::{Report, Row};
@@ -27,7 +27,7 @@ pub struct Arguments {
 
 /// As much of a shard's report as is not worked out again.
 #[derive(Debug, Deserialize)]
-struct Part {
+struct ShardReport {
     engine: String,
     limits: String,
     shard: Option<[u32; 2]>,
@@ -41,13 +41,13 @@ impl Arguments {
         let all: Vec<&PathBuf> = self.parts.iter().chain(&self.out).collect();
         let is_repeated = |&(at, path): &(usize, &&PathBuf)| all[..at].iter().any(|other| files::are_same(path, other));
         if let Some((_, path)) = all.iter().enumerate().find(is_repeated) {
-            return Err(WrongCall(format!("{} is named twice", path.display())).into());
+            return Err(UsageError(format!("{} is named twice", path.display())).into());
         }
         if is_corpus(&self.parts[0]) { self.merge_games() } else { self.merge_reports() }
     }
 
     fn merge_games(&self) -> Result<()> {
-        let out = self.out.as_ref().ok_or_else(|| WrongCall("training games need --out".to_owned()))?;
+        let out = self.out.as_ref().ok_or_else(|| UsageError("training games need --out".to_owned()))?;
         let mut first_game = None;
         let written = files::replace(out, |file| {
             self.parts.iter().try_for_each(|path| {
@@ -63,13 +63,13 @@ impl Arguments {
     }
 
     fn merge_reports(&self) -> Result<()> {
-        let mut parts = self.parts.iter().map(|path| Part::read(path)).collect::<Result<Vec<_>>>()?;
+        let mut parts = self.parts.iter().map(|path| ShardReport::read(path)).collect::<Result<Vec<_>>>()?;
         parts.sort_by_key(|part| part.shard);
         check_complete(&parts)?;
         let unfinished = parts.iter().fold(0, |sum, part| part.unfinished.saturating_add(sum));
         let results = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.results)).collect();
         // A shard without a position never learns the name of another engine.
-        let Part { engine, limits, faults, .. } = parts.swap_remove(parts.len() - 1);
+        let ShardReport { engine, limits, faults, .. } = parts.swap_remove(parts.len() - 1);
         let report = Report { skipped: faults.len(), faults, ..Report::new(engine, limits, results, &[], unfinished) };
         let Some(out) = &self.out else {
             return say(if self.json { serde_json::to_string(&report)? } else { report.to_string() }.trim_end());
@@ -86,7 +86,7 @@ fn is_corpus(path: &Path) -> bool {
     std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"MARID"
 }
 
-impl Part {
+impl ShardReport {
     fn read(path: &Path) -> Result<Self> {
         ensure!(!files::has_extension(path, &["pgn", "csa", "kif", "pdn"]), "annotated games are joined by `convert`");
         let part: Self = Report::read(path)?;
@@ -96,9 +96,9 @@ impl Part {
 }
 
 /// Totals that silently lacked a shard, or counted one twice, would pass for those of the whole suite.
-fn check_complete(parts: &[Part]) -> Result<()> {
-    let Part { shard: Some([_, count]), limits, faults, .. } = &parts[0] else { bail!("there is no shard") };
-    let is_alike = |part: &Part| {
+fn check_complete(parts: &[ShardReport]) -> Result<()> {
+    let ShardReport { shard: Some([_, count]), limits, faults, .. } = &parts[0] else { bail!("there is no shard") };
+    let is_alike = |part: &ShardReport| {
         part.shard.is_some_and(|[_, own]| own == *count) && (&part.limits, &part.faults) == (limits, faults)
     };
     ensure!(parts.iter().all(is_alike), "the files are not shards of one run");

@@ -4,12 +4,12 @@ mod books;
 pub(crate) mod config;
 mod connect;
 mod console;
-mod contest;
 mod context;
 mod djinn;
 mod endgames;
 mod flags;
 mod gwd;
+mod matches;
 
 mod learning;
 mod logging;
@@ -35,7 +35,7 @@ use flags::name_and_value;
 use crate::engine::GameKind;
 use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
-use context::{Context, WrongCall};
+use context::{Context, UsageError};
 
 /// An engine for chess, shogi and draughts. With no command, it speaks UCI, XBoard, USI or Hub on its standard input.
 #[derive(Debug, Parser)]
@@ -89,7 +89,7 @@ enum Command {
     /// Join what the shards of a job have made
     Merge(merge::Arguments),
     /// Play engines against each other, and measure the difference in Elo
-    Match(contest::Arguments),
+    Match(matches::Arguments),
     #[command(flatten)]
     Tuning(tuning::Command),
     /// Fit the classic evaluation to records of games
@@ -109,7 +109,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     warn(&format!("{error:#}"));
-    ExitCode::from(if error.is::<WrongCall>() { 2 } else { 1 })
+    ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
 }
 
 fn run(arguments: Arguments) -> Result<()> {

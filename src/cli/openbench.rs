@@ -10,7 +10,7 @@ use fastrand::Rng;
 use super::{Context, say, suites};
 use crate::engine::{Engine, Limits, Request, with_game};
 use crate::game::{Key, Notation, Ply, Setup};
-use crate::record::{Input, Place};
+use crate::record::{FileLine, Input};
 use crate::search::Tactics;
 use crate::study::epd::{self, LineKind};
 use crate::tools::tune::Tunable;
@@ -116,7 +116,7 @@ impl Genfens {
     }
 
     /// As many lines of the book as there are to be openings, at random. It may have millions, so no others are parsed.
-    fn sample_book(&self, rng: &mut Rng) -> Result<Vec<(Place, String)>> {
+    fn sample_book(&self, rng: &mut Rng) -> Result<Vec<(FileLine, String)>> {
         let Some(path) = &self.book else { return Ok(Vec::new()) };
         let (mut sample, mut seen) = (Vec::new(), 0);
         for source in Input::open(path)? {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 
-use super::WrongCall;
+use super::UsageError;
 use crate::engine::{GameKind, with_game};
 use crate::game::Key;
 use crate::record::Input;
@@ -38,7 +38,7 @@ impl Shard {
     /// Its part of the records in some files, which are read through to count them.
     pub fn of_records(self, paths: &[PathBuf], game: Option<GameKind>) -> Result<Range<u64>> {
         if paths.iter().any(|path| path == Path::new("-") || path.metadata().is_ok_and(|kind| !kind.is_file())) {
-            return Err(WrongCall("--shard reads its input twice, so that must be files".to_owned()).into());
+            return Err(UsageError("--shard reads its input twice, so that must be files".to_owned()).into());
         }
         let mut records = 0;
         for path in paths {

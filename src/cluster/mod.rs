@@ -6,7 +6,7 @@ mod team;
 
 pub use process::Process;
 pub use remote::Remote;
-pub use team::{Cluster, MATE_WORKER, MEMBER, Post, Roster};
+pub use team::{Cluster, MATE_WORKER, MEMBER, MemberList, MemberSpec};
 
 use crate::engine::{GameKind, Request, with_game};
 use crate::game::{Arbiter, Game, Line, Notation, Setup, SetupError};

@@ -7,26 +7,26 @@ use crate::protocol::csa::PASSWORD_VARIABLE;
 use crate::text::{self, LineReader};
 
 /// The lines that a child writes.
-pub(super) type Output = LineReader<BufReader<ChildStdout>>;
+pub(super) type ChildOutput = LineReader<BufReader<ChildStdout>>;
 
 /// A child process. It is ended when this is dropped, and on Unix also when Marid is killed.
 #[derive(Debug)]
 pub(super) struct Child {
     process: process::Child,
-    _warden: Option<Warden>,
+    _leader: Option<GroupLeader>,
 }
 
 impl Child {
     /// Starts a program with its arguments. No shell reads them.
-    pub fn start(words: &[String]) -> io::Result<(Self, ChildStdin, Output)> {
+    pub fn start(words: &[String]) -> io::Result<(Self, ChildStdin, ChildOutput)> {
         let (program, arguments) = words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(program);
-        let warden = Warden::watch(
+        let leader = GroupLeader::watch(
             command.args(arguments).env_remove(PASSWORD_VARIABLE).stdin(Stdio::piped()).stdout(Stdio::piped()),
         );
         let mut process = command.spawn()?;
         let (input, output) = process.stdin.take().zip(process.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Ok((Self { process, _warden: warden }, input, LineReader::new(BufReader::new(output))))
+        Ok((Self { process, _leader: leader }, input, LineReader::new(BufReader::new(output))))
     }
 }
 
@@ -44,18 +44,18 @@ impl Drop for Child {
 /// The group also keeps Ctrl-C, which is for Marid to act on, from the child.
 #[derive(Debug)]
 #[cfg_attr(windows, allow(dead_code, reason = "Windows has no such group"))]
-struct Warden(process::Child);
+struct GroupLeader(process::Child);
 
-impl Warden {
+impl GroupLeader {
     #[cfg(unix)]
     fn watch(command: &mut Command) -> Option<Self> {
         use std::os::unix::process::CommandExt;
         let mut shell = Command::new("/bin/sh");
         // The system hangs up on an orphaned group that has a stopped process in it.
         shell.args(["-c", "trap '' HUP; read _; kill -s KILL 0"]).env_clear().process_group(0);
-        let warden = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-        command.process_group(warden.as_ref().map_or(0, |warden| warden.id() as i32));
-        warden.map(Self)
+        let leader = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
+        command.process_group(leader.as_ref().map_or(0, |leader| leader.id() as i32));
+        leader.map(Self)
     }
 
     #[cfg(windows)]
@@ -66,7 +66,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for GroupLeader {
     fn drop(&mut self) {
         // Waiting closes the pipe, but a warden that was frozen with its group would not notice.
         #[cfg(unix)]
@@ -85,7 +85,7 @@ pub(super) fn joined(lines: &[impl AsRef<str>]) -> String {
 pub struct Process {
     _child: Child,
     input: ChildStdin,
-    output: Output,
+    output: ChildOutput,
 }
 
 impl Process {

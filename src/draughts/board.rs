@@ -1,6 +1,6 @@
 //! A position, and playing a move in it.
 
-use super::counts::Counts;
+use super::draw_counters::DrawCounters;
 use super::{Bitboard, Direction, Move, Rules, Square};
 use crate::game::{Key, Ply, PositionError, Side};
 
@@ -24,7 +24,7 @@ pub struct Draughts {
     armies: [Bitboard; 2],
     pub(super) kings: Bitboard,
     pub(super) key: Key,
-    pub(super) counts: Counts,
+    pub(super) counts: DrawCounters,
     /// Twice the moves that White has completed, and one more if Black is to move.
     pub(super) plies: u16,
     pub(super) mover: Side,
@@ -51,7 +51,7 @@ impl Draughts {
     /// Each side's pieces, and which of them all are kings. The caller sees to it that they make a position.
     #[inline]
     pub(super) fn arranged(armies: [Bitboard; 2], kings: Bitboard, mover: Side) -> Self {
-        let (key, counts) = (Key::default(), Counts::default());
+        let (key, counts) = (Key::default(), DrawCounters::default());
         Self { armies, kings, key, counts, plies: mover as u16, mover, must_capture: false }.settled(false)
     }
 
@@ -87,7 +87,7 @@ impl Draughts {
     fn moved(&self, mv: Move) -> Self {
         let (to, is_king) = (Bitboard::of(mv.to()), self.kings.contains(mv.from()));
         let (path, mut next) = (Bitboard::of(mv.from()) ^ to, self.turned());
-        let [ours, theirs] = [self.army(self.mover) ^ path, self.army(!self.mover) ^ mv.captured()];
+        let [ours, theirs] = [self.by_side(self.mover) ^ path, self.by_side(!self.mover) ^ mv.captured()];
         next.armies = self.mover.pick([ours, theirs], [theirs, ours]);
         next.kings = self.kings & !mv.captured();
         next.kings ^= if is_king { path } else { to & Bitboard::promotion_row(self.mover) };
@@ -95,7 +95,7 @@ impl Draughts {
     }
 
     /// The position with the other side to move.
-    pub(super) fn after_pass(&self) -> Self {
+    pub(super) fn after_null_move(&self) -> Self {
         self.turned().settled(false)
     }
 
@@ -106,7 +106,7 @@ impl Draughts {
 
     /// All of a side's pieces.
     #[inline]
-    pub fn army(&self, side: Side) -> Bitboard {
+    pub fn by_side(&self, side: Side) -> Bitboard {
         self.armies[side]
     }
 

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 
 use super::{Draughts, Move, Rules};
-use crate::book::{BookError, Bookable, Contents, Draft, Format, Stats, Storage};
+use crate::book::{BookBuilder, BookContents, BookError, BookFormat, Bookable, Stats, Storage};
 use crate::game::{Game, Key, MoveCode, Ply};
 use crate::record::{Recorded, quote};
 use crate::text;
@@ -46,11 +46,11 @@ impl Bookable for Draughts {
 /// An open book.
 #[derive(Debug, Default)]
 pub struct TextBook {
-    pages: BTreeMap<Key, Page>,
+    pages: BTreeMap<Key, BookPosition>,
 }
 
 #[derive(Debug)]
-struct Page {
+struct BookPosition {
     position: Draughts,
     moves: Vec<(Move, Stats)>,
 }
@@ -61,7 +61,7 @@ impl TextBook {
         let (first, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         if first == "position" {
             let position = Draughts::read(rest, &Rules::default()).map_err(|error| error.to_string())?;
-            self.pages.entry(*open.insert(position.key)).or_insert(Page { position, moves: Vec::new() });
+            self.pages.entry(*open.insert(position.key)).or_insert(BookPosition { position, moves: Vec::new() });
             return Ok(());
         }
         let page = open.and_then(|key| self.pages.get_mut(&key)).ok_or("a move comes before any position")?;
@@ -71,7 +71,7 @@ impl TextBook {
     }
 }
 
-impl Format<Draughts> for TextBook {
+impl BookFormat<Draughts> for TextBook {
     const EXTENSION: &'static str = "dbk";
     const SPELLS_POSITIONS: bool = true;
 
@@ -104,14 +104,14 @@ impl Format<Draughts> for TextBook {
         Ok(moves.map(|&(mv, stats)| (mv.code(), stats)).collect())
     }
 
-    fn pour(&self, draft: &mut Draft<Draughts>) -> Result<Vec<String>, BookError> {
-        for Page { position, moves } in self.pages.values() {
-            moves.iter().for_each(|&(mv, stats)| draft.add_move(position, None, mv, stats));
+    fn pour(&self, builder: &mut BookBuilder<Draughts>) -> Result<Vec<String>, BookError> {
+        for BookPosition { position, moves } in self.pages.values() {
+            moves.iter().for_each(|&(mv, stats)| builder.add_move(position, None, mv, stats));
         }
         Ok(Vec::new())
     }
 
-    fn write(contents: &Contents<Draughts>, out: &mut dyn Write) -> io::Result<()> {
+    fn write(contents: &BookContents<Draughts>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{HEADER} {VERSION}")?;
         for (fen, key) in contents.spellings() {
             let position = Draughts::read(fen, &Rules::default()).map_err(io::Error::other)?;

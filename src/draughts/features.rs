@@ -31,7 +31,7 @@ impl Features for Draughts {
     #[inline(always)]
     fn changes(&self, since: Option<&Self>, side: Side, _: usize, mut visit: impl FnMut(usize, Change)) {
         let differing = |before: &Self| {
-            let [white, black] = Side::BOTH.map(|owner| self.army(owner) ^ before.army(owner));
+            let [white, black] = Side::BOTH.map(|owner| self.by_side(owner) ^ before.by_side(owner));
             white | black | (self.kings ^ before.kings)
         };
         let changed = since.map_or(Bitboard::BOARD, differing);
@@ -49,7 +49,7 @@ impl Features for Draughts {
 impl Draughts {
     #[inline(always)]
     fn input(&self, square: Square, viewer: Side) -> usize {
-        let piece = 2 * usize::from(self.army(!viewer).contains(square)) + self.role_at(square) as usize;
+        let piece = 2 * usize::from(self.by_side(!viewer).contains(square)) + self.role_at(square) as usize;
         piece * Square::BITS + square.seen_by(viewer).bit()
     }
 }

@@ -4,7 +4,7 @@ mod board;
 mod book;
 mod captures;
 mod classic;
-mod counts;
+mod draw_counters;
 mod endgame;
 mod features;
 mod movegen;

@@ -49,10 +49,10 @@ impl Draughts {
     /// Whether the mover has a legal move.
     #[inline]
     pub fn has_move(&self) -> bool {
-        let (army, empty) = (self.army(self.mover), !self.occupied());
+        let (by_side, empty) = (self.by_side(self.mover), !self.occupied());
         let can_step =
             |pieces: Bitboard, side| Direction::forward(side).iter().any(|&way| pieces.step(way, empty).any());
-        can_step(army, self.mover) || self.must_capture() || can_step(army & self.kings, !self.mover)
+        can_step(by_side, self.mover) || self.must_capture() || can_step(by_side & self.kings, !self.mover)
     }
 
     #[inline]
@@ -60,7 +60,7 @@ impl Draughts {
         let mut found = Move::plain(code);
         match (found, self.must_capture()) {
             (Some(mv), false) => {
-                found.filter(|_| self.reach(Bitboard::of(mv.from()) & self.army(self.mover)).contains(mv.to()))
+                found.filter(|_| self.reach(Bitboard::of(mv.from()) & self.by_side(self.mover)).contains(mv.to()))
             }
             (None, true) => {
                 self.captures(|mv| found = found.or((mv.code() == code).then_some(mv)));

@@ -102,7 +102,7 @@ pub(super) fn read_square(text: &str) -> Option<Square> {
 pub(super) fn write_fen(position: &Draughts) -> String {
     let list = |side| {
         let piece = |square| format!("{}{square}", if position.kings.contains(square) { "K" } else { "" });
-        position.army(side).into_iter().map(piece).collect::<Vec<_>>().join(",")
+        position.by_side(side).into_iter().map(piece).collect::<Vec<_>>().join(",")
     };
     format!("{}:W{}:B{}", position.mover.pick('W', 'B'), list(Side::First), list(Side::Second))
 }

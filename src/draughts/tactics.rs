@@ -10,8 +10,8 @@ use crate::search::{Parameters, Tactics};
 const NEAR_DRAW: Ply = 4;
 
 impl Tactics for Draughts {
-    const ROUTES: usize = 2 * Square::BITS * Square::BITS;
-    const ARRIVALS: usize = 2 * 3 * Square::BITS;
+    const FROM_TO_COUNT: usize = 2 * Square::BITS * Square::BITS;
+    const PIECE_TO_COUNT: usize = 2 * 3 * Square::BITS;
     const VICTIMS: usize = 4;
     // Mostly found by SPSA. Quiescence leaves out no capture.
     const PARAMETERS: Parameters = Parameters {
@@ -42,13 +42,13 @@ impl Tactics for Draughts {
     };
 
     #[inline]
-    fn route(&self, mv: Move) -> usize {
+    fn from_to(&self, mv: Move) -> usize {
         (self.mover as usize * Square::BITS + mv.from().bit()) * Square::BITS + mv.to().bit()
     }
 
     /// A man from the left and a man from the right count as different pieces.
     #[inline]
-    fn arrival(&self, mv: Move) -> usize {
+    fn piece_to(&self, mv: Move) -> usize {
         let piece = if self.kings.contains(mv.from()) { 2 } else { (mv.from().bit() ^ mv.to().bit()) & 1 };
         (self.mover as usize * 3 + piece) * Square::BITS + mv.to().bit()
     }
@@ -72,7 +72,7 @@ impl Tactics for Draughts {
     /// A move that offers its piece forces the reply, as a check does. Every combination is a series of those.
     #[inline]
     fn check_test(&self) -> impl Fn(Move) -> bool {
-        let (takers, empty) = (self.army(!self.mover), !self.occupied());
+        let (takers, empty) = (self.by_side(!self.mover), !self.occupied());
         move |mv| {
             let (piece, empty) = (Bitboard::of(mv.to()), empty | Bitboard::of(mv.from()));
             Direction::gather(|way| takers.step(way, piece).step(way, empty)).any()
@@ -87,13 +87,13 @@ impl Tactics for Draughts {
 
     /// Recaptures are compulsory and range over the board, so nothing can be said of them without searching.
     #[inline]
-    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
+    fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         threshold <= 0 || self.gain(mv) >= threshold
     }
 
     /// Having to move is often a burden.
     #[inline]
-    fn pass(&self) -> Option<Self> {
+    fn null_move(&self) -> Option<Self> {
         None
     }
 
@@ -108,7 +108,7 @@ impl Tactics for Draughts {
     }
 
     #[inline]
-    fn fade(&self, score: Score) -> Score {
+    fn scale_by_rule50(&self, score: Score) -> Score {
         let left = self.plies_to_draw(Rules::default()) as i32;
         Score(score.0 * (left + 14) / 64)
     }

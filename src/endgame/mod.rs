@@ -1,12 +1,12 @@
 //! Endgame tables.
 //!
-//! Every kind of table is a [`Source`], and [`Tables`] holds those that the options lead to. A search consults them
-//! through a [`Guide`], which also ranks the root's moves.
+//! Every kind of table is a [`Tablebase`], and [`Tablebases`] holds those that the options lead to. A search consults them
+//! through a [`TablebaseProber`], which also ranks the root's moves.
 
 mod distance;
 mod folders;
-mod guide;
 pub mod own;
+mod prober;
 mod ranking;
 mod tables;
 
@@ -19,8 +19,8 @@ use parking_lot::Mutex;
 
 pub use distance::Distance;
 pub use folders::{files_in, split as directories};
-pub use guide::{Guide, Ruling, SWINDLE};
-pub use tables::{CACHE, TABLEBASE_PATH, Tables, USE_TABLES};
+pub use prober::{RankedMove, SWINDLE, TablebaseProber};
+pub use tables::{CACHE, TABLEBASE_PATH, Tablebases, USE_TABLES};
 
 use crate::game::{Game, Outcome, Ply};
 use crate::options::{Options, Setting, Spec};
@@ -48,7 +48,7 @@ pub trait Tabled: Game {
     }
 
     /// Opens the tables among `files`.
-    fn sources(_files: &[PathBuf], _options: &Options, _notices: &Notices) -> Vec<Box<dyn Source<Self>>> {
+    fn sources(_files: &[PathBuf], _options: &Options, _notices: &Notices) -> Vec<Box<dyn Tablebase<Self>>> {
         Vec::new()
     }
 
@@ -64,7 +64,7 @@ pub trait Tabled: Game {
 }
 
 /// The tables of one kind. Each answers the questions that it can, for the side to move.
-pub trait Source<G>: Debug + Send + Sync {
+pub trait Tablebase<G>: Debug + Send + Sync {
     /// The most men in any of them; 0 if there are none.
     fn men(&self) -> usize;
 

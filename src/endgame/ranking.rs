@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Distance, Tabled, Tables};
+use super::{Distance, Tablebases, Tabled};
 use crate::game::{Key, Line, Outcome, Ply, Score};
 
 /// The most positions that are read to settle whether one move's result comes in time.
@@ -12,7 +12,7 @@ const LIKELY_WIN: Score = Score(1000);
 
 /// How far a win can be trusted, least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Trust {
+pub(super) enum WinCertainty {
     /// The counting rule or a repetition draws it, against the best defence.
     Spoilt,
     /// They may.
@@ -25,32 +25,33 @@ pub(super) enum Trust {
 
 /// The worth of a position to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Standing {
+pub(super) struct TableValue {
     pub distance: Distance,
-    pub trust: Trust,
+    pub trust: WinCertainty,
 }
 
-impl Standing {
-    const DRAW: Self = Self { distance: Distance::Draw, trust: Trust::Sure };
+impl TableValue {
+    const DRAW: Self = Self { distance: Distance::Draw, trust: WinCertainty::Sure };
 
     /// Where the count has just restarted, the quickest tables to read tell enough.
-    pub fn after_restart<G: Tabled>(tables: &Tables<G>, position: &G) -> Option<Self> {
+    pub fn after_restart<G: Tabled>(tables: &Tablebases<G>, position: &G) -> Option<Self> {
         let to_mate = tables.to_mate(position);
         if let Some(distance) = to_mate.filter(|distance| distance.plies() <= position.plies_left()) {
-            return Some(Self { distance, trust: Trust::Mate });
+            return Some(Self { distance, trust: WinCertainty::Mate });
         }
-        let sure =
-            tables.outcome(position).map(|outcome| Self { distance: Distance::new(outcome, 0), trust: Trust::Sure });
-        sure.or(to_mate.map(|distance| Self { distance, trust: Trust::Likely }))
+        let sure = tables
+            .outcome(position)
+            .map(|outcome| Self { distance: Distance::new(outcome, 0), trust: WinCertainty::Sure });
+        sure.or(to_mate.map(|distance| Self { distance, trust: WinCertainty::Likely }))
     }
 
     /// Its score, `ply` from the root.
     pub fn score(self, ply: Ply) -> Score {
         let win = match self.trust {
-            Trust::Spoilt => Score::DRAW,
-            Trust::Likely => LIKELY_WIN,
-            Trust::Sure => Score::win_in(ply + self.distance.plies()),
-            Trust::Mate => Score::mate_in(ply + self.distance.plies()),
+            WinCertainty::Spoilt => Score::DRAW,
+            WinCertainty::Likely => LIKELY_WIN,
+            WinCertainty::Sure => Score::win_in(ply + self.distance.plies()),
+            WinCertainty::Mate => Score::mate_in(ply + self.distance.plies()),
         };
         match self.distance.outcome() {
             Outcome::Win => win,
@@ -66,8 +67,8 @@ impl Standing {
 }
 
 /// Reads the tables along a game.
-pub(super) struct Judge<'a, G: Tabled> {
-    tables: &'a Tables<G>,
+pub(super) struct RootRanker<'a, G: Tabled> {
+    tables: &'a Tablebases<G>,
     line: Line<G>,
     /// The positions that draw if they stand once more.
     traps: Vec<G>,
@@ -79,10 +80,10 @@ pub(super) struct Judge<'a, G: Tabled> {
 }
 
 /// One of the two distances that tables give.
-type Measure<G> = fn(&Tables<G>, &G) -> Option<Distance>;
+type Metric<G> = fn(&Tablebases<G>, &G) -> Option<Distance>;
 
-impl<'a, G: Tabled> Judge<'a, G> {
-    pub fn new(tables: &'a Tables<G>, line: &Line<G>, is_hurried: &'a dyn Fn() -> bool) -> Self {
+impl<'a, G: Tabled> RootRanker<'a, G> {
+    pub fn new(tables: &'a Tablebases<G>, line: &Line<G>, is_hurried: &'a dyn Fn() -> bool) -> Self {
         let mut seen = HashMap::new();
         let earlier = line.past().iter().rev().take(line.position().reversible_plies()).map(|(position, _)| position);
         let is_trap = |position: &&G| {
@@ -105,42 +106,43 @@ impl<'a, G: Tabled> Judge<'a, G> {
     }
 
     /// The worth of a move to the side that makes it.
-    pub fn weigh(&mut self, mv: G::Move) -> Option<Standing> {
+    pub fn weigh(&mut self, mv: G::Move) -> Option<TableValue> {
         self.allowance = self.readings + MOST_READINGS;
         let standing = self.after(mv, Self::standing)?;
-        Some(Standing { distance: standing.distance.before(), ..standing })
+        Some(TableValue { distance: standing.distance.before(), ..standing })
     }
 
-    fn standing(&mut self) -> Option<Standing> {
+    fn standing(&mut self) -> Option<TableValue> {
         if let Some(ending) = self.line.ending() {
-            return Some(Standing { distance: Distance::new(ending.outcome, 0), trust: Trust::Mate });
+            return Some(TableValue { distance: Distance::new(ending.outcome, 0), trust: WinCertainty::Mate });
         }
         let position = *self.line.position();
         self.readings += 1;
         let to_mate = self.tables.to_mate(&position);
-        if let Some(distance) = to_mate.filter(|&distance| self.is_clear(distance, Tables::to_mate)) {
-            return Some(Standing { distance, trust: Trust::Mate });
+        if let Some(distance) = to_mate.filter(|&distance| self.is_clear(distance, Tablebases::to_mate)) {
+            return Some(TableValue { distance, trust: WinCertainty::Mate });
         }
         let restarted = self.tables.outcome(&position);
         if let Some(outcome) = restarted.filter(|&outcome| position.count() == 0 && outcome != Outcome::Draw) {
-            return Some(Standing { distance: Distance::new(outcome, 0), trust: Trust::Sure });
+            return Some(TableValue { distance: Distance::new(outcome, 0), trust: WinCertainty::Sure });
         }
         let Some(distance) = self.tables.to_restart(&position).or(to_mate) else {
-            return restarted.map(|outcome| Standing { distance: Distance::new(outcome, 0), trust: Trust::Likely });
+            return restarted
+                .map(|outcome| TableValue { distance: Distance::new(outcome, 0), trust: WinCertainty::Likely });
         };
         if distance == Distance::Draw {
-            return Some(Standing::DRAW);
+            return Some(TableValue::DRAW);
         }
         let trust = match self.holds(distance.outcome()) {
-            Some(true) => Trust::Sure,
-            Some(false) => Trust::Spoilt,
-            None => Trust::Likely,
+            Some(true) => WinCertainty::Sure,
+            Some(false) => WinCertainty::Spoilt,
+            None => WinCertainty::Likely,
         };
-        Some(Standing { distance, trust })
+        Some(TableValue { distance, trust })
     }
 
     /// Whether the winner, getting nearer with each move, arrives in time and passes no trap on the way.
-    fn is_clear(&self, distance: Distance, measure: Measure<G>) -> bool {
+    fn is_clear(&self, distance: Distance, measure: Metric<G>) -> bool {
         let position = self.line.position();
         let lies_ahead = |trap: &G| {
             let outcome = if trap.mover() == position.mover() { distance.outcome() } else { !distance.outcome() };
@@ -165,8 +167,8 @@ impl<'a, G: Tabled> Judge<'a, G> {
         if to_restart.or(to_mate)?.outcome() != outcome {
             return Some(false);
         }
-        if to_mate.is_some_and(|distance| self.is_clear(distance, Tables::to_mate))
-            || to_restart.is_some_and(|distance| self.is_clear(distance, Tables::to_restart))
+        if to_mate.is_some_and(|distance| self.is_clear(distance, Tablebases::to_mate))
+            || to_restart.is_some_and(|distance| self.is_clear(distance, Tablebases::to_restart))
         {
             return Some(true);
         }
@@ -192,7 +194,7 @@ impl<'a, G: Tabled> Judge<'a, G> {
         });
         let mut verdict = Some(!enough);
         for mv in moves {
-            match self.after(mv, |judge| judge.holds(!outcome)) {
+            match self.after(mv, |ranker| ranker.holds(!outcome)) {
                 Some(holds) if holds == enough => return Some(enough),
                 Some(_) => {}
                 None => verdict = None,
@@ -204,18 +206,18 @@ impl<'a, G: Tabled> Judge<'a, G> {
     /// How hard a drawing move makes the opponent's life: the fewest men he can leave on the board without losing
     /// (none if he can end the game), and how many of his replies in a thousand lose.
     pub fn trickiness(&mut self, mv: G::Move) -> (usize, usize) {
-        self.after(mv, |judge| {
-            if judge.line.ending().is_some() || (judge.is_hurried)() {
+        self.after(mv, |ranker| {
+            if ranker.line.ending().is_some() || (ranker.is_hurried)() {
                 return (0, 0);
             }
-            let (replies, mut men, mut blunders) = (judge.line.position().legal_moves(), usize::MAX, 0);
+            let (replies, mut men, mut blunders) = (ranker.line.position().legal_moves(), usize::MAX, 0);
             for &reply in &replies {
                 // A glance is enough here, so no result is searched for.
-                judge.allowance = 0;
-                judge.after(reply, |judge| match judge.standing() {
+                ranker.allowance = 0;
+                ranker.after(reply, |ranker| match ranker.standing() {
                     Some(standing) if standing.score(0) > Score::DRAW => blunders += 1,
-                    _ if judge.line.ending().is_some() => men = 0,
-                    _ => men = men.min(judge.line.position().men()),
+                    _ if ranker.line.ending().is_some() => men = 0,
+                    _ => men = men.min(ranker.line.position().men()),
                 });
             }
             (men, 1000 * blunders / replies.len())

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Distance, Notices, Source, Tabled, folders};
+use super::{Distance, Notices, Tablebase, Tabled, folders};
 use crate::game::Outcome;
 use crate::options::{OptionError, Options, Setting, Size, Spec};
 
@@ -22,19 +22,19 @@ pub const CACHE: Setting<Size> =
 
 /// Tables of every kind, asked as one.
 #[derive(Debug)]
-pub struct Tables<G> {
-    sources: Vec<Box<dyn Source<G>>>,
+pub struct Tablebases<G> {
+    sources: Vec<Box<dyn Tablebase<G>>>,
     /// What was wrong with them, on opening or since.
     pub notices: Notices,
 }
 
-impl<G> Default for Tables<G> {
+impl<G> Default for Tablebases<G> {
     fn default() -> Self {
         Self { sources: Vec::new(), notices: Notices::default() }
     }
 }
 
-impl<G: Tabled> Tables<G> {
+impl<G: Tabled> Tablebases<G> {
     /// Opens the tables again after the option `changed` has been set. A new path is refused if nothing in it can be
     /// read, and the cause is known.
     pub fn open(options: &Options, changed: Spec) -> Result<Self, OptionError> {
@@ -65,22 +65,22 @@ impl<G: Tabled> Tables<G> {
         self.sources.iter().map(|source| source.men()).max().unwrap_or(0)
     }
 
-    fn ask<T>(&self, position: &G, question: impl Fn(&dyn Source<G>) -> Option<T>) -> Option<T> {
+    fn ask<T>(&self, position: &G, question: impl Fn(&dyn Tablebase<G>) -> Option<T>) -> Option<T> {
         let men = position.men();
         self.sources.iter().filter(|source| men <= source.men()).find_map(|source| question(source.as_ref()))
     }
 
-    /// See [`Source::to_mate`].
+    /// See [`Tablebase::to_mate`].
     pub fn to_mate(&self, position: &G) -> Option<Distance> {
         self.ask(position, |source| source.to_mate(position))
     }
 
-    /// See [`Source::to_restart`].
+    /// See [`Tablebase::to_restart`].
     pub fn to_restart(&self, position: &G) -> Option<Distance> {
         self.ask(position, |source| source.to_restart(position))
     }
 
-    /// See [`Source::outcome`].
+    /// See [`Tablebase::outcome`].
     pub fn outcome(&self, position: &G) -> Option<Outcome> {
         self.ask(position, |source| source.outcome(position))
     }

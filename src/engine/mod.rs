@@ -11,7 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod coaching;
+mod book;
 mod games;
 mod local;
 mod pool;
@@ -21,7 +21,7 @@ mod skill;
 
 use std::time::Duration;
 
-pub(crate) use coaching::BOOK_MOVE;
+pub(crate) use book::BOOK_MOVE;
 pub use games::GameKind;
 pub(crate) use games::with_game;
 pub(crate) use local::{CLEAR_HASH, Local, MULTI_PV, THREADS};

@@ -9,7 +9,7 @@ use parking_lot::{Condvar, Mutex};
 
 use crate::search::STACK_BYTES;
 
-type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
+type PoolJob<S> = Box<dyn FnOnce(&mut S) + Send>;
 
 /// Counts the threads that are at work, and lets others wait for them.
 #[derive(Debug, Default)]
@@ -26,9 +26,9 @@ impl Busy {
 }
 
 /// Marks a job as over when it is dropped, however the job ended.
-struct Shift(Arc<Busy>);
+struct BusyGuard(Arc<Busy>);
 
-impl Drop for Shift {
+impl Drop for BusyGuard {
     fn drop(&mut self) {
         *self.0.count.lock() -= 1;
         self.0.changed.notify_all();
@@ -37,17 +37,17 @@ impl Drop for Shift {
 
 #[derive(Debug)]
 struct Worker<S> {
-    jobs: Sender<(Job<S>, Shift)>,
+    jobs: Sender<(PoolJob<S>, BusyGuard)>,
     thread: JoinHandle<()>,
 }
 
 #[derive(Debug)]
-pub(super) struct Pool<S> {
+pub(super) struct ThreadPool<S> {
     workers: Vec<Worker<S>>,
     pub busy: Arc<Busy>,
 }
 
-impl<S: Send + 'static> Pool<S> {
+impl<S: Send + 'static> ThreadPool<S> {
     pub fn new() -> Self {
         Self { workers: Vec::new(), busy: Arc::default() }
     }
@@ -65,8 +65,8 @@ impl<S: Send + 'static> Pool<S> {
     }
 
     fn spawn(&mut self, mut state: S) -> io::Result<()> {
-        let (jobs, queue) = crossbeam_channel::unbounded::<(Job<S>, Shift)>();
-        let work = move || queue.into_iter().for_each(|(job, _shift)| job(&mut state));
+        let (jobs, queue) = crossbeam_channel::unbounded::<(PoolJob<S>, BusyGuard)>();
+        let work = move || queue.into_iter().for_each(|(job, _busy)| job(&mut state));
         let thread =
             thread::Builder::new().name(format!("search {}", self.len())).stack_size(STACK_BYTES).spawn(work)?;
         self.workers.push(Worker { jobs, thread });
@@ -77,7 +77,7 @@ impl<S: Send + 'static> Pool<S> {
     pub fn assign(&self, thread: usize, job: impl FnOnce(&mut S) + Send + 'static) {
         *self.busy.count.lock() += 1;
         // A thread takes jobs for as long as the pool holds its sender.
-        let _ = self.workers[thread].jobs.send((Box::new(job), Shift(Arc::clone(&self.busy))));
+        let _ = self.workers[thread].jobs.send((Box::new(job), BusyGuard(Arc::clone(&self.busy))));
     }
 
     /// Has every thread do `job`, and waits for them.
@@ -87,7 +87,7 @@ impl<S: Send + 'static> Pool<S> {
     }
 }
 
-impl<S> Pool<S> {
+impl<S> ThreadPool<S> {
     fn retire(&mut self, keep: usize) {
         for Worker { jobs, thread } in self.workers.drain(keep..) {
             drop(jobs);
@@ -97,7 +97,7 @@ impl<S> Pool<S> {
     }
 }
 
-impl<S> Drop for Pool<S> {
+impl<S> Drop for ThreadPool<S> {
     fn drop(&mut self) {
         self.retire(0);
     }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::run::Run;
+use super::run::SharedSearch;
 use super::{Answer, Event, Info, Listener};
 use crate::game::{Bound, Notation, Score};
-use crate::search::{Parameters, Progress, Searchable, Variation};
+use crate::search::{Parameters, Progress, PvLine, Searchable};
 
 /// Bounds and current moves are not shown before this, when nobody could read them.
 const DETAILS_FROM: Duration = Duration::from_secs(1);
@@ -13,7 +13,7 @@ const DETAILS_FROM: Duration = Duration::from_secs(1);
 const DETAILS_APART: Duration = Duration::from_millis(50);
 
 pub(super) struct Reporter<'a, G: Searchable> {
-    run: &'a Run<G>,
+    run: &'a SharedSearch<G>,
     listener: Listener,
     next_bound: Duration,
     next_move: Duration,
@@ -22,7 +22,7 @@ pub(super) struct Reporter<'a, G: Searchable> {
 }
 
 impl<'a, G: Searchable> Reporter<'a, G> {
-    pub fn new(run: &'a Run<G>, listener: Listener) -> Self {
+    pub fn new(run: &'a SharedSearch<G>, listener: Listener) -> Self {
         Self { run, listener, next_bound: DETAILS_FROM, next_move: DETAILS_FROM, shown_at: None }
     }
 
@@ -44,9 +44,9 @@ impl<'a, G: Searchable> Reporter<'a, G> {
     }
 
     /// Shows the lines unless nothing has been searched since they last were, and returns the first.
-    pub fn variations(&mut self, variations: &[Variation<G>]) -> Option<Info> {
-        let (nodes, time, fullness) = (self.run.control.nodes(), self.run.control.elapsed(), self.run.table.fullness());
-        let info = |(rank, variation): (usize, &Variation<G>)| Info {
+    pub fn variations(&mut self, variations: &[PvLine<G>]) -> Option<Info> {
+        let (nodes, time, hashfull) = (self.run.control.nodes(), self.run.control.elapsed(), self.run.table.hashfull());
+        let info = |(rank, variation): (usize, &PvLine<G>)| Info {
             depth: variation.depth,
             selective_depth: variation.selective_depth,
             rank,
@@ -56,13 +56,13 @@ impl<'a, G: Searchable> Reporter<'a, G> {
             nodes,
             expansions: self.run.control.expansions(),
             time,
-            fullness,
-            table_hits: self.run.task.guide.hits(),
+            fullness: hashfull,
+            table_hits: self.run.task.prober.hits(),
             moves: self.write(&variation.moves),
         };
         let infos: Vec<Info> =
             (1..).zip(variations).filter(|(_, variation)| variation.bound != Bound::None).map(info).collect();
-        self.run.task.guide.notices().into_iter().for_each(|notice| (self.listener)(Event::Message(notice)));
+        self.run.task.prober.notices().into_iter().for_each(|notice| (self.listener)(Event::Message(notice)));
         if self.shown_at.replace(nodes) != Some(nodes) {
             infos.iter().for_each(|info| (self.listener)(Event::Info(info.clone())));
         }

@@ -3,25 +3,25 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::pool::{Busy, Pool};
+use super::pool::{Busy, ThreadPool};
 use super::reporter::Reporter;
 use super::{Answer, Choice, Listener};
 use crate::game::Reason;
-use crate::search::{Control, Progress, Searchable, Searcher, Table, Task, mate};
+use crate::search::{Control, Progress, Searchable, Searcher, Task, TranspositionTable, mate};
 
 #[derive(Debug)]
-pub(super) struct Run<G: Searchable> {
+pub(super) struct SharedSearch<G: Searchable> {
     pub task: Task<G>,
-    pub table: Arc<Table>,
+    pub table: Arc<TranspositionTable>,
     pub control: Arc<Control>,
 }
 
-impl<G: Searchable> Run<G> {
+impl<G: Searchable> SharedSearch<G> {
     /// Sets the first of `threads` to lead and the others to help. They wait while the leader does `prepare`, which may
     /// read files, so that the caller stays free to stop it.
     pub fn start(
         mut self,
-        pool: &Pool<Searcher<G>>,
+        pool: &ThreadPool<Searcher<G>>,
         threads: usize,
         prepare: impl FnOnce(&mut Self) -> Listener + Send + 'static,
     ) {
@@ -43,10 +43,10 @@ impl<G: Searchable> Run<G> {
     pub fn consult_tables(&mut self, swindles: bool, patience: Option<Duration>) {
         let Self { task, control, .. } = self;
         let is_hurried = || control.must_stop() || patience.is_some_and(|patience| control.elapsed() >= patience);
-        task.guide.rule(&task.line, &mut task.moves, task.variations, swindles, is_hurried);
+        task.prober.rule(&task.line, &mut task.moves, task.variations, swindles, is_hurried);
         if task.limits.mate.is_some() {
             // A win that the tables give no distance for would hide the mate.
-            task.guide.stop_probing();
+            task.prober.stop_probing();
         }
     }
 
@@ -57,8 +57,8 @@ impl<G: Searchable> Run<G> {
         if !may_declare && variations.is_empty() {
             let mut report = |news: Progress<'_, G>| reporter.progress(news);
             let mut search = || searcher.search(&self.task, &self.table, &self.control, Some(&mut report));
-            variations = match &self.task.lookout {
-                Some(lookout) => lookout.beside(&self.task.line, search),
+            variations = match &self.task.mate_thread {
+                Some(mate_thread) => mate_thread.beside(&self.task.line, search),
                 None => search(),
             };
         }

@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use super::{Answer, Choice, Event, Info, Listener};
-use crate::endgame::Guide;
+use crate::endgame::TablebaseProber;
 use crate::game::Bound;
 use crate::options::{Options, Setting, Spec};
 use crate::search::{Searchable, Task};
@@ -69,7 +69,7 @@ impl Skill {
     /// Narrows the search, takes its endgame tables away, and returns a listener that changes its answer to one of its best lines.
     pub fn restrain<G: Searchable>(self, task: &mut Task<G>, mut listener: Listener) -> Listener {
         let (shown, temperature) = (task.variations, self.temperature() * f64::from(G::SCALE));
-        task.guide = Guide::default();
+        task.prober = TablebaseProber::default();
         task.variations = shown.max(self.candidates());
         task.limits.nodes = Some(task.limits.nodes.unwrap_or(u64::MAX).min(self.nodes()));
         let mut lines: Vec<Info> = Vec::new();

@@ -5,11 +5,11 @@ use crate::options::Size;
 
 /// Remembers the last value computed for each slot.
 #[derive(Debug)]
-pub struct Cache<T> {
+pub struct EvalCache<T> {
     slots: Vec<Option<(Key, T)>>,
 }
 
-impl<T: Copy> Cache<T> {
+impl<T: Copy> EvalCache<T> {
     /// A cache of about `size`, or of one slot if that much memory cannot be had.
     pub fn new(size: Size) -> Self {
         let wanted = (size.0 as usize / size_of::<Option<(Key, T)>>()).max(1);

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Cache, Evaluate, Phase, Tapered, Weights};
+use super::{EvalCache, Evaluate, Phase, Tapered, Weights};
 use crate::game::{Game, Key, Score, Side};
 use crate::options::{OptionError, Options, Setting, Size, Spec};
 
@@ -143,14 +143,14 @@ impl<G: Evaluate> ClassicSettings<G> {
 #[derive(Debug)]
 pub struct Classic<G: Handcrafted> {
     settings: ClassicSettings<G>,
-    pawns: Cache<G::Pawns>,
-    scores: Cache<Score>,
+    pawns: EvalCache<G::Pawns>,
+    scores: EvalCache<Score>,
 }
 
 impl<G: Evaluate> Classic<G> {
     /// An evaluation with empty tables.
     pub fn new(settings: ClassicSettings<G>) -> Self {
-        Self { pawns: Cache::new(settings.pawn_hash), scores: Cache::new(settings.eval_hash), settings }
+        Self { pawns: EvalCache::new(settings.pawn_hash), scores: EvalCache::new(settings.eval_hash), settings }
     }
 
     /// The position's worth to the mover.

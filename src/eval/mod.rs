@@ -9,7 +9,7 @@ mod weights;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use cache::Cache;
+pub use cache::EvalCache;
 pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Patterns, Term};
 pub use noise::{EVAL_NOISE, EVAL_NOISE_SEED, Noisy};
 pub use tapered::{Phase, Tapered};

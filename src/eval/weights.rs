@@ -25,16 +25,16 @@ pub struct Weights {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Heading {
+struct WeightsHeader {
     marid: String,
     version: u32,
     game: String,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Contents {
+struct WeightsFile {
     #[serde(flatten)]
-    heading: Heading,
+    heading: WeightsHeader,
     terms: Vec<(String, i32, i32)>,
     inputs: Vec<(i32, i32)>,
 }
@@ -65,8 +65,8 @@ impl Weights {
 
     /// The contents of their file.
     pub fn to_json<G: Features>(&self) -> serde_json::Result<String> {
-        serde_json::to_string(&Contents {
-            heading: Heading { marid: KIND.to_owned(), version: VERSION, game: G::NAME.to_owned() },
+        serde_json::to_string(&WeightsFile {
+            heading: WeightsHeader { marid: KIND.to_owned(), version: VERSION, game: G::NAME.to_owned() },
             terms: self.terms.iter().map(|&(term, Tapered(opening, end))| (term.to_owned(), opening, end)).collect(),
             inputs: self.inputs.iter().map(|&Tapered(opening, end)| (opening, end)).collect(),
         })
@@ -91,13 +91,15 @@ impl Weights {
     }
 }
 
-fn read<G: Features>(text: &str) -> Result<Contents, String> {
-    let heading = serde_json::from_str(text).ok().filter(|heading: &Heading| heading.marid == KIND);
+fn read<G: Features>(text: &str) -> Result<WeightsFile, String> {
+    let heading = serde_json::from_str(text).ok().filter(|heading: &WeightsHeader| heading.marid == KIND);
     match heading.ok_or("this is not a whole file of `marid learn`")? {
-        Heading { version, .. } if version != VERSION => Err(format!("it has version {version}, and not {VERSION}")),
-        Heading { game, .. } if game != G::NAME => Err(format!("the weights are for {game}")),
+        WeightsHeader { version, .. } if version != VERSION => {
+            Err(format!("it has version {version}, and not {VERSION}"))
+        }
+        WeightsHeader { game, .. } if game != G::NAME => Err(format!("the weights are for {game}")),
         _ => {
-            let contents: Contents = serde_json::from_str(text).map_err(|error| error.to_string())?;
+            let contents: WeightsFile = serde_json::from_str(text).map_err(|error| error.to_string())?;
             (contents.inputs.len() == G::INPUTS).then_some(contents).ok_or(format!("it must have {} inputs", G::INPUTS))
         }
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::agenda::{Agenda, Bearing, Timing};
-use super::link::{Input, Link};
+use super::command_queue::{CommandQueue, Schedule, SearchEffect};
+use super::link::{Link, LinkInput};
 use super::session::Session;
 use super::{AUTHORS, NAME, Settings};
 use crate::book::OWN_BOOK;
@@ -32,7 +32,7 @@ struct Hub<'a> {
     game: Option<Setup>,
     /// None until the GUI gives a level.
     limits: Option<Limits>,
-    agenda: Agenda,
+    queue: CommandQueue,
 }
 
 /// Serves until the GUI leaves, or greets in the protocol that is returned.
@@ -40,26 +40,26 @@ pub fn serve(link: &mut Link, settings: &Settings) -> Result<Option<Protocol>, O
     let mut session = Session::open(GameKind::spoken_in(Protocol::Hub), &[VARIANT])?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = Some(Setup::default());
-    Ok(Hub { link, session, notices, game, limits: None, agenda: Agenda::default() }.run())
+    Ok(Hub { link, session, notices, game, limits: None, queue: CommandQueue::default() }.run())
 }
 
 impl Hub<'_> {
     fn run(mut self) -> Option<Protocol> {
         loop {
             match self.link.receive(self.session.events.as_ref()) {
-                Input::Event(event) => self.report(event),
-                Input::Lost(cause) => self.lose_position(cause),
-                Input::Closed => break,
-                Input::Line(line) => match (Protocol::detect(&line), Command::parse(&line)) {
+                LinkInput::Event(event) => self.report(event),
+                LinkInput::Lost(cause) => self.lose_position(cause),
+                LinkInput::Closed => break,
+                LinkInput::Line(line) => match (Protocol::detect(&line), Command::parse(&line)) {
                     (Some(other), _) if other != Protocol::Hub => {
                         self.link.put_back([line]);
                         return Some(other);
                     }
                     (_, Some(Command::Quit)) => break,
-                    (_, Some(command)) => match self.agenda.admit(&line, bearing(&command)) {
-                        Timing::Now => self.obey(command),
-                        Timing::Later => {}
-                        Timing::AfterStop => self.stop(),
+                    (_, Some(command)) => match self.queue.admit(&line, search_effect(&command)) {
+                        Schedule::Now => self.obey(command),
+                        Schedule::Later => {}
+                        Schedule::AfterStop => self.stop(),
                     },
                     (_, None) => {}
                 },
@@ -88,7 +88,7 @@ impl Hub<'_> {
             },
             Command::Level(level) => self.limits = Some(limits(&level)),
             Command::Go(go, only) => self.go(go, only),
-            Command::PonderHit => self.agenda.ponder_hit(&mut self.session, |limits| limits),
+            Command::PonderHit => self.queue.ponder_hit(&mut self.session, |limits| limits),
             Command::Stop => self.stop(),
             Command::Ping => self.send(&Reply::Pong),
             Command::Quit => {}
@@ -137,7 +137,7 @@ impl Hub<'_> {
         };
         let request = |setup| Request { setup, limits, mode, only, is_game: go != Go::Analyse, ..Request::default() };
         if self.game.clone().is_some_and(|setup| self.session.search(request(setup)).is_ok()) {
-            self.agenda.running = Some((mode, limits));
+            self.queue.running = Some((mode, limits));
         } else {
             self.send(&Reply::Error("there is no position to search".to_owned()));
             self.report(Event::Done(Answer::default()));
@@ -157,7 +157,7 @@ impl Hub<'_> {
                 let ponder = answer.expected_reply().cloned();
                 let mv = if let Choice::Move(mv) = answer.choice { Some(mv) } else { None };
                 self.send(&Reply::Done { mv, ponder });
-                self.agenda.conclude(&mut self.session, self.link);
+                self.queue.conclude(&mut self.session, self.link);
             }
             _ => {}
         }
@@ -175,13 +175,13 @@ fn limits(level: &Level) -> Limits {
     Limits { depth: level.depth, nodes: level.nodes, move_time: level.move_time, clock, ..Limits::default() }
 }
 
-fn bearing(command: &Command) -> Bearing {
+fn search_effect(command: &Command) -> SearchEffect {
     match command {
-        Command::Ping => Bearing::None,
-        Command::Stop => Bearing::Stop,
-        Command::PonderHit => Bearing::PonderHit,
-        Command::Go(..) => Bearing::Go,
-        Command::NewGame => Bearing::NewGame,
-        _ => Bearing::Change,
+        Command::Ping => SearchEffect::None,
+        Command::Stop => SearchEffect::Stop,
+        Command::PonderHit => SearchEffect::PonderHit,
+        Command::Go(..) => SearchEffect::Go,
+        Command::NewGame => SearchEffect::NewGame,
+        _ => SearchEffect::Change,
     }
 }

@@ -13,7 +13,7 @@ const MOST_WAITING: usize = 256;
 
 /// Something for a front end to deal with.
 #[derive(Debug)]
-pub(super) enum Input {
+pub(super) enum LinkInput {
     Line(String),
     /// A line that could not be read, and why.
     Lost(String),
@@ -24,10 +24,10 @@ pub(super) enum Input {
 
 /// Lines in and lines out. A thread of its own reads, so that input arrives during a search.
 pub struct Link {
-    lines: Receiver<Input>,
+    lines: Receiver<LinkInput>,
     /// The thread begins to read when this is dropped. Until then a terminal is free for the console's line editor.
     gate: Option<Sender<()>>,
-    waiting: VecDeque<Input>,
+    waiting: VecDeque<LinkInput>,
     output: Box<dyn Write>,
     is_terminal: bool,
     is_broken: bool,
@@ -46,8 +46,8 @@ impl Link {
         let read = move || {
             let _ = opened.recv();
             let inputs = LineReader::new(BufReader::new(input)).map_while(|line| match line {
-                Ok(line) => Some(Input::Line(line)),
-                Err(error) => (error.kind() == io::ErrorKind::InvalidData).then(|| Input::Lost(error.to_string())),
+                Ok(line) => Some(LinkInput::Line(line)),
+                Err(error) => (error.kind() == io::ErrorKind::InvalidData).then(|| LinkInput::Lost(error.to_string())),
             });
             inputs
                 .inspect(|input| tracing::info!("< {}", super::console::censored(input.text())))
@@ -62,7 +62,7 @@ impl Link {
         self.is_terminal
     }
 
-    /// Writes one line. If that fails, the next thing received is [`Input::Closed`].
+    /// Writes one line. If that fails, the next thing received is [`LinkInput::Closed`].
     pub(super) fn send(&mut self, line: &str) {
         let line = text::single_line(line);
         tracing::info!("> {line}");
@@ -70,27 +70,27 @@ impl Link {
     }
 
     /// Waits for a line, or for one of a search's `events`.
-    pub(super) fn receive(&mut self, events: Option<&Receiver<Event>>) -> Input {
+    pub(super) fn receive(&mut self, events: Option<&Receiver<Event>>) -> LinkInput {
         self.gate = None;
         if self.is_broken {
-            return Input::Closed;
+            return LinkInput::Closed;
         }
         self.waiting.pop_front().unwrap_or_else(|| {
             select_biased! {
-                recv(events.unwrap_or(&never())) -> event => event.map_or(Input::Closed, Input::Event),
-                recv(self.lines) -> input => input.unwrap_or(Input::Closed),
+                recv(events.unwrap_or(&never())) -> event => event.map_or(LinkInput::Closed, LinkInput::Event),
+                recv(self.lines) -> input => input.unwrap_or(LinkInput::Closed),
             }
         })
     }
 
     /// Has `input` received again, before anything else.
-    pub(super) fn unread(&mut self, input: Input) {
+    pub(super) fn unread(&mut self, input: LinkInput) {
         self.waiting.push_front(input);
     }
 
     /// Has `lines` received again, before anything else.
     pub(super) fn put_back(&mut self, lines: impl IntoIterator<Item = String, IntoIter: DoubleEndedIterator>) {
-        lines.into_iter().rev().for_each(|line| self.unread(Input::Line(line)));
+        lines.into_iter().rev().for_each(|line| self.unread(LinkInput::Line(line)));
     }
 
     /// Whether `line` is the next, which stays to be received.
@@ -114,7 +114,7 @@ impl Link {
     }
 }
 
-impl Input {
+impl LinkInput {
     fn text(&self) -> &str {
         if let Self::Line(text) | Self::Lost(text) = self { text } else { "" }
     }

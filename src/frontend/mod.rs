@@ -1,24 +1,24 @@
 //! The front ends, which turn a GUI's text into commands for an [`Engine`](crate::engine::Engine), and its events
 //! back into text. All run on one thread, which waits for whichever comes first.
 
-mod agenda;
+mod cluster;
+mod command_queue;
 pub mod console;
 pub mod csa;
 mod hub;
 mod link;
-mod roster;
 mod session;
 mod settings;
 mod uci;
 pub mod xboard;
 
 pub use link::Link;
-pub use settings::{Assignment, Origin, Settings};
+pub use settings::{Assignment, SettingSource, Settings};
 
 use crate::options::Spec;
 use crate::protocol::Protocol;
 use console::Host;
-use link::Input;
+use link::LinkInput;
 
 /// The name that GUIs show.
 const NAME: &str = concat!("Marid ", env!("CARGO_PKG_VERSION"));
@@ -51,9 +51,9 @@ pub fn serve(link: &mut Link, settings: &Settings, host: &Host, assumed: Option<
 fn opening_greeting(link: &mut Link) -> Option<Protocol> {
     while !link.is_terminal() {
         match link.receive(None) {
-            Input::Line(line) if line.is_empty() => {}
+            LinkInput::Line(line) if line.is_empty() => {}
             input => {
-                let protocol = if let Input::Line(line) = &input { Protocol::detect(line) } else { None };
+                let protocol = if let LinkInput::Line(line) = &input { Protocol::detect(line) } else { None };
                 link.unread(input);
                 return protocol;
             }

@@ -27,7 +27,7 @@ const PAWN: i32 = 100;
 
 /// What the engine is to be, where the front end keeps the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Duty {
+pub enum EngineRole {
     /// Force mode: it only checks the moves.
     Referee,
     Player(Side),

@@ -11,7 +11,7 @@ const LEAST_BYTE_COUNT: u64 = 524_288;
 
 /// Where a value was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum SettingSource {
     /// On a line of a config file.
     File(PathBuf, usize),
     /// In an environment variable.
@@ -20,7 +20,7 @@ pub enum Origin {
     Flag,
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for SettingSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(path, line) => write!(f, "{}, line {line}", path.display()),
@@ -40,13 +40,13 @@ pub struct Assignment {
     /// The only game it is for, if there is one.
     pub game: Option<GameKind>,
     /// Where it was written.
-    pub origin: Origin,
+    pub origin: SettingSource,
 }
 
 impl Assignment {
     /// The value as it would be given in a protocol.
     fn resolved(&self, spec: Spec) -> String {
-        let Origin::File(file, _) = &self.origin else { return self.value.clone() };
+        let SettingSource::File(file, _) = &self.origin else { return self.value.clone() };
         match spec.kind.parse(&self.value) {
             Some(Value::Path(Some(path))) => resolve_list(&path, file),
             _ => with_unit(spec, &self.value),
@@ -94,7 +94,7 @@ impl Settings {
         game: GameKind,
         specs: &[Spec],
         mut set: impl FnMut(&str, &str) -> Result<(), OptionError>,
-    ) -> Vec<(Origin, OptionError)> {
+    ) -> Vec<(SettingSource, OptionError)> {
         let relevant = self.assignments.iter().filter(|assignment| assignment.game.is_none_or(|only| only == game));
         let refusal = |assignment: &Assignment| {
             let spec = *specs.iter().find(|spec| spec.answers_to(&assignment.name))?;
@@ -112,15 +112,15 @@ impl Settings {
             assignment.game.is_none_or(|only| only == game) && spec.answers_to(&assignment.name)
         };
         let rank = |assignment: &Assignment| match assignment.origin {
-            Origin::File(..) => 0,
-            Origin::Environment(_) => 1,
-            Origin::Flag => 2,
+            SettingSource::File(..) => 0,
+            SettingSource::Environment(_) => 1,
+            SettingSource::Flag => 2,
         };
         self.assignments.iter().filter(sets).map(rank).max()
     }
 
     /// The values of `specs` in `game`, and what was refused.
-    pub fn options(&self, game: GameKind, specs: &[Spec]) -> (Options, Vec<(Origin, OptionError)>) {
+    pub fn options(&self, game: GameKind, specs: &[Spec]) -> (Options, Vec<(SettingSource, OptionError)>) {
         let mut options = Options::new(specs.iter().copied());
         let refusals = self.apply(game, specs, |name, value| options.set(name, value).map(drop));
         (options, refusals)

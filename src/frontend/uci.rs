@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-use super::agenda::{Agenda, Bearing, Timing};
-use super::link::{Input, Link};
+use super::command_queue::{CommandQueue, Schedule, SearchEffect};
+use super::link::{Link, LinkInput};
 use super::session::Session;
 use super::{AUTHORS, NAME, Settings};
 use crate::engine::{Answer, Choice, Clock, Event, GameKind, Info, Limits, Mode, Request, Solution};
@@ -28,7 +28,7 @@ struct Uci<'a> {
     notices: Vec<String>,
     /// None after a bad `position`, so that no older one is searched in its place.
     game: Option<Box<dyn Arbiter>>,
-    agenda: Agenda,
+    queue: CommandQueue,
 }
 
 /// Serves until the GUI leaves, or greets in the protocol that is returned.
@@ -37,26 +37,26 @@ pub fn serve(link: &mut Link, settings: &Settings, dialect: Dialect) -> Result<O
     let mut session = Session::open(game, dialect.pick(OPTIONS, &[]))?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = session.engine.arbiter(&Setup::default()).ok();
-    Ok(Uci { link, dialect, session, notices, game, agenda: Agenda::default() }.run())
+    Ok(Uci { link, dialect, session, notices, game, queue: CommandQueue::default() }.run())
 }
 
 impl Uci<'_> {
     fn run(mut self) -> Option<Protocol> {
         loop {
             match self.link.receive(self.session.events.as_ref()) {
-                Input::Event(event) => self.report(event),
-                Input::Lost(cause) => self.lose_position(&cause),
-                Input::Closed => break,
-                Input::Line(line) => match (Protocol::detect(&line), Command::parse(&line, self.dialect)) {
+                LinkInput::Event(event) => self.report(event),
+                LinkInput::Lost(cause) => self.lose_position(&cause),
+                LinkInput::Closed => break,
+                LinkInput::Line(line) => match (Protocol::detect(&line), Command::parse(&line, self.dialect)) {
                     (Some(other), _) if other != Protocol::Uci(self.dialect) => {
                         self.link.put_back([line]);
                         return Some(other);
                     }
                     (_, Some(Command::Quit)) => break,
-                    (_, Some(command)) => match self.agenda.admit(&line, bearing(&command)) {
-                        Timing::Now => self.obey(command),
-                        Timing::Later => {}
-                        Timing::AfterStop => self.stop(),
+                    (_, Some(command)) => match self.queue.admit(&line, search_effect(&command)) {
+                        Schedule::Now => self.obey(command),
+                        Schedule::Later => {}
+                        Schedule::AfterStop => self.stop(),
                     },
                     (_, None) if line.is_empty() => {}
                     (_, None) => self.say(&format!("unknown command: {line}")),
@@ -105,7 +105,7 @@ impl Uci<'_> {
     }
 
     fn get_ready(&mut self) {
-        if self.agenda.running.is_none() {
+        if self.queue.running.is_none() {
             self.session.engine.prepare();
         }
         self.link.send("readyok");
@@ -151,7 +151,7 @@ impl Uci<'_> {
             (None, _) => false,
         };
         if started {
-            self.agenda.running = Some((mode, limits));
+            self.queue.running = Some((mode, limits));
         } else {
             self.say("there is no position to search");
             let is_problem = matches!(go.mate, Some(GoMate::Problem(_)));
@@ -187,12 +187,12 @@ impl Uci<'_> {
 
     fn ponder_hit(&mut self, go: &Go) {
         let clock = self.clock(go);
-        self.agenda.ponder_hit(&mut self.session, |limits| Limits { clock: clock.or(limits.clock), ..limits });
+        self.queue.ponder_hit(&mut self.session, |limits| Limits { clock: clock.or(limits.clock), ..limits });
     }
 
     fn stop(&mut self) {
         // The GUI throws away the answer to a ponder search that it stops.
-        let is_discarded = self.agenda.is_running(Mode::Ponder);
+        let is_discarded = self.queue.is_running(Mode::Ponder);
         for event in self.session.finish() {
             match event {
                 Event::Done(answer) if is_discarded => self.answer(&answer, false),
@@ -233,7 +233,7 @@ impl Uci<'_> {
             }
             Event::Message(message) => self.say(&message),
             Event::Done(answer) => {
-                let resigns = self.agenda.is_running(Mode::Play) && self.session.should_resign(&answer);
+                let resigns = self.queue.is_running(Mode::Play) && self.session.should_resign(&answer);
                 self.answer(&answer, resigns);
             }
             Event::Solved(solution) => self.conclude(&match solution {
@@ -261,17 +261,17 @@ impl Uci<'_> {
     /// Sends a search's last line.
     fn conclude(&mut self, line: &str) {
         self.link.send(line);
-        self.agenda.conclude(&mut self.session, self.link);
+        self.queue.conclude(&mut self.session, self.link);
     }
 }
 
-fn bearing(command: &Command) -> Bearing {
+fn search_effect(command: &Command) -> SearchEffect {
     match command {
-        Command::IsReady | Command::Ignored => Bearing::None,
-        Command::Stop | Command::GameOver(_) => Bearing::Stop,
-        Command::PonderHit(_) => Bearing::PonderHit,
-        Command::Go(_) => Bearing::Go,
-        Command::NewGame => Bearing::NewGame,
-        _ => Bearing::Change,
+        Command::IsReady | Command::Ignored => SearchEffect::None,
+        Command::Stop | Command::GameOver(_) => SearchEffect::Stop,
+        Command::PonderHit(_) => SearchEffect::PonderHit,
+        Command::Go(_) => SearchEffect::Go,
+        Command::NewGame => SearchEffect::NewGame,
+        _ => SearchEffect::Change,
     }
 }

@@ -1,6 +1,6 @@
 //! A game in progress.
 
-use super::{Ending, Game, Notation, Ply, Setup, SetupError, Trail};
+use super::{Ending, Game, KeyHistory, Notation, Ply, Setup, SetupError};
 
 /// A starting position and the legal moves played from it.
 #[derive(Clone, Debug)]
@@ -9,15 +9,15 @@ pub struct Line<G: Game> {
     /// Each move, with the position it was played in.
     past: Vec<(G, G::Move)>,
     position: G,
-    trail: Trail,
+    key_history: KeyHistory,
 }
 
 impl<G: Game> Line<G> {
     /// A game that starts at `position`.
     pub fn new(position: G, rules: G::Rules) -> Self {
-        let mut trail = Trail::default();
-        trail.push(&position);
-        Self { rules, past: Vec::new(), position, trail }
+        let mut key_history = KeyHistory::default();
+        key_history.push(&position);
+        Self { rules, past: Vec::new(), position, key_history }
     }
 
     /// Reads the position of `setup` and plays its moves.
@@ -52,15 +52,15 @@ impl<G: Game> Line<G> {
     }
 
     /// The positions so far, the present one included.
-    pub fn trail(&self) -> &Trail {
-        &self.trail
+    pub fn key_history(&self) -> &KeyHistory {
+        &self.key_history
     }
 
     /// Plays a legal move.
     pub fn play(&mut self, mv: G::Move) {
         self.past.push((self.position, mv));
         self.position = self.position.play(mv);
-        self.trail.push(&self.position);
+        self.key_history.push(&self.position);
     }
 
     /// Plays the move that `text` names, if it is legal.
@@ -77,7 +77,7 @@ impl<G: Game> Line<G> {
     pub fn undo(&mut self) -> Option<G::Move> {
         let (position, mv) = self.past.pop()?;
         self.position = position;
-        self.trail.pop();
+        self.key_history.pop();
         Some(mv)
     }
 
@@ -86,7 +86,7 @@ impl<G: Game> Line<G> {
         if self.position.count_moves() == 0 {
             return Some(self.position.ending_without_moves());
         }
-        self.trail.repetition(&self.position, 0).or_else(|| self.position.ending(&self.rules))
+        self.key_history.repetition(&self.position, 0).or_else(|| self.position.ending(&self.rules))
     }
 
     /// Writes `moves`, which follow one another from the present position.

@@ -3,11 +3,11 @@
 mod arbiter;
 mod ending;
 mod key;
+mod key_history;
 mod line;
 mod perft;
 mod score;
 mod side;
-mod trail;
 
 use std::fmt::Debug;
 
@@ -16,11 +16,11 @@ use arrayvec::ArrayVec;
 pub use arbiter::{Arbiter, Setup, SetupError};
 pub use ending::{Ending, Outcome, Reason};
 pub use key::Key;
+pub use key_history::{KeyHistory, Repetition};
 pub use line::Line;
 pub use perft::{MAX_PERFT_DEPTH, perft};
 pub use score::{Bound, Ply, Score};
 pub use side::Side;
-pub use trail::{Repetition, Trail};
 
 use crate::options::FromOptions;
 

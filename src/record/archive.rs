@@ -14,17 +14,17 @@ use zip::{CompressionMethod, ZipArchive};
 pub(super) type Stream = Box<dyn Read + Send>;
 
 /// A file that is yet to be opened, so that a large archive costs no more than its list of names.
-pub(super) struct Member {
+pub(super) struct ArchiveMember {
     pub name: String,
     pub open: Box<dyn FnOnce() -> io::Result<Stream> + Send>,
 }
 
 /// The files at `path`: those of an archive, or else the one.
-pub(super) fn members(path: &Path, name: &str) -> io::Result<Vec<Member>> {
+pub(super) fn members(path: &Path, name: &str) -> io::Result<Vec<ArchiveMember>> {
     let is_stdin = path == Path::new("-");
     let (magic, mut stream) = peek(if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) }, 4)?;
     if !matches!(&magic[..], b"PK\x03\x04" | b"PK\x05\x06") {
-        return Ok(vec![Member { name: name.to_owned(), open: Box::new(|| unpack(stream)) }]);
+        return Ok(vec![ArchiveMember { name: name.to_owned(), open: Box::new(|| unpack(stream)) }]);
     }
     if !is_stdin && path.is_file() {
         return zip_members(File::open(path)?, name);
@@ -110,7 +110,7 @@ fn bad_checksum() -> io::Error {
     io::Error::other("its checksum is wrong")
 }
 
-fn zip_members(file: File, archive_name: &str) -> io::Result<Vec<Member>> {
+fn zip_members(file: File, archive_name: &str) -> io::Result<Vec<ArchiveMember>> {
     let mut archive = ZipArchive::new(BufReader::new(file.try_clone()?))?;
     let file = Arc::new(Mutex::new(file));
     let mut members = Vec::new();
@@ -121,7 +121,7 @@ fn zip_members(file: File, archive_name: &str) -> io::Result<Vec<Member>> {
         if entry.is_dir() || name.starts_with("__MACOSX/") || name.ends_with(".DS_Store") {
             continue;
         }
-        let window = Window { file: Arc::clone(&file), at: entry.data_start().unwrap_or_default() };
+        let window = FileCursor { file: Arc::clone(&file), at: entry.data_start().unwrap_or_default() };
         let packed = window.take(entry.compressed_size());
         let (method, is_encrypted, checksum) = (entry.compression(), entry.encrypted(), entry.crc32());
         let open = move || {
@@ -133,18 +133,18 @@ fn zip_members(file: File, archive_name: &str) -> io::Result<Vec<Member>> {
             };
             unpack(Box::new(Checked { plain: CrcReader::new(plain), checksum }))
         };
-        members.push(Member { name: format!("{archive_name}/{name}"), open: Box::new(open) });
+        members.push(ArchiveMember { name: format!("{archive_name}/{name}"), open: Box::new(open) });
     }
     Ok(members)
 }
 
 /// Reads a shared file from a place of its own. The zip crate's readers borrow the archive, so cannot be handed on.
-struct Window {
+struct FileCursor {
     file: Arc<Mutex<File>>,
     at: u64,
 }
 
-impl Read for Window {
+impl Read for FileCursor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = self.file.lock();
         file.seek(SeekFrom::Start(self.at))?;

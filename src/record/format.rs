@@ -1,6 +1,6 @@
 //! File formats, and cutting a file into its records.
 
-use super::{Fault, Flaw, Place, Record, Recorded, Source, SourceLine, moves};
+use super::{FileLine, ReadError, Record, RecordError, Recorded, Source, SourceLine, moves};
 use crate::game::{Game, Ply};
 
 /// The longest text of one record.
@@ -9,7 +9,7 @@ pub const MAX_RECORD_BYTES: usize = 16 << 20;
 const USUAL_BYTES: usize = 1024;
 
 /// Reads the text of a record, and may stop after so many plies. Text that is no record, such as a title, gives none.
-type Reader<G> = fn(&str, Ply) -> Result<Option<Record<G>>, Flaw>;
+type ReadFn<G> = fn(&str, Ply) -> Result<Option<Record<G>>, RecordError>;
 
 /// A way of keeping records in a file.
 #[derive(Debug)]
@@ -23,7 +23,7 @@ pub struct Format<G: Game> {
     /// Makes a splitter for a file.
     pub splitter: fn() -> Box<dyn Splitter>,
     /// Reads a record.
-    pub read: Reader<G>,
+    pub read: ReadFn<G>,
     /// How it is written.
     pub writer: Writer<G>,
 }
@@ -87,18 +87,21 @@ pub trait Splitter: Send {
 
 /// The text of one record.
 #[derive(Clone, Debug)]
-pub struct Raw<G: Game> {
+pub struct RawRecord<G: Game> {
     /// Where it begins.
-    pub place: Place,
+    pub place: FileLine,
     /// The format it is in.
     pub format: &'static Format<G>,
     /// Its lines.
     pub text: String,
 }
 
-impl<G: Game> Raw<G> {
+impl<G: Game> RawRecord<G> {
     /// The next records, of about so many bytes, to be shared among threads. There are none at the end.
-    pub fn batch(raws: &mut impl Iterator<Item = Result<Self, Fault>>, bytes: usize) -> Vec<Result<Self, Fault>> {
+    pub fn batch(
+        raws: &mut impl Iterator<Item = Result<Self, ReadError>>,
+        bytes: usize,
+    ) -> Vec<Result<Self, ReadError>> {
         let (mut batch, mut taken) = (Vec::new(), 0);
         while taken < bytes
             && let Some(raw) = raws.next()
@@ -110,13 +113,14 @@ impl<G: Game> Raw<G> {
     }
 
     /// Reads it all. Text between records, such as a title, gives none.
-    pub fn read(&self) -> Result<Option<Record<G>>, Fault> {
+    pub fn read(&self) -> Result<Option<Record<G>>, ReadError> {
         self.read_opening(Ply::MAX)
     }
 
     /// Reads the tags, the result and the first `plies` of the main line. Faults after those may go unseen.
-    pub fn read_opening(&self, plies: Ply) -> Result<Option<Record<G>>, Fault> {
-        let locate = |flaw: Flaw| Place { line: self.place.line + flaw.line, ..self.place.clone() }.fault(flaw.cause);
+    pub fn read_opening(&self, plies: Ply) -> Result<Option<Record<G>>, ReadError> {
+        let locate =
+            |flaw: RecordError| FileLine { line: self.place.line + flaw.line, ..self.place.clone() }.fault(flaw.cause);
         let mut record = (self.format.read)(&self.text, plies).map_err(locate)?;
         record.iter_mut().for_each(|record| record.main.steps.truncate(plies));
         Ok(record)
@@ -124,18 +128,18 @@ impl<G: Game> Raw<G> {
 }
 
 /// The records of one file.
-pub(super) struct Raws<G: Game> {
+pub(super) struct RawRecords<G: Game> {
     source: Source,
     format: &'static Format<G>,
     splitter: Box<dyn Splitter>,
     /// A line with the offset at which the coming record begins.
     rest: Option<(SourceLine, usize)>,
     /// Why the line in hand is lost, if it is.
-    loss: Option<Fault>,
+    loss: Option<ReadError>,
 }
 
-impl<G: Recorded> Raws<G> {
-    pub fn new(mut source: Source) -> Result<Self, Fault> {
+impl<G: Recorded> RawRecords<G> {
+    pub fn new(mut source: Source) -> Result<Self, ReadError> {
         if let Some(format) = Format::<G>::of(&source) {
             return Ok(Self { source, format, splitter: (format.splitter)(), rest: None, loss: None });
         }
@@ -154,8 +158,8 @@ impl<G: Recorded> Raws<G> {
     }
 }
 
-impl<G: Recorded> Iterator for Raws<G> {
-    type Item = Result<Raw<G>, Fault>;
+impl<G: Recorded> Iterator for RawRecords<G> {
+    type Item = Result<RawRecord<G>, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let (mut text, mut first_line, mut fault) = (String::with_capacity(USUAL_BYTES), None, None);
@@ -174,7 +178,7 @@ impl<G: Recorded> Iterator for Raws<G> {
             }
             fault = fault.or(self.loss.take());
         }
-        let raw = first_line.map(|line| Raw { place: self.source.place(line), format: self.format, text });
+        let raw = first_line.map(|line| RawRecord { place: self.source.place(line), format: self.format, text });
         fault.map(Err).or(raw.map(Ok))
     }
 }

@@ -2,22 +2,22 @@
 
 use std::path::Path;
 
-use super::archive::{self, Member};
-use super::format::Raws;
+use super::archive::{self, ArchiveMember};
+use super::format::RawRecords;
 use super::source::extension;
-use super::{Fault, Format, Place, Raw, Record, Recorded, Source};
+use super::{FileLine, Format, RawRecord, ReadError, Record, Recorded, Source};
 
 /// A file, the files of a zip archive, or standard input for `-`. It yields each file in turn.
 pub struct Input {
-    first: Option<Result<Source, Fault>>,
-    rest: std::vec::IntoIter<Member>,
+    first: Option<Result<Source, ReadError>>,
+    rest: std::vec::IntoIter<ArchiveMember>,
 }
 
 impl Input {
     /// Opens `path`, and reads far enough to tell what it holds.
-    pub fn open(path: &Path) -> Result<Self, Fault> {
+    pub fn open(path: &Path) -> Result<Self, ReadError> {
         let name = if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() };
-        let place = Place { file: name.as_str().into(), line: 0 };
+        let place = FileLine { file: name.as_str().into(), line: 0 };
         let mut rest = archive::members(path, &name).map_err(|error| place.fault(error))?.into_iter();
         Ok(Self { first: rest.next().map(Source::open), rest })
     }
@@ -29,7 +29,7 @@ impl Input {
 
     /// The format of the first file that has one of `G`'s. It is none if the input is not of that game.
     pub fn format<G: Recorded>(&self) -> Option<&'static Format<G>> {
-        let by_name = |member: &Member| Format::with_extension(&extension(&member.name));
+        let by_name = |member: &ArchiveMember| Format::with_extension(&extension(&member.name));
         self.first().and_then(Format::of).or_else(|| self.rest.as_slice().iter().find_map(by_name))
     }
 
@@ -42,9 +42,9 @@ impl Input {
     }
 
     /// Each record as text, to be read later or on another thread. A fault stands for a record or a file that is lost.
-    pub fn raws<G: Recorded>(self) -> impl Iterator<Item = Result<Raw<G>, Fault>> + Send {
+    pub fn raws<G: Recorded>(self) -> impl Iterator<Item = Result<RawRecord<G>, ReadError>> + Send {
         self.flat_map(|source| {
-            let (raws, fault) = match source.and_then(Raws::new) {
+            let (raws, fault) = match source.and_then(RawRecords::new) {
                 Ok(raws) => (Some(raws), None),
                 Err(fault) => (None, Some(Err(fault))),
             };
@@ -53,13 +53,13 @@ impl Input {
     }
 
     /// Each record, read in full.
-    pub fn records<G: Recorded>(self) -> impl Iterator<Item = Result<Record<G>, Fault>> + Send {
+    pub fn records<G: Recorded>(self) -> impl Iterator<Item = Result<Record<G>, ReadError>> + Send {
         self.raws().filter_map(|raw| raw.and_then(|raw| raw.read()).transpose())
     }
 }
 
 impl Iterator for Input {
-    type Item = Result<Source, Fault>;
+    type Item = Result<Source, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.first.take().or_else(|| self.rest.next().map(Source::open))

@@ -1,11 +1,11 @@
 //! Records of games, and the one reader of them that every tool shares.
 //!
-//! An [`Input`] opens a path as one or more [`Source`]s of decoded lines. A [`Format`] cuts those into [`Raw`] records,
+//! An [`Input`] opens a path as one or more [`Source`]s of decoded lines. A [`Format`] cuts those into [`RawRecord`] records,
 //! which is cheap and serial, and reads each into a [`Record`], which any thread can do.
 
 mod archive;
 mod encoding;
-mod fault;
+mod error;
 mod format;
 mod input;
 pub mod moves;
@@ -14,8 +14,8 @@ pub mod pgn;
 mod source;
 mod tree;
 
-pub use fault::{Fault, Flaw, MoveError, Place, quote};
-pub use format::{Format, MAX_RECORD_BYTES, Raw, Splitter, Writer};
+pub use error::{FileLine, MoveError, ReadError, RecordError, quote};
+pub use format::{Format, MAX_RECORD_BYTES, RawRecord, Splitter, Writer};
 pub use input::Input;
 pub use output::Output;
 pub use source::{MAX_LINE_BYTES, Source, SourceLine};

@@ -1,6 +1,6 @@
 //! A game a line, as the protocols send it: `[position] startpos | [fen | sfen] POSITION [moves MOVE...]`.
 
-use super::{Action, Flaw, Format, Record, Recorded, Splitter, Step, Writer, quote};
+use super::{Action, Format, Record, RecordError, Recorded, Splitter, Step, Writer, quote};
 use crate::game::{Notation, Ply};
 
 /// The format's name.
@@ -39,8 +39,8 @@ impl Splitter for EachLine {
     }
 }
 
-fn read<G: Recorded>(text: &str, plies: Ply) -> Result<Option<Record<G>>, Flaw> {
-    let flaw = |cause| Flaw { line: 0, cause };
+fn read<G: Recorded>(text: &str, plies: Ply) -> Result<Option<Record<G>>, RecordError> {
+    let flaw = |cause| RecordError { line: 0, cause };
     let mut words = text.split_whitespace().peekable();
     let has_keyword = ["position", "fen", "sfen"].map(|keyword| words.next_if_eq(&keyword).is_some()).contains(&true);
     let start = match words.peek().copied() {

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 use std::sync::Arc;
 
-use super::archive::{Member, Stream};
+use super::archive::{ArchiveMember, Stream};
 use super::encoding;
-use super::{Fault, Place};
+use super::{FileLine, ReadError};
 use crate::text::LineDecoder;
 
 /// The longest line that is read.
@@ -37,14 +37,14 @@ pub struct Source {
     count: usize,
     /// Whether a CR has just ended a line, so that an LF ends no other.
     is_after_return: bool,
-    head: VecDeque<Result<SourceLine, Fault>>,
+    head: VecDeque<Result<SourceLine, ReadError>>,
 }
 
 impl Source {
-    pub(super) fn open(member: Member) -> Result<Self, Fault> {
+    pub(super) fn open(member: ArchiveMember) -> Result<Self, ReadError> {
         let name: Arc<str> = member.name.into();
         let stream = (member.open)().and_then(encoding::narrowed);
-        let stream = stream.map_err(|error| Place { file: Arc::clone(&name), line: 0 }.fault(error))?;
+        let stream = stream.map_err(|error| FileLine { file: Arc::clone(&name), line: 0 }.fault(error))?;
         let mut source = Self {
             name,
             reader: Some(BufReader::with_capacity(1 << 16, stream)),
@@ -64,8 +64,8 @@ impl Source {
     }
 
     /// A line of this file; 0 is the file as a whole.
-    pub fn place(&self, line: usize) -> Place {
-        Place { file: Arc::clone(&self.name), line }
+    pub fn place(&self, line: usize) -> FileLine {
+        FileLine { file: Arc::clone(&self.name), line }
     }
 
     /// The extension of its name in lower case, looking through `.gz` and `.zst`.
@@ -78,7 +78,7 @@ impl Source {
         self.head.iter().flatten().map(|line| line.text.as_str())
     }
 
-    fn read(&mut self) -> Option<Result<SourceLine, Fault>> {
+    fn read(&mut self) -> Option<Result<SourceLine, ReadError>> {
         self.count += 1;
         let fault = match self.read_bytes() {
             Ok(None) => return None,
@@ -128,7 +128,7 @@ impl Source {
 }
 
 impl Iterator for Source {
-    type Item = Result<SourceLine, Fault>;
+    type Item = Result<SourceLine, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.head.pop_front().or_else(|| self.read())

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::Budget;
+use super::TimeBudget;
 
 #[derive(Debug)]
-struct Timing {
-    budget: Option<Budget>,
+struct TimeState {
+    budget: Option<TimeBudget>,
     /// Whether the answer must wait, as it does in pondering and analysis.
     held: bool,
 }
@@ -23,22 +23,22 @@ pub struct Control {
     expansions: AtomicU64,
     /// The budget's limit in microseconds, where every thread can read it without a lock.
     deadline: AtomicU64,
-    timing: Mutex<Timing>,
+    timing: Mutex<TimeState>,
     released: Condvar,
 }
 
 impl Control {
     /// Starts the clock on a search.
-    pub fn new(budget: Option<Budget>) -> Self {
-        Self::with(Timing { budget, held: false })
+    pub fn new(budget: Option<TimeBudget>) -> Self {
+        Self::with(TimeState { budget, held: false })
     }
 
     /// Starts a search that has no time limit and gives no answer until it is released or stopped.
     pub fn held() -> Self {
-        Self::with(Timing { budget: None, held: true })
+        Self::with(TimeState { budget: None, held: true })
     }
 
-    fn with(timing: Timing) -> Self {
+    fn with(timing: TimeState) -> Self {
         Self {
             started: Instant::now(),
             stopped: AtomicBool::new(false),
@@ -57,10 +57,10 @@ impl Control {
     }
 
     /// Puts a held search on the clock.
-    pub fn release(&self, budget: Option<Budget>) {
+    pub fn release(&self, budget: Option<TimeBudget>) {
         let mut timing = self.timing.lock();
         if timing.held {
-            *timing = Timing { budget: budget.map(|budget| budget.after_pondering(self.elapsed())), held: false };
+            *timing = TimeState { budget: budget.map(|budget| budget.after_pondering(self.elapsed())), held: false };
             self.deadline.store(deadline(timing.budget), Relaxed);
             self.released.notify_all();
         }
@@ -106,11 +106,11 @@ impl Control {
         self.expansions.fetch_add(count, Relaxed);
     }
 
-    pub(super) fn budget(&self) -> Option<Budget> {
+    pub(super) fn budget(&self) -> Option<TimeBudget> {
         self.timing.lock().budget
     }
 }
 
-fn deadline(budget: Option<Budget>) -> u64 {
+fn deadline(budget: Option<TimeBudget>) -> u64 {
     budget.and_then(|budget| budget.limit.as_micros().try_into().ok()).unwrap_or(u64::MAX)
 }

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Expect, Node, Window};
+use super::node::{Node, NodeType, Window};
 use super::state::{Scored, Search, Stopped};
-use super::{Depth, MAX_DEPTH, Progress, Report, Searchable, Variation};
+use super::{Depth, MAX_DEPTH, Progress, PvLine, Report, Searchable};
 use crate::game::{Bound, Game, Score};
 
 /// Pruning can hide a mate, so a mate in `n` plies is looked for, or checked, to twice that depth and this much more.
@@ -13,7 +13,7 @@ const MATE_SLACK: Depth = 12;
 const ONLY_MOVE_DEPTH: Depth = 6;
 
 struct RootMove<G: Game> {
-    variation: Variation<G>,
+    variation: PvLine<G>,
     nodes: u64,
 }
 
@@ -26,9 +26,9 @@ struct Root<'a, 'r, G: Searchable> {
     stability: i32,
 }
 
-pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<Variation<G>> {
+pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<PvLine<G>> {
     let mut moves: Vec<_> =
-        search.task.moves.iter().map(|&mv| RootMove { variation: Variation::unsearched(mv), nodes: 0 }).collect();
+        search.task.moves.iter().map(|&mv| RootMove { variation: PvLine::unsearched(mv), nodes: 0 }).collect();
     let position = search.task.line.position();
     let remembered = search.table.probe(position.key(), 0).and_then(|entry| position.decode(entry.best));
     moves.sort_by_key(|root| (Some(root.mv()) != remembered, Reverse(position.gain(root.mv()))));
@@ -98,8 +98,8 @@ impl<G: Searchable> Root<'_, '_, G> {
 
     /// Searches the moves from `rank` on, and brings the best to that place.
     fn search_moves(&mut self, rank: usize, depth: Depth, window: Window) -> Scored {
-        let mut node = Node::new(self.search.task.line.position(), 0, depth, window, Expect::Pv);
-        self.search.assess(&mut node);
+        let mut node = Node::new(self.search.task.line.position(), 0, depth, window, NodeType::Pv);
+        self.search.static_eval(&mut node);
         let mut best = -Score::INFINITE;
         for place in rank..self.moves.len() {
             let (mv, nodes_before) = (self.moves[place].mv(), self.search.nodes);
@@ -132,12 +132,12 @@ impl<G: Searchable> Root<'_, '_, G> {
         (variation.depth, variation.selective_depth) = (search.iteration, search.selective_depth);
     }
 
-    fn variations(&self) -> Vec<Variation<G>> {
+    fn variations(&self) -> Vec<PvLine<G>> {
         let task = self.search.task;
         task.overrule(self.moves.iter().take(task.variations.max(1)).map(|root| root.variation.clone()).collect())
     }
 
-    fn tell(&mut self, progress: for<'v> fn(&'v [Variation<G>]) -> Progress<'v, G>) {
+    fn tell(&mut self, progress: for<'v> fn(&'v [PvLine<G>]) -> Progress<'v, G>) {
         let variations = self.variations();
         if let Some(report) = &mut self.report {
             self.search.report_nodes();

@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use once_cell::sync::Lazy;
 
-use super::node::{Candidate, Expect, Node, Window};
+use super::node::{Candidate, Node, NodeType, Window};
 use super::state::{Search, Stopped};
 use super::{Depth, Searchable};
 use crate::game::{Bound, Score};
@@ -34,7 +34,7 @@ impl<G: Searchable> Search<'_, G> {
         if node.is_pv() && node.depth >= self.parameters().internal_deepening_depth {
             self.search(Node { depth: node.depth / 2, ..*node })?;
             self.frames[node.ply].pv.clear();
-            self.recall(node);
+            self.probe_tt(node);
         } else if node.depth >= self.parameters().internal_reduction_depth {
             node.depth -= 1;
         }
@@ -59,14 +59,14 @@ impl<G: Searchable> Search<'_, G> {
         let target = entry.score - p.singular_margin * node.depth / 16;
         let far_short = target - p.double_extension_margin;
         let may_double = !node.is_pv() && self.frames[node.ply].double_extensions < p.double_extensions;
-        let (depth, window, expect) = ((node.depth - 1) / 2, Window::reaching(target), node.expect.scouting());
-        let rest = self.search_moves(Node { depth, window, expect, excluded: Some(mv), ..*node })?;
+        let (depth, window, kind) = ((node.depth - 1) / 2, Window::reaching(target), node.kind.scouting());
+        let rest = self.search_moves(Node { depth, window, kind, excluded: Some(mv), ..*node })?;
         Ok(if rest < target {
             Continue(1 + Depth::from(may_double && rest < far_short))
         } else if target >= beta && !node.is_pv() {
             Break(target)
         } else {
-            Continue(-Depth::from(entry.score >= beta || node.expect == Expect::Cut))
+            Continue(-Depth::from(entry.score >= beta || node.kind == NodeType::Cut))
         })
     }
 
@@ -90,7 +90,7 @@ impl<G: Searchable> Search<'_, G> {
             (child.is_forced(), -p.reduction_check),
             (node.ply == 0, -p.reduction_root),
             (node.was_pv(), -p.reduction_pv),
-            (node.expect == Expect::Cut, p.reduction_cut),
+            (node.kind == NodeType::Cut, p.reduction_cut),
             (!node.improving, p.reduction_worsening),
             (node.hash_move.is_some_and(|mv| node.position.is_tactical(mv)), p.reduction_tactical_hash),
         ];

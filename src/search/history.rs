@@ -8,7 +8,7 @@ const MOVE_LIMIT: i32 = 16_384;
 const CORRECTION_LIMIT: i32 = 1024;
 const CORRECTION_SLOTS: usize = 4096;
 
-/// The [`Tactics::arrival`] of the last move and of the one before. A pass, or no move, is `G::ARRIVALS`.
+/// The [`Tactics::piece_to`] of the last move and of the one before. A pass, or no move, is `G::ARRIVALS`.
 pub(super) type Preceding = [usize; 2];
 
 #[derive(Debug)]
@@ -31,9 +31,9 @@ fn nudge(value: &mut i16, bonus: i32, limit: i32) {
 impl<G: Tactics> History<G> {
     pub fn new() -> Self {
         Self {
-            by_route: vec![0; G::ROUTES],
-            continuations: vec![0; (G::ARRIVALS + 1) * G::ARRIVALS],
-            captures: vec![0; G::ARRIVALS * G::VICTIMS],
+            by_route: vec![0; G::FROM_TO_COUNT],
+            continuations: vec![0; (G::PIECE_TO_COUNT + 1) * G::PIECE_TO_COUNT],
+            captures: vec![0; G::PIECE_TO_COUNT * G::VICTIMS],
             corrections: vec![[[0; 3]; 2]; CORRECTION_SLOTS],
             game: PhantomData,
         }
@@ -49,43 +49,43 @@ impl<G: Tactics> History<G> {
     /// Gives the history of each quiet move in a position.
     #[inline]
     pub fn of_quiets(&self, position: &G, preceding: Preceding) -> impl Fn(G::Move) -> i32 {
-        let row = |earlier: usize| &self.continuations[earlier * G::ARRIVALS..][..G::ARRIVALS];
-        let (routes, counters, follow_ups) = (&self.by_route[..G::ROUTES], row(preceding[0]), row(preceding[1]));
+        let row = |earlier: usize| &self.continuations[earlier * G::PIECE_TO_COUNT..][..G::PIECE_TO_COUNT];
+        let (routes, counters, follow_ups) = (&self.by_route[..G::FROM_TO_COUNT], row(preceding[0]), row(preceding[1]));
         move |mv| {
-            let arrival = position.arrival(mv);
-            i32::from(routes[position.route(mv)]) + i32::from(counters[arrival]) + i32::from(follow_ups[arrival])
+            let piece_to = position.piece_to(mv);
+            i32::from(routes[position.from_to(mv)]) + i32::from(counters[piece_to]) + i32::from(follow_ups[piece_to])
         }
     }
 
     #[inline]
     pub fn of_tactical(&self, position: &G, mv: G::Move) -> i32 {
-        self.captures[position.arrival(mv) * G::VICTIMS + position.victim(mv)].into()
+        self.captures[position.piece_to(mv) * G::VICTIMS + position.victim(mv)].into()
     }
 
     /// Rewards a move, or with a negative `bonus` marks it down.
     #[inline]
     pub fn reward(&mut self, position: &G, mv: G::Move, preceding: Preceding, bonus: i32) {
-        let arrival = position.arrival(mv);
+        let piece_to = position.piece_to(mv);
         if position.is_tactical(mv) {
-            return nudge(&mut self.captures[arrival * G::VICTIMS + position.victim(mv)], bonus, MOVE_LIMIT);
+            return nudge(&mut self.captures[piece_to * G::VICTIMS + position.victim(mv)], bonus, MOVE_LIMIT);
         }
-        nudge(&mut self.by_route[position.route(mv)], bonus, MOVE_LIMIT);
-        for earlier in preceding.into_iter().filter(|&earlier| earlier < G::ARRIVALS) {
-            nudge(&mut self.continuations[earlier * G::ARRIVALS + arrival], bonus, MOVE_LIMIT);
+        nudge(&mut self.by_route[position.from_to(mv)], bonus, MOVE_LIMIT);
+        for earlier in preceding.into_iter().filter(|&earlier| earlier < G::PIECE_TO_COUNT) {
+            nudge(&mut self.continuations[earlier * G::PIECE_TO_COUNT + piece_to], bonus, MOVE_LIMIT);
         }
     }
 
     /// How much searches of similar positions have come out above the evaluation, within `±3 * CORRECTION_LIMIT`.
     #[inline]
     pub fn correction(&self, position: &G) -> i32 {
-        let Some(keys) = position.structures() else { return 0 };
+        let Some(keys) = position.correction_keys() else { return 0 };
         let slots = keys.map(|key| key.slot(CORRECTION_SLOTS)).into_iter().enumerate();
         slots.map(|(part, slot)| i32::from(self.corrections[slot][position.mover()][part])).sum()
     }
 
     #[inline]
     pub fn correct(&mut self, position: &G, bonus: i32) {
-        for (part, key) in position.structures().into_iter().flatten().enumerate() {
+        for (part, key) in position.correction_keys().into_iter().flatten().enumerate() {
             nudge(&mut self.corrections[key.slot(CORRECTION_SLOTS)][position.mover()][part], bonus, CORRECTION_LIMIT);
         }
     }

@@ -1,16 +1,14 @@
 //! The search, generic over the game.
 //!
 //! [`Searcher::search`] deepens (`deepening`) a principal variation search (`pvs`) that ends in `quiescence`. What it
-//! skips is in `pruning`, and how deep it follows a move in `depth`. Threads share only a [`Table`] and a [`Control`].
+//! skips is in `pruning`, and how deep it follows a move in `depth`. Threads share only a [`TranspositionTable`] and a [`Control`].
 //!
 //! The searches in `best_first` use that one to score the leaves of a tree.
 
 mod best_first;
-mod clock;
 mod control;
 mod deepening;
 mod depth;
-pub mod exchange;
 mod history;
 pub mod mate;
 mod method;
@@ -20,19 +18,21 @@ mod picker;
 mod pruning;
 mod pvs;
 mod quiescence;
-mod ranking;
+mod scored_moves;
+pub mod see;
 mod state;
-mod table;
 mod tactics;
 mod task;
+mod time;
+mod tt;
 
-pub use clock::{Budget, Clock, MOVE_OVERHEAD};
 pub use control::Control;
 pub use method::{Algorithm, Method};
 pub use parameters::Parameters;
-pub use table::{HASH, Table};
 pub use tactics::Tactics;
-pub use task::{Limits, Progress, Report, Task, Variation};
+pub use task::{Limits, Progress, PvLine, Report, Task};
+pub use time::{Clock, MOVE_OVERHEAD, TimeBudget};
+pub use tt::{HASH, TranspositionTable};
 
 use crate::endgame::Tabled;
 use crate::eval::{Evaluate, Evaluator};
@@ -82,10 +82,10 @@ impl<G: Searchable> Searcher<G> {
     pub fn search(
         &mut self,
         task: &Task<G>,
-        table: &Table,
+        table: &TranspositionTable,
         control: &Control,
         report: Option<Report<'_, G>>,
-    ) -> Vec<Variation<G>> {
+    ) -> Vec<PvLine<G>> {
         let search = Search::new(self, task, table, control);
         if task.method.is_best_first() { best_first::run(search, report) } else { deepening::run(search, report) }
     }

@@ -1,6 +1,6 @@
 //! One position in the tree, and what is known of it while it is searched.
 
-use super::table::Entry;
+use super::tt::TtEntry;
 use super::{Depth, Tactics};
 use crate::game::{Bound, Game, Ply, Score};
 
@@ -29,7 +29,7 @@ impl Window {
 
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Expect {
+pub(super) enum NodeType {
     /// An exact score: it lies on the principal variation.
     Pv,
     /// A cut-off.
@@ -38,7 +38,7 @@ pub(super) enum Expect {
     All,
 }
 
-impl Expect {
+impl NodeType {
     /// What that implies for the first child.
     #[inline]
     pub fn of_child(self) -> Self {
@@ -62,13 +62,13 @@ pub(super) struct Node<'a, G: Game> {
     pub ply: Ply,
     pub depth: Depth,
     pub window: Window,
-    pub expect: Expect,
-    pub entry: Option<Entry>,
+    pub kind: NodeType,
+    pub entry: Option<TtEntry>,
     pub hash_move: Option<G::Move>,
     /// The move left out, while the others are tested for being as good.
     pub excluded: Option<G::Move>,
     /// The evaluation as the table keeps it.
-    pub raw_estimate: Score,
+    pub raw_eval: Score,
     /// The corrected evaluation; none where the position is forced.
     pub estimate: Option<Score>,
     /// Whether that has risen since the mover's last turn.
@@ -77,18 +77,18 @@ pub(super) struct Node<'a, G: Game> {
 
 impl<'a, G: Game> Node<'a, G> {
     #[inline]
-    pub fn new(position: &'a G, ply: Ply, depth: Depth, window: Window, expect: Expect) -> Self {
+    pub fn new(position: &'a G, ply: Ply, depth: Depth, window: Window, kind: NodeType) -> Self {
         let (entry, hash_move, excluded, estimate) = (None, None, None, None);
         Self {
             position,
             ply,
             depth,
             window,
-            expect,
+            kind,
             entry,
             hash_move,
             excluded,
-            raw_estimate: Score::DRAW,
+            raw_eval: Score::DRAW,
             estimate,
             improving: false,
         }
@@ -96,7 +96,7 @@ impl<'a, G: Game> Node<'a, G> {
 
     #[inline]
     pub fn is_pv(&self) -> bool {
-        self.expect == Expect::Pv
+        self.kind == NodeType::Pv
     }
 
     #[inline]
@@ -115,9 +115,9 @@ impl<'a, G: Game> Node<'a, G> {
 
     /// What the table should remember of this node.
     #[inline]
-    pub fn result(&self, best: Option<G::Move>, score: Score, bound: Bound) -> Entry {
+    pub fn result(&self, best: Option<G::Move>, score: Score, bound: Bound) -> TtEntry {
         let best = best.map(G::encode).unwrap_or_default();
-        Entry { best, score, estimate: self.raw_estimate, depth: self.depth, bound, was_pv: self.was_pv() }
+        TtEntry { best, score, estimate: self.raw_eval, depth: self.depth, bound, was_pv: self.was_pv() }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::history::{History, Preceding};
-use super::ranking::Ranking;
+use super::scored_moves::ScoredMoves;
 use super::{Parameters, Tactics};
 use crate::game::{Game, MoveClass, MoveCode};
 
@@ -22,43 +22,44 @@ enum Stage {
 
 /// Room for one node's moves. The search keeps these and lends them out, so that no node allocates or clears any.
 #[derive(Debug)]
-pub(super) struct Shelf<G: Game> {
-    waiting: Ranking<G::Move>,
+pub(super) struct MoveBuffer<G: Game> {
+    waiting: ScoredMoves<G::Move>,
     losing: VecDeque<G::Move>,
 }
 
-pub(super) struct Picker<'a, G: Tactics> {
+pub(super) struct MovePicker<'a, G: Tactics> {
     position: &'a G,
     stage: Stage,
     hash_move: Option<G::Move>,
     killer: MoveCode,
     preceding: Preceding,
     wants_quiets: bool,
-    shelf: Box<Shelf<G>>,
+    buffer: Box<MoveBuffer<G>>,
 }
 
 /// The shelves that no picker is using.
-pub(super) type Shelves<G> = Vec<Box<Shelf<G>>>;
+pub(super) type MoveBuffers<G> = Vec<Box<MoveBuffer<G>>>;
 
-impl<'a, G: Tactics> Picker<'a, G> {
+impl<'a, G: Tactics> MovePicker<'a, G> {
     #[inline]
     pub fn new(
         position: &'a G,
         hash_move: Option<G::Move>,
         killer: MoveCode,
         preceding: Preceding,
-        shelves: &mut Shelves<G>,
+        buffers: &mut MoveBuffers<G>,
     ) -> Self {
-        let mut shelf =
-            shelves.pop().unwrap_or_else(|| Box::new(Shelf { waiting: Ranking::new(), losing: VecDeque::new() }));
-        shelf.losing.clear();
-        Self { position, stage: Stage::Hash, hash_move, killer, preceding, wants_quiets: true, shelf }
+        let mut buffer = buffers
+            .pop()
+            .unwrap_or_else(|| Box::new(MoveBuffer { waiting: ScoredMoves::new(), losing: VecDeque::new() }));
+        buffer.losing.clear();
+        Self { position, stage: Stage::Hash, hash_move, killer, preceding, wants_quiets: true, buffer }
     }
 
     /// Gives the shelf back.
     #[inline]
-    pub fn finish(self, shelves: &mut Shelves<G>) {
-        shelves.push(self.shelf);
+    pub fn finish(self, buffers: &mut MoveBuffers<G>) {
+        buffers.push(self.buffer);
     }
 
     /// From now on only tactical moves come.
@@ -100,13 +101,13 @@ impl<'a, G: Tactics> Picker<'a, G> {
             return Some(mv);
         }
         self.stage = Stage::BadTactical;
-        self.shelf.losing.pop_front()
+        self.buffer.losing.pop_front()
     }
 
     fn generate_tactical(&mut self, history: &History<G>, victim_weight: i32) {
         let position = self.position;
         let rank = |mv| victim_weight * position.gain(mv) + history.of_tactical(position, mv);
-        self.shelf.waiting.refill(|moves| position.generate(MoveClass::Tactical, |mv| moves.push(mv)), rank);
+        self.buffer.waiting.refill(|moves| position.generate(MoveClass::Tactical, |mv| moves.push(mv)), rank);
         self.stage = Stage::GoodTactical;
     }
 
@@ -114,21 +115,21 @@ impl<'a, G: Tactics> Picker<'a, G> {
         let position = self.position;
         let (history, checks) = (history.of_quiets(position, self.preceding), position.check_test());
         let rank = |mv| history(mv) + check_rank * i32::from(checks(mv));
-        self.shelf.waiting.refill(|moves| position.generate(MoveClass::Quiet, |mv| moves.push(mv)), rank);
+        self.buffer.waiting.refill(|moves| position.generate(MoveClass::Quiet, |mv| moves.push(mv)), rank);
         self.stage = Stage::Quiet;
     }
 
     #[inline]
     fn take_good_tactical(&mut self) -> Option<G::Move> {
         loop {
-            let (mv, rank) = self.shelf.waiting.take_best()?;
+            let (mv, rank) = self.buffer.waiting.take_best()?;
             if Some(mv) == self.hash_move {
                 continue;
             }
-            if self.position.exchange_at_least(mv, -rank / RANK_A_CENTIPAWN) {
+            if self.position.see_at_least(mv, -rank / RANK_A_CENTIPAWN) {
                 return Some(mv);
             }
-            self.shelf.losing.push_back(mv);
+            self.buffer.losing.push_back(mv);
         }
     }
 
@@ -142,7 +143,7 @@ impl<'a, G: Tactics> Picker<'a, G> {
     #[inline]
     fn take_quiet(&mut self) -> Option<G::Move> {
         loop {
-            let (mv, _) = self.shelf.waiting.take_best()?;
+            let (mv, _) = self.buffer.waiting.take_best()?;
             if Some(mv) != self.hash_move && G::encode(mv) != self.killer {
                 return Some(mv);
             }

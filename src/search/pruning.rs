@@ -1,7 +1,7 @@
 //! What the search leaves out: whole nodes whose result seems plain, and moves that seem hopeless.
 
-use super::node::{Candidate, Expect, Node, Window};
-use super::picker::Picker;
+use super::node::{Candidate, Node, NodeType, Window};
+use super::picker::MovePicker;
 use super::state::{Search, Stopped};
 use super::{Depth, Searchable};
 use crate::game::{Bound, Score};
@@ -32,7 +32,7 @@ impl<G: Searchable> Search<'_, G> {
     #[inline]
     fn faces_mate(&self, node: &Node<G>) -> bool {
         node.depth >= self.parameters().mate_threat_depth
-            && node.position.pass().is_some_and(|passed| passed.mating_move().is_some())
+            && node.position.null_move().is_some_and(|passed| passed.mating_move().is_some())
     }
 
     /// So far ahead that a few plies will not bring the score down to beta.
@@ -48,16 +48,16 @@ impl<G: Searchable> Search<'_, G> {
     #[inline]
     fn null_move(&mut self, node: &Node<G>, guess: Score) -> Pruned {
         let (beta, p) = (node.window.beta, self.parameters());
-        let after_pass = self.frames[node.ply].preceding[0] == G::ARRIVALS;
-        if node.depth < p.null_move_depth || guess < beta || after_pass {
+        let after_null_move = self.frames[node.ply].preceding[0] == G::PIECE_TO_COUNT;
+        if node.depth < p.null_move_depth || guess < beta || after_null_move {
             return Ok(None);
         }
-        let Some(child) = node.position.pass() else { return Ok(None) };
+        let Some(child) = node.position.null_move() else { return Ok(None) };
         self.table.prefetch(child.key());
         let reduction =
             p.null_move_reduction + node.depth / p.null_move_plies + ((guess - beta) / p.null_move_lead).min(3);
         let depth = (node.depth - reduction).max(Depth::from(node.depth >= p.null_move_floor_depth));
-        let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.expect.of_child());
+        let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.kind.of_child());
         let score = -self.descend(node, None, &child, |this| this.search(reply))?;
         // A mate found after a pass is no mate.
         Ok((score >= beta).then(|| if score.is_win() { beta } else { score }))
@@ -75,20 +75,20 @@ impl<G: Searchable> Search<'_, G> {
         self.with_picker(node, |this, picker| this.find_capture_that_cuts_off(&shallow, picker))
     }
 
-    fn find_capture_that_cuts_off(&mut self, node: &Node<G>, picker: &mut Picker<G>) -> Pruned {
+    fn find_capture_that_cuts_off(&mut self, node: &Node<G>, picker: &mut MovePicker<G>) -> Pruned {
         let target = node.window.beta;
         picker.skip_quiets();
         while let Some(mv) = picker.next(self.history, self.parameters()) {
-            if node.estimate.is_none_or(|estimate| !node.position.exchange_at_least(mv, target - estimate)) {
+            if node.estimate.is_none_or(|estimate| !node.position.see_at_least(mv, target - estimate)) {
                 continue;
             }
             let child = node.position.play(mv);
-            let reply = Node::new(&child, node.ply + 1, node.depth - 1, node.window.flipped(), Expect::All);
+            let reply = Node::new(&child, node.ply + 1, node.depth - 1, node.window.flipped(), NodeType::All);
             let score = -self.descend(node, Some(mv), &child, |this| {
                 this.quiesce(reply).and_then(|score| if -score >= target { this.search(reply) } else { Ok(score) })
             })?;
             if score >= target {
-                self.remember(node, Some(mv), score, Bound::Lower);
+                self.store_tt(node, Some(mv), score, Bound::Lower);
                 return Ok(Some(score));
             }
         }
@@ -97,12 +97,12 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Whether to skip a move. It may also tell `picker` that no later quiet move is worth having.
     #[inline]
-    pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut Picker<G>) -> bool {
+    pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut MovePicker<G>) -> bool {
         let (depth, p) = (node.depth, self.parameters());
         if candidate.number as i32 >= (p.late_move_count + depth * depth) >> i32::from(!node.improving) {
             picker.skip_quiets();
         }
-        let may_lose = |margin: i32| node.position.exchange_at_least(candidate.mv, -margin);
+        let may_lose = |margin: i32| node.position.see_at_least(candidate.mv, -margin);
         if candidate.is_check {
             return !may_lose(p.check_exchange_margin * depth);
         }

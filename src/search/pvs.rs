@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
-use super::node::{Candidate, Expect, Node, Window};
-use super::picker::Picker;
+use super::node::{Candidate, Node, NodeType, Window};
+use super::picker::MovePicker;
 use super::state::{Scored, Search};
 use super::{Depth, Searchable};
 use crate::game::{Bound, Game, MoveCode, Score};
@@ -28,14 +28,15 @@ impl<G: Searchable> Search<'_, G> {
         if node.depth <= 0 {
             return self.quiesce(node);
         }
-        if let Some(score) = self.verdict(&node).or_else(|| mate_distance(&mut node)).or_else(|| self.recall(&mut node))
+        if let Some(score) =
+            self.terminal_score(&node).or_else(|| mate_distance(&mut node)).or_else(|| self.probe_tt(&mut node))
         {
             return Ok(score);
         }
-        if let Some(score) = self.task.guide.probe(node.position, node.ply) {
+        if let Some(score) = self.task.prober.probe(node.position, node.ply) {
             return Ok(score);
         }
-        self.assess(&mut node);
+        self.static_eval(&mut node);
         self.frames[node.ply + 1].killer = MoveCode::NONE;
         if let Some(score) = self.prune_node(&node)? {
             return Ok(score);
@@ -51,7 +52,7 @@ impl<G: Searchable> Search<'_, G> {
     }
 
     #[inline]
-    fn search_picked_moves(&mut self, mut node: Node<G>, picker: &mut Picker<G>) -> Scored {
+    fn search_picked_moves(&mut self, mut node: Node<G>, picker: &mut MovePicker<G>) -> Scored {
         let (position, first_alpha) = (node.position, node.window.alpha);
         let mut best = Best::<G> { score: -Score::INFINITE, mv: None, others: ArrayVec::new() };
         let (checks, mut number) = (position.check_test(), 0);
@@ -92,20 +93,20 @@ impl<G: Searchable> Search<'_, G> {
         self.frames[node.ply + 1].double_extensions =
             self.frames[node.ply].double_extensions + i32::from(extension > 1);
         self.descend(node, Some(candidate.mv), &child, |this| {
-            let reply = |this: &mut Self, depth, window: Window, expect| {
-                this.search(Node::new(&child, node.ply + 1, depth, window.flipped(), expect)).map(|score| -score)
+            let reply = |this: &mut Self, depth, window: Window, kind| {
+                this.search(Node::new(&child, node.ply + 1, depth, window.flipped(), kind)).map(|score| -score)
             };
             if candidate.number == 1 {
-                return reply(this, depth, node.window, node.expect.of_child());
+                return reply(this, depth, node.window, node.kind.of_child());
             }
             let (scout, reduced) = (Window::reaching(alpha + 1), this.reduced_depth(node, candidate, &child, depth));
-            let expect = node.expect.scouting().of_child();
-            let mut score = reply(this, reduced, scout, if reduced < depth { Expect::Cut } else { expect })?;
+            let kind = node.kind.scouting().of_child();
+            let mut score = reply(this, reduced, scout, if reduced < depth { NodeType::Cut } else { kind })?;
             if score > alpha && reduced < depth {
                 depth += Depth::from(score > alpha + this.parameters().deeper_margin && node.ply > 0);
-                score = reply(this, depth, scout, expect)?;
+                score = reply(this, depth, scout, kind)?;
             }
-            if score > alpha && node.is_pv() { reply(this, depth, node.window, Expect::Pv) } else { Ok(score) }
+            if score > alpha && node.is_pv() { reply(this, depth, node.window, NodeType::Pv) } else { Ok(score) }
         })
     }
 
@@ -140,7 +141,7 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Stores the result, and where it shows the evaluation to be off by no tactical cause, learns by how much.
     fn conclude(&mut self, node: &Node<G>, best: &Best<G>, bound: Bound) -> Score {
-        self.remember(node, best.mv, best.score, bound);
+        self.store_tt(node, best.mv, best.score, bound);
         if let Some(estimate) = node.estimate
             && bound.settles(best.score, estimate)
             && !best.mv.is_some_and(|mv| node.position.is_tactical(mv))

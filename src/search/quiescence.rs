@@ -2,7 +2,7 @@
 
 use super::Searchable;
 use super::node::Node;
-use super::picker::Picker;
+use super::picker::MovePicker;
 use super::state::{Scored, Search, Stopped};
 use crate::game::{Bound, Score};
 
@@ -10,14 +10,14 @@ impl<G: Searchable> Search<'_, G> {
     /// The score of a node whose mover may stand pat, unless the position is forced.
     pub fn quiesce(&mut self, node: Node<G>) -> Scored {
         let mut node = Node { depth: 0, ..node };
-        if let Some(score) = self.verdict(&node).or_else(|| self.recall(&mut node)) {
+        if let Some(score) = self.terminal_score(&node).or_else(|| self.probe_tt(&mut node)) {
             return Ok(score);
         }
-        self.assess(&mut node);
+        self.static_eval(&mut node);
         let standing = node.best_guess().unwrap_or(-Score::INFINITE);
         if standing >= node.window.beta {
             if node.entry.is_none() {
-                self.remember(&node, None, standing, Bound::Lower);
+                self.store_tt(&node, None, standing, Bound::Lower);
             }
             return Ok(standing);
         }
@@ -26,7 +26,7 @@ impl<G: Searchable> Search<'_, G> {
         if best == -Score::INFINITE {
             return Ok(self.score_of(node.position.ending_without_moves(), node.ply));
         }
-        self.remember(&node, best_move, best, if best >= node.window.beta { Bound::Lower } else { Bound::Upper });
+        self.store_tt(&node, best_move, best, if best >= node.window.beta { Bound::Lower } else { Bound::Upper });
         Ok(best)
     }
 
@@ -34,7 +34,7 @@ impl<G: Searchable> Search<'_, G> {
     fn quiesce_moves(
         &mut self,
         mut node: Node<G>,
-        picker: &mut Picker<G>,
+        picker: &mut MovePicker<G>,
         mut best: Score,
     ) -> Result<(Option<G::Move>, Score), Stopped> {
         let position = node.position;
@@ -54,7 +54,7 @@ impl<G: Searchable> Search<'_, G> {
             }
             self.table.prefetch(position.key_after(mv));
             let child = position.play(mv);
-            let reply = Node::new(&child, node.ply + 1, 0, node.window.flipped(), node.expect.of_child());
+            let reply = Node::new(&child, node.ply + 1, 0, node.window.flipped(), node.kind.of_child());
             let score = -self.descend(&node, Some(mv), &child, |this| this.quiesce(reply))?;
             (best, searched) = (best.max(score), searched + 1);
             if score > node.window.alpha {
@@ -75,6 +75,6 @@ impl<G: Searchable> Search<'_, G> {
     fn is_futile(&self, node: &Node<G>, mv: G::Move) -> bool {
         let shortfall =
             node.estimate.map_or(0, |estimate| node.window.alpha - estimate - self.parameters().quiescence_margin);
-        shortfall > 0 && !node.position.exchange_at_least(mv, 1)
+        shortfall > 0 && !node.position.see_at_least(mv, 1)
     }
 }

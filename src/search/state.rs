@@ -2,10 +2,10 @@
 
 use super::history::{History, Preceding};
 use super::node::{Candidate, Node};
-use super::picker::{Picker, Shelves};
-use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, Table, Task};
+use super::picker::{MoveBuffers, MovePicker};
+use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, Task, TranspositionTable};
 use crate::eval::Evaluator;
-use crate::game::{Bound, Ending, Game, MoveCode, Outcome, Ply, Reason, Score, Trail};
+use crate::game::{Bound, Ending, Game, KeyHistory, MoveCode, Outcome, Ply, Reason, Score};
 
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 512;
@@ -18,7 +18,7 @@ pub(super) type Scored = Result<Score, Stopped>;
 
 /// What is kept for each ply of the line being searched.
 #[derive(Clone, Debug)]
-pub(super) struct Frame<G: Game> {
+pub(super) struct StackEntry<G: Game> {
     /// The two moves that led here.
     pub preceding: Preceding,
     pub estimate: Option<Score>,
@@ -30,13 +30,13 @@ pub(super) struct Frame<G: Game> {
 
 pub(super) struct Search<'a, G: Searchable> {
     pub task: &'a Task<G>,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub control: &'a Control,
     pub history: &'a mut History<G>,
     evaluator: &'a mut Evaluator<G>,
-    trail: Trail,
-    pub frames: Vec<Frame<G>>,
-    shelves: Shelves<G>,
+    key_history: KeyHistory,
+    pub frames: Vec<StackEntry<G>>,
+    buffers: MoveBuffers<G>,
     pub iteration: Depth,
     pub selective_depth: Ply,
     pub nodes: u64,
@@ -45,19 +45,25 @@ pub(super) struct Search<'a, G: Searchable> {
 }
 
 impl<'a, G: Searchable> Search<'a, G> {
-    pub fn new(searcher: &'a mut Searcher<G>, task: &'a Task<G>, table: &'a Table, control: &'a Control) -> Self {
-        let mut played = task.line.past().iter().rev().map(|(position, mv)| position.arrival(*mv));
-        let preceding = std::array::from_fn(|_| played.next().unwrap_or(G::ARRIVALS));
-        let frame = Frame { preceding, estimate: None, killer: MoveCode::NONE, double_extensions: 0, pv: Vec::new() };
+    pub fn new(
+        searcher: &'a mut Searcher<G>,
+        task: &'a Task<G>,
+        table: &'a TranspositionTable,
+        control: &'a Control,
+    ) -> Self {
+        let mut played = task.line.past().iter().rev().map(|(position, mv)| position.piece_to(*mv));
+        let preceding = std::array::from_fn(|_| played.next().unwrap_or(G::PIECE_TO_COUNT));
+        let frame =
+            StackEntry { preceding, estimate: None, killer: MoveCode::NONE, double_extensions: 0, pv: Vec::new() };
         Self {
             task,
             table,
             control,
             history: &mut searcher.history,
             evaluator: &mut searcher.evaluator,
-            trail: task.line.trail().clone(),
+            key_history: task.line.key_history().clone(),
             frames: vec![frame; MAX_PLY + 2],
-            shelves: Shelves::new(),
+            buffers: MoveBuffers::new(),
             iteration: 0,
             selective_depth: 0,
             nodes: 0,
@@ -81,15 +87,15 @@ impl<'a, G: Searchable> Search<'a, G> {
         child: &G,
         search: impl FnOnce(&mut Self) -> Scored,
     ) -> Scored {
-        let arrival = mv.map_or(G::ARRIVALS, |mv| node.position.arrival(mv));
-        self.frames[node.ply + 1].preceding = [arrival, self.frames[node.ply].preceding[0]];
+        let piece_to = mv.map_or(G::PIECE_TO_COUNT, |mv| node.position.piece_to(mv));
+        self.frames[node.ply + 1].preceding = [piece_to, self.frames[node.ply].preceding[0]];
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
-        self.trail.push(child);
+        self.key_history.push(child);
         let score = search(self);
-        self.trail.pop();
+        self.key_history.pop();
         score
     }
 
@@ -111,13 +117,15 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// The score of a node that needs no search: the game is over, or the line can go no further.
     #[inline(always)]
-    pub fn verdict(&mut self, node: &Node<G>) -> Option<Score> {
+    pub fn terminal_score(&mut self, node: &Node<G>) -> Option<Score> {
         if node.is_pv() {
             self.frames[node.ply].pv.clear();
             self.selective_depth = self.selective_depth.max(node.ply);
         }
-        let ending =
-            self.trail.repetition(node.position, node.ply).or_else(|| node.position.ending(self.task.line.rules()));
+        let ending = self
+            .key_history
+            .repetition(node.position, node.ply)
+            .or_else(|| node.position.ending(self.task.line.rules()));
         match ending {
             Some(ending) => Some(self.score_of(ending, node.ply)),
             None => (node.ply >= MAX_PLY).then(|| self.evaluator.evaluate(node.position)),
@@ -139,7 +147,7 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Looks the node up in the table, and returns its score if that settles it.
     #[inline(always)]
-    pub fn recall(&self, node: &mut Node<G>) -> Option<Score> {
+    pub fn probe_tt(&self, node: &mut Node<G>) -> Option<Score> {
         if !node.is_worth_remembering() {
             return None;
         }
@@ -155,7 +163,7 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Stores what was found of the node.
     #[inline]
-    pub fn remember(&self, node: &Node<G>, best: Option<G::Move>, score: Score, bound: Bound) {
+    pub fn store_tt(&self, node: &Node<G>, best: Option<G::Move>, score: Score, bound: Bound) {
         if node.is_worth_remembering() {
             self.table.store(node.position.key(), node.ply, node.result(best, score, bound));
         }
@@ -163,12 +171,11 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Gives the node its evaluation, unless the position is forced.
     #[inline(always)]
-    pub fn assess(&mut self, node: &mut Node<G>) {
+    pub fn static_eval(&mut self, node: &mut Node<G>) {
         if !node.position.is_forced() {
-            node.raw_estimate =
-                node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.estimate);
+            node.raw_eval = node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.estimate);
             let correction = self.history.correction(node.position) * self.parameters().correction_weight / 1024;
-            node.estimate = Some(Score::estimate(node.position.fade(node.raw_estimate).0 + correction));
+            node.estimate = Some(Score::estimate(node.position.scale_by_rule50(node.raw_eval).0 + correction));
         }
         self.frames[node.ply].estimate = node.estimate;
         let earlier = |back| self.frames[node.ply.checked_sub(back)?].estimate;
@@ -177,11 +184,11 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     /// Runs `search` with a picker of the node's moves.
     #[inline(always)]
-    pub fn with_picker<T>(&mut self, node: &Node<G>, search: impl FnOnce(&mut Self, &mut Picker<G>) -> T) -> T {
-        let Frame { killer, preceding, .. } = self.frames[node.ply];
-        let mut picker = Picker::new(node.position, node.hash_move, killer, preceding, &mut self.shelves);
+    pub fn with_picker<T>(&mut self, node: &Node<G>, search: impl FnOnce(&mut Self, &mut MovePicker<G>) -> T) -> T {
+        let StackEntry { killer, preceding, .. } = self.frames[node.ply];
+        let mut picker = MovePicker::new(node.position, node.hash_move, killer, preceding, &mut self.buffers);
         let result = search(self, &mut picker);
-        picker.finish(&mut self.shelves);
+        picker.finish(&mut self.buffers);
         result
     }
 

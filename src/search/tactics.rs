@@ -5,10 +5,10 @@ use crate::game::{Game, Key, Score};
 
 /// A game's advice on which moves to try first and which to skip. Every move passed in is legal.
 pub trait Tactics: Game {
-    /// How many values [`Tactics::route`] takes.
-    const ROUTES: usize;
-    /// How many values [`Tactics::arrival`] takes.
-    const ARRIVALS: usize;
+    /// How many values [`Tactics::from_to`] takes.
+    const FROM_TO_COUNT: usize;
+    /// How many values [`Tactics::piece_to`] takes.
+    const PIECE_TO_COUNT: usize;
     /// How many values [`Tactics::victim`] takes.
     const VICTIMS: usize;
     /// The margins and rates that suit the game.
@@ -17,9 +17,10 @@ pub trait Tactics: Game {
     const RATINGS: &'static [(i32, i32)] = &[];
 
     /// Numbers a move by its side, origin and target.
-    fn route(&self, mv: Self::Move) -> usize;
+    #[expect(clippy::wrong_self_convention, reason = "the usual name of the butterfly index")]
+    fn from_to(&self, mv: Self::Move) -> usize;
     /// Numbers a move by its side, piece and target.
-    fn arrival(&self, mv: Self::Move) -> usize;
+    fn piece_to(&self, mv: Self::Move) -> usize;
     /// Numbers what a move captures.
     fn victim(&self, mv: Self::Move) -> usize;
     /// The key after a move, to fetch its table entry early. For rare kinds of move it may be wrong.
@@ -31,12 +32,12 @@ pub trait Tactics: Game {
     /// The material a move wins at once, in centipawns.
     fn gain(&self, mv: Self::Move) -> i32;
     /// Whether the move wins at least `threshold` once both sides have recaptured as far as they wish.
-    fn exchange_at_least(&self, mv: Self::Move, threshold: i32) -> bool;
+    fn see_at_least(&self, mv: Self::Move, threshold: i32) -> bool;
     /// The position with the other side to move, if doing nothing is a fair guess at the mover's worst.
-    fn pass(&self) -> Option<Self>;
+    fn null_move(&self) -> Option<Self>;
 
     /// Keys of slow-changing parts of the position, if the search is to learn the evaluation's errors by them.
-    fn structures(&self) -> Option<[Key; 3]> {
+    fn correction_keys(&self) -> Option<[Key; 3]> {
         None
     }
 
@@ -51,7 +52,7 @@ pub trait Tactics: Game {
     }
 
     /// Shrinks an evaluation as a draw by a counting rule comes nearer.
-    fn fade(&self, score: Score) -> Score {
+    fn scale_by_rule50(&self, score: Score) -> Score {
         score
     }
 

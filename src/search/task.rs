@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::mate::Lookout;
+use super::mate::MateThread;
 use super::{Clock, Depth, Method, Parameters, Searchable, Tactics};
-use crate::endgame::{Guide, Ruling};
+use crate::endgame::{RankedMove, TablebaseProber};
 use crate::game::{Bound, Game, Line, Ply, Score};
 
 /// When a search ends. Any of these may be combined; the first to be reached counts.
@@ -30,7 +30,7 @@ pub struct Task<G: Game> {
     pub line: Line<G>,
     /// The legal moves to choose from.
     pub moves: Vec<G::Move>,
-    /// When to end. Its times reach the search as the [`Budget`](super::Budget) of its [`Control`](super::Control).
+    /// When to end. Its times reach the search as the [`TimeBudget`](super::Budget) of its [`Control`](super::Control).
     pub limits: Limits,
     /// Which search is used.
     pub method: Method,
@@ -41,9 +41,9 @@ pub struct Task<G: Game> {
     /// The search's constants. Only with the `tune` feature may they differ from the game's own.
     pub parameters: Parameters,
     /// The endgame tables.
-    pub guide: Guide<G>,
+    pub prober: TablebaseProber<G>,
     /// The mate solver, if it works beside the search.
-    pub lookout: Option<Arc<Lookout<G>>>,
+    pub mate_thread: Option<Arc<MateThread<G>>>,
 }
 
 impl<G: Tactics> Task<G> {
@@ -59,36 +59,36 @@ impl<G: Tactics> Task<G> {
             variations: 1,
             contempt: 0,
             parameters,
-            guide: Guide::default(),
-            lookout: None,
+            prober: TablebaseProber::default(),
+            mate_thread: None,
         }
     }
 }
 
 impl<G: Searchable> Task<G> {
     /// The lines that a search found, with what the endgame tables know better.
-    pub(super) fn overrule(&self, mut lines: Vec<Variation<G>>) -> Vec<Variation<G>> {
+    pub(super) fn overrule(&self, mut lines: Vec<PvLine<G>>) -> Vec<PvLine<G>> {
         for line in &mut lines {
-            if let Some(ruling) = self.guide.ruling(line.moves[0]) {
-                (line.score, line.bound) = (ruling.score(line.score), Bound::Exact);
-                if ruling.is_mate() {
-                    line.moves.clone_from(&ruling.moves);
+            if let Some(ranked_move) = self.prober.ranked_move(line.moves[0]) {
+                (line.score, line.bound) = (ranked_move.score(line.score), Bound::Exact);
+                if ranked_move.is_mate() {
+                    line.moves.clone_from(&ranked_move.moves);
                 }
             }
         }
-        lines.sort_by_key(|line| self.guide.ruling(line.moves[0]).map(Ruling::order));
+        lines.sort_by_key(|line| self.prober.ranked_move(line.moves[0]).map(RankedMove::order));
         lines
     }
 
     /// Whether the tables have the line from a root move to mate.
     pub(super) fn is_ruled_mate(&self, mv: G::Move) -> bool {
-        self.guide.ruling(mv).is_some_and(Ruling::is_mate)
+        self.prober.ranked_move(mv).is_some_and(RankedMove::is_mate)
     }
 }
 
 /// A line of play, and what the search thinks of it.
 #[derive(Clone, Debug)]
-pub struct Variation<G: Game> {
+pub struct PvLine<G: Game> {
     /// The moves: at least one.
     pub moves: Vec<G::Move>,
     /// Its worth to the side to move.
@@ -101,7 +101,7 @@ pub struct Variation<G: Game> {
     pub selective_depth: Ply,
 }
 
-impl<G: Game> Variation<G> {
+impl<G: Game> PvLine<G> {
     pub(super) fn unsearched(mv: G::Move) -> Self {
         Self { moves: vec![mv], score: Score::DRAW, bound: Bound::None, depth: 0, selective_depth: 0 }
     }
@@ -111,9 +111,9 @@ impl<G: Game> Variation<G> {
 #[derive(Clone, Copy, Debug)]
 pub enum Progress<'a, G: Game> {
     /// An iteration is complete, with these best lines.
-    Iteration(&'a [Variation<G>]),
+    Iteration(&'a [PvLine<G>]),
     /// The score has left the aspiration window, and these are the lines for now.
-    Surprise(&'a [Variation<G>]),
+    Surprise(&'a [PvLine<G>]),
     /// The search turns to another root move.
     Move {
         /// The iteration.

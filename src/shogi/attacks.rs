@@ -4,20 +4,21 @@ use super::{Bitboard, Role, Square};
 use crate::game::Side;
 
 /// A step in files and ranks, as sente makes it.
-type Step = (i32, i32);
+type Offset = (i32, i32);
 
-const KING: &[Step] = &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
-const GOLD: &[Step] = &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (0, 1)];
-const SILVER: &[Step] = &[(-1, -1), (0, -1), (1, -1), (-1, 1), (1, 1)];
+const KING: &[Offset] = &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+const GOLD: &[Offset] = &[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (0, 1)];
+const SILVER: &[Offset] = &[(-1, -1), (0, -1), (1, -1), (-1, 1), (1, 1)];
 /// What each gait does besides sliding.
-const STEPS: [&[Step]; Role::GAITS] = [&[(0, -1)], &[], &[(-1, -2), (1, -2)], SILVER, &[], &[], GOLD, KING, KING, KING];
+const STEPS: [&[Offset]; Role::GAITS] =
+    [&[(0, -1)], &[], &[(-1, -2), (1, -2)], SILVER, &[], &[], GOLD, KING, KING, KING];
 
 const FILE: usize = 0;
 const RANK: usize = 1;
 const DIAGONAL: usize = 2;
 const ANTIDIAGONAL: usize = 3;
 const UNALIGNED: usize = 4;
-const AXES: [&[Step]; 5] = [&[(0, 1), (0, -1)], &[(1, 0), (-1, 0)], &[(1, 1), (-1, -1)], &[(1, -1), (-1, 1)], &[]];
+const AXES: [&[Offset]; 5] = [&[(0, 1), (0, -1)], &[(1, 0), (-1, 0)], &[(1, 1), (-1, -1)], &[(1, -1), (-1, 1)], &[]];
 
 type BySquare<T> = [T; Square::COUNT];
 
@@ -27,7 +28,7 @@ static LINES: [BySquare<Bitboard>; 5] = rays(AXES, 1, 8);
 static AXIS_BETWEEN: BySquare<BySquare<u8>> = axes_between();
 
 /// For each list of steps and each square, the squares up to `reach` steps away. `facing` is -1 for gote.
-const fn rays<const N: usize>(lists: [&[Step]; N], facing: i32, reach: i32) -> [BySquare<Bitboard>; N] {
+const fn rays<const N: usize>(lists: [&[Offset]; N], facing: i32, reach: i32) -> [BySquare<Bitboard>; N] {
     let mut tables = [[Bitboard::EMPTY; Square::COUNT]; N];
     let mut entry = 0;
     while entry < N * Square::COUNT {

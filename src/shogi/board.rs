@@ -21,7 +21,7 @@ pub struct Shogi {
     kings: [Option<Square>; 2],
     pub(super) mover: Side,
     /// A key of each side's pieces on the board.
-    pub(super) army_keys: [Key; 2],
+    pub(super) side_keys: [Key; 2],
     /// A key of both hands.
     pub(super) hand_key: Key,
     pub(super) move_number: u32,
@@ -52,7 +52,7 @@ impl Shogi {
             hands: [[0; Role::IN_HAND.len()]; 2],
             kings: [None; 2],
             mover: diagram.mover,
-            army_keys: [Key::default(); 2],
+            side_keys: [Key::default(); 2],
             hand_key: Key::default(),
             move_number: diagram.move_number,
             reversible_plies: 0,
@@ -75,7 +75,7 @@ impl Shogi {
 
     /// One side's pieces on the board.
     #[inline]
-    pub fn army(&self, side: Side) -> Bitboard {
+    pub fn by_side(&self, side: Side) -> Bitboard {
         self.by_side[side]
     }
 
@@ -88,7 +88,7 @@ impl Shogi {
     /// One side's pieces that move as `role` does.
     #[inline]
     pub fn pieces(&self, side: Side, role: Role) -> Bitboard {
-        self.army(side) & self.all(role)
+        self.by_side(side) & self.all(role)
     }
 
     /// The kind of piece on a square.
@@ -100,7 +100,7 @@ impl Shogi {
     /// The piece on a square, with its owner.
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<(Side, Role)> {
-        let owner = if self.army(Side::First).contains(square) { Side::First } else { Side::Second };
+        let owner = if self.by_side(Side::First).contains(square) { Side::First } else { Side::Second };
         Some((owner, self.role_at(square)?))
     }
 
@@ -134,7 +134,7 @@ impl Shogi {
 
     #[inline]
     pub(super) fn full_key(&self) -> Key {
-        self.army_keys[0] ^ self.army_keys[1] ^ self.hand_key ^ self.mover.pick(Key::default(), TURN_KEY)
+        self.side_keys[0] ^ self.side_keys[1] ^ self.hand_key ^ self.mover.pick(Key::default(), TURN_KEY)
     }
 
     #[inline]
@@ -173,14 +173,14 @@ impl Shogi {
         let from = |role| attacks::steps(!side, role, square) & self.all(role);
         let crowned = self.all(Role::King) | self.all(Role::Horse) | self.all(Role::Dragon);
         let adjacent = attacks::steps(side, Role::King, square) & crowned;
-        self.army(side) & (from(Role::Pawn) | from(Role::Knight) | from(Role::Silver) | from(Role::Gold) | adjacent)
+        self.by_side(side) & (from(Role::Pawn) | from(Role::Knight) | from(Role::Silver) | from(Role::Gold) | adjacent)
     }
 
     /// The pieces of `side` that would slide to `square` on an empty board.
     #[inline]
     pub(super) fn snipers(&self, square: Square, side: Side) -> Bitboard {
         let [ahead, diagonal, straight] = attacks::unblocked(!side, square);
-        self.army(side)
+        self.by_side(side)
             & (ahead & self.all(Role::Lance)
                 | diagonal & (self.all(Role::Bishop) | self.all(Role::Horse))
                 | straight & (self.all(Role::Rook) | self.all(Role::Dragon)))
@@ -218,7 +218,7 @@ impl Shogi {
 
     /// The position with the other side to move. The mover must not be in check.
     #[inline]
-    pub(super) fn after_pass(&self) -> Self {
+    pub(super) fn after_null_move(&self) -> Self {
         let mut next = *self;
         next.reversible_plies = 0;
         next.change_turn();
@@ -230,7 +230,7 @@ impl Shogi {
     fn toggle(&mut self, side: Side, role: Role, square: Square) {
         self.by_side[side] ^= Bitboard::of(square);
         self.by_gait[role.gait() as usize] ^= Bitboard::of(square);
-        self.army_keys[side] ^= piece_key(side, role, square);
+        self.side_keys[side] ^= piece_key(side, role, square);
     }
 
     #[inline]
@@ -281,7 +281,7 @@ impl Shogi {
             if shields.is_empty() {
                 self.checkers |= Bitboard::of(sniper);
             } else if !shields.more_than_one() {
-                self.pinned |= shields & self.army(self.mover);
+                self.pinned |= shields & self.by_side(self.mover);
             }
         }
     }

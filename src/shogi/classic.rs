@@ -45,7 +45,7 @@ impl Reach {
             for from in position.pieces(side, role) {
                 let attacked = attacks::of(side, role, from, position.occupied());
                 reach.add(attacked);
-                reach.mobility += worth * (attacked & !position.army(side)).len() as i32;
+                reach.mobility += worth * (attacked & !position.by_side(side)).len() as i32;
             }
         }
         reach
@@ -67,7 +67,7 @@ impl Handcrafted for Shogi {
     fn phase(&self) -> Phase {
         let progress = |side: Side| {
             let held: u8 = self.hands[side][1..].iter().sum();
-            i32::from(held) + (self.army(side) & Bitboard::promotion_zone(side)).len() as i32
+            i32::from(held) + (self.by_side(side) & Bitboard::promotion_zone(side)).len() as i32
         };
         Phase::new(progress(Side::First) + progress(Side::Second), 10)
     }
@@ -128,12 +128,12 @@ impl Shogi {
     fn siege(&self, side: Side, their_king: Square) -> Tapered {
         let small = self.all(Role::Pawn) | self.all(Role::Lance) | self.all(Role::Knight) | self.all(Role::King);
         let total: i32 =
-            (self.army(side) & !small).into_iter().map(|piece| BESIEGING[piece.distance(their_king)]).sum();
+            (self.by_side(side) & !small).into_iter().map(|piece| BESIEGING[piece.distance(their_king)]).sum();
         Tapered(total / 2, total)
     }
 
     fn castle(&self, side: Side, king: Square) -> Tapered {
-        let guards = self.army(side) & (self.all(Role::Gold) | self.all(Role::Silver) | self.all(Role::Horse));
+        let guards = self.by_side(side) & (self.all(Role::Gold) | self.all(Role::Silver) | self.all(Role::Horse));
         let guarding = guards.into_iter().map(|guard| GUARDING[guard.distance(king)]).sum();
         let in_front =
             |pawn: &Square| pawn.distance(king) <= 2 && pawn.seen_by(side).rank() < king.seen_by(side).rank();
@@ -150,13 +150,13 @@ impl Shogi {
         let menace: i32 =
             HAND_MENACE.iter().zip(self.hands[!side]).map(|(worth, held)| worth * i32::from(held.min(2))).sum();
         let holes = count(!self.occupied() & !ours.once);
-        let escapes = count(!self.army(side) & !theirs.once).min(3);
+        let escapes = count(!self.by_side(side) & !theirs.once).min(3);
         Tapered::flat((pressure * (16 + menace + pressure) * (7 - escapes) / 10 + holes * menace).min(2000))
     }
 
     #[inline]
     fn entering(&self, side: Side) -> i32 {
-        let entered = self.army(side) & Bitboard::promotion_zone(side);
+        let entered = self.by_side(side) & Bitboard::promotion_zone(side);
         if (entered & self.all(Role::King)).is_empty() {
             return 0;
         }

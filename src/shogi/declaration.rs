@@ -32,7 +32,7 @@ impl Shogi {
     /// Whether the mover wins by declaring now.
     #[inline]
     pub fn may_declare(&self, rule: Declaration) -> bool {
-        let entered = self.army(self.mover) & Bitboard::promotion_zone(self.mover);
+        let entered = self.by_side(self.mover) & Bitboard::promotion_zone(self.mover);
         (entered & self.all(Role::King)).any()
             && self.checkers.is_empty()
             && entered.len() > PIECES_NEEDED
@@ -40,7 +40,7 @@ impl Shogi {
     }
 
     fn points_needed(&self, rule: Declaration) -> Option<usize> {
-        let in_play = || Side::BOTH.into_iter().map(|side| self.points(side, self.army(side))).sum::<usize>();
+        let in_play = || Side::BOTH.into_iter().map(|side| self.points(side, self.by_side(side))).sum::<usize>();
         match (rule, self.mover) {
             (Declaration::None, _) => None,
             (Declaration::Points24, _) => Some(31),

@@ -27,9 +27,9 @@ impl Diagram {
     pub fn initial() -> Self {
         use Role::{Bishop, Gold, King, Knight, Lance, Pawn, Rook, Silver};
         let back_rank = (0..9).zip([Lance, Knight, Silver, Gold, King, Gold, Silver, Knight, Lance]);
-        let army = back_rank.flat_map(|(file, role)| [(file, 8, role), (file, 6, Pawn)]);
+        let by_side = back_rank.flat_map(|(file, role)| [(file, 8, role), (file, 6, Pawn)]);
         let mut diagram = Self::default();
-        for (file, rank, role) in army.chain([(1, 7, Rook), (7, 7, Bishop)]) {
+        for (file, rank, role) in by_side.chain([(1, 7, Rook), (7, 7, Bishop)]) {
             for side in Side::BOTH {
                 diagram.squares[Square(9 * file + rank).seen_by(side).index()] = Some((side, role));
             }

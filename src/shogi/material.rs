@@ -51,7 +51,7 @@ pub(super) fn capture_value(role: Role) -> i32 {
 }
 
 pub(super) fn material(position: &Shogi, side: Side) -> Tapered {
-    let board: i32 = position.army(side).into_iter().filter_map(|square| position.role_at(square)).map(value).sum();
+    let board: i32 = position.by_side(side).into_iter().filter_map(|square| position.role_at(square)).map(value).sum();
     let hand: i32 = IN_HAND.iter().zip(position.hands[side]).map(|(worth, count)| worth * i32::from(count)).sum();
     let spare_pawns = (i32::from(position.in_hand(side, Role::Pawn)) - USEFUL_PAWNS).max(0);
     Tapered::flat(board + hand - spare_pawns * IN_HAND[Role::Pawn as usize] / 2)
@@ -62,6 +62,6 @@ pub(super) fn piece_squares(position: &Shogi, side: Side) -> Tapered {
         let (gait, seen) = (position.role_at(square)?.gait() as usize, square.seen_by(side));
         Some(BY_RANK[gait][seen.rank() as usize] + BY_FILE[gait][seen.file().abs_diff(4) as usize])
     };
-    let total: i32 = position.army(side).into_iter().filter_map(bonus).sum();
+    let total: i32 = position.by_side(side).into_iter().filter_map(bonus).sum();
     Tapered(total, total / 2)
 }

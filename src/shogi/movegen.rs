@@ -8,9 +8,9 @@ impl Shogi {
     #[inline(always)]
     pub(super) fn moves(&self, class: MoveClass, visit: &mut impl FnMut(Move)) {
         let landings = match class {
-            MoveClass::Tactical => self.army(!self.mover),
+            MoveClass::Tactical => self.by_side(!self.mover),
             MoveClass::Quiet => !self.occupied(),
-            MoveClass::All => !self.army(self.mover),
+            MoveClass::All => !self.by_side(self.mover),
         };
         let remedies = self.remedies();
         self.pawn_moves(class, landings, remedies, visit);
@@ -40,7 +40,7 @@ impl Shogi {
     #[inline]
     pub(super) fn is_legal(&self, mv: Move) -> bool {
         let (us, to) = (self.mover, mv.to());
-        let target = Bitboard::of(to) & !self.army(us);
+        let target = Bitboard::of(to) & !self.by_side(us);
         let from = match mv.origin() {
             Origin::Hand(role) => return !mv.promotes() && self.drops(role, target & self.remedies()).any(),
             Origin::Board(from) => from,
@@ -84,7 +84,7 @@ impl Shogi {
     fn pawn_moves(&self, class: MoveClass, landings: Bitboard, remedies: Bitboard, visit: &mut impl FnMut(Move)) {
         let (us, zone) = (self.mover, Bitboard::promotion_zone(self.mover));
         let landings = match class {
-            MoveClass::Tactical => landings | zone & !self.army(us),
+            MoveClass::Tactical => landings | zone & !self.by_side(us),
             MoveClass::Quiet => landings & !zone,
             MoveClass::All => landings,
         };

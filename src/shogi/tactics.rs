@@ -3,7 +3,7 @@
 use super::material::{capture_value, value};
 use super::{Bitboard, Move, Origin, Role, Shogi, Square, attacks};
 use crate::game::{Game, Key};
-use crate::search::{Parameters, Tactics, exchange};
+use crate::search::{Parameters, Tactics, see};
 
 const CHEAPEST_FIRST: [Role; Role::GAITS] = {
     use Role::{Bishop, Dragon, Gold, Horse, King, Knight, Lance, Pawn, Rook, Silver};
@@ -11,8 +11,8 @@ const CHEAPEST_FIRST: [Role; Role::GAITS] = {
 };
 
 impl Tactics for Shogi {
-    const ROUTES: usize = 2 * Move::ORIGINS * Square::COUNT;
-    const ARRIVALS: usize = 2 * Role::GAITS * Square::COUNT;
+    const FROM_TO_COUNT: usize = 2 * Move::ORIGINS * Square::COUNT;
+    const PIECE_TO_COUNT: usize = 2 * Role::GAITS * Square::COUNT;
     const VICTIMS: usize = Role::GAITS + 1;
     // A capture moves the score twice as far as in chess, and games last longer.
     const PARAMETERS: Parameters = Parameters {
@@ -37,12 +37,12 @@ impl Tactics for Shogi {
     };
 
     #[inline]
-    fn route(&self, mv: Move) -> usize {
+    fn from_to(&self, mv: Move) -> usize {
         (self.mover as usize * Move::ORIGINS + mv.origin_index()) * Square::COUNT + mv.to().index()
     }
 
     #[inline]
-    fn arrival(&self, mv: Move) -> usize {
+    fn piece_to(&self, mv: Move) -> usize {
         (self.mover as usize * Role::GAITS + self.moved_role(mv).gait() as usize) * Square::COUNT + mv.to().index()
     }
 
@@ -78,13 +78,13 @@ impl Tactics for Shogi {
         self.role_at(mv.to()).map_or(0, capture_value) + promotion
     }
 
-    fn exchange_at_least(&self, mv: Move, threshold: i32) -> bool {
-        let stake = |role| if role == Role::King { exchange::KING } else { capture_value(role) };
+    fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
+        let stake = |role| if role == Role::King { see::KING } else { capture_value(role) };
         let mut occupied = match mv.origin() {
             Origin::Board(from) => self.occupied() ^ Bitboard::of(from),
             Origin::Hand(_) => self.occupied(),
         };
-        exchange::holds(self.gain(mv) - threshold, stake(self.landed_role(mv)), self.mover, |side| {
+        see::holds(self.gain(mv) - threshold, stake(self.landed_role(mv)), self.mover, |side| {
             let attackers = Some(self.attackers(mv.to(), side, occupied) & occupied).filter(|found| found.any())?;
             let cheapest = CHEAPEST_FIRST.into_iter().find_map(|role| (attackers & self.all(role)).first())?;
             occupied ^= Bitboard::of(cheapest);
@@ -93,12 +93,12 @@ impl Tactics for Shogi {
     }
 
     #[inline]
-    fn pass(&self) -> Option<Self> {
-        (!self.in_check()).then(|| self.after_pass())
+    fn null_move(&self) -> Option<Self> {
+        (!self.in_check()).then(|| self.after_null_move())
     }
 
     #[inline]
-    fn structures(&self) -> Option<[Key; 3]> {
-        Some([self.hand_key, self.army_keys[0], self.army_keys[1]])
+    fn correction_keys(&self) -> Option<[Key; 3]> {
+        Some([self.hand_key, self.side_keys[0], self.side_keys[1]])
     }
 }

@@ -13,7 +13,7 @@ const MAX_BYTES: u64 = 1 << 30;
 
 /// The first line.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
-struct Heading {
+struct JournalHeader {
     marid: String,
     version: u32,
     terms: Vec<String>,
@@ -31,7 +31,7 @@ impl Journal {
         let open = || {
             let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             file.try_lock().context("another process is using it")?;
-            let entries = resume(&mut file, &Heading { marid: command.to_owned(), version: VERSION, terms })?;
+            let entries = resume(&mut file, &JournalHeader { marid: command.to_owned(), version: VERSION, terms })?;
             anyhow::Ok((Self(Some((file, path.to_owned()))), entries))
         };
         open().with_context(|| path.display().to_string())
@@ -49,7 +49,7 @@ fn append(file: &mut File, entry: &impl Serialize) -> Result<()> {
 }
 
 /// A last line without its end was being written at the kill, and is dropped.
-fn resume<T: DeserializeOwned>(file: &mut File, heading: &Heading) -> Result<Vec<T>> {
+fn resume<T: DeserializeOwned>(file: &mut File, heading: &JournalHeader) -> Result<Vec<T>> {
     let metadata = file.metadata()?;
     ensure!(metadata.is_file() && metadata.len() <= MAX_BYTES, "a journal is a file of at most 1 GiB");
     let mut bytes = Vec::new();
@@ -67,7 +67,7 @@ fn resume<T: DeserializeOwned>(file: &mut File, heading: &Heading) -> Result<Vec
     Ok(entries)
 }
 
-fn check(found: Option<Heading>, wanted: &Heading) -> Result<()> {
+fn check(found: Option<JournalHeader>, wanted: &JournalHeader) -> Result<()> {
     let found = found.filter(|found| found.marid == wanted.marid);
     let found = found.with_context(|| format!("this is not a journal of `marid {}`", wanted.marid))?;
     ensure!(found.version == VERSION, "it is of version {}, which this Marid does not know", found.version);

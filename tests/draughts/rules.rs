@@ -43,7 +43,7 @@ impl Plain<'_> {
                 self.found.extend(ray[..run.min(reach)].iter().map(|&to| (0, [from, to], BTreeSet::new())));
             }
             let is_prey =
-                |square: &&Square| position.army(!position.mover()).contains(**square) && !taken.contains(square);
+                |square: &&Square| position.by_side(!position.mover()).contains(**square) && !taken.contains(square);
             let Some(&victim) = ray.get(run).filter(|_| run < reach).filter(is_prey) else { continue };
             let taken: BTreeSet<_> = taken.iter().copied().chain([victim]).collect();
             for landing in ray[run + 1..].iter().copied().take_while(is_empty).take(reach) {
@@ -58,7 +58,7 @@ impl Plain<'_> {
 fn a_plain_generator_agrees() {
     for (position, _) in random_games(60, Rules::default()).iter().flat_map(Line::past) {
         let mut found = BTreeSet::new();
-        for from in position.army(position.mover()) {
+        for from in position.by_side(position.mover()) {
             let mut plain = Plain { position, from, found };
             plain.explore(from, &BTreeSet::new());
             found = plain.found;

@@ -5,19 +5,19 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use marid::engine::{GameKind, Kind, Notation, Options, Setup, Size};
-use marid::internals::book::{Book, Bookable, Coach, Draft, Format};
+use marid::internals::book::{Book, BookBuilder, BookFormat, BookPlayer, Bookable};
 use marid::internals::chess::{Chess, Rules};
 use marid::internals::draughts::Draughts;
-use marid::internals::endgame::{Guide, TABLEBASE_PATH, Tabled, Tables};
+use marid::internals::endgame::{TABLEBASE_PATH, TablebaseProber, Tablebases, Tabled};
 use marid::internals::eval::{ClassicSettings, Evaluation, Evaluator};
-use marid::internals::frontend::{Editor, Settings};
+use marid::internals::frontend::{FenEditor, Settings};
 use marid::internals::game::{Game, Line, perft};
 use marid::internals::network::{Accumulators, Network};
 use marid::internals::protocol::{csa, hub, uci, xboard};
 use marid::internals::record::{Input, Recorded};
-use marid::internals::search::{Searchable, Table};
+use marid::internals::search::{Searchable, TranspositionTable};
 use marid::internals::shogi::Shogi;
-use marid::internals::tools::{Attempt, Case, Corpus, Problem, Reader, ScoredGame, dump, lines};
+use marid::internals::tools::{Attempt, Corpus, PerftCase, Problem, ScoredGame, SuiteReader, dump, lines};
 use marid::internals::{cli, text};
 
 /// Whether a generic function holds for any game. It is run for all.
@@ -60,8 +60,8 @@ fn play_from<G: Searchable + Recorded>(setup: &Setup) -> bool {
 
 pub fn protocols(bytes: &[u8]) -> bool {
     let lines: Vec<String> = text::LineReader::new(bytes).flatten().collect();
-    let mut editors =
-        [Chess::start().write(Notation::Xboard), Shogi::start().write(Notation::Xboard)].map(|fen| Editor::new(&fen));
+    let mut editors = [Chess::start().write(Notation::Xboard), Shogi::start().write(Notation::Xboard)]
+        .map(|fen| FenEditor::new(&fen));
     let (mut setups, mut is_edited) = (Vec::new(), false);
     for line in &lines {
         for dialect in [uci::Dialect::Uci, uci::Dialect::Usi] {
@@ -70,7 +70,7 @@ pub fn protocols(bytes: &[u8]) -> bool {
                 setups.push(setup);
             }
         }
-        let _ = (csa::Message::parse(line), xboard::Reply::parse(line));
+        let _ = (csa::ServerMessage::parse(line), xboard::Reply::parse(line));
         let _ = hub::Reply::parse(line).map(|reply| reply.to_string());
         if let Some(hub::Command::Position(setup)) = hub::Command::parse(line).inspect(|it| drop(it.to_string())) {
             setups.push(setup);
@@ -100,11 +100,11 @@ pub fn config(bytes: &[u8]) -> bool {
 /// A problem that is written as EPD reads again as the same position.
 pub fn epd(bytes: &[u8]) -> bool {
     let games = [GameKind::Chess, GameKind::Shogi, GameKind::Draughts].map(|game| (game, Options::default()));
-    let reader = Reader { games: games.to_vec() };
+    let reader = SuiteReader { games: games.to_vec() };
     let entries: Vec<_> =
         with_file("suite.epd", bytes, |path| reader.open(path).into_iter().flatten().flatten().collect());
     for entry in &entries {
-        let _ = Case::new(entry.clone(), None);
+        let _ = PerftCase::new(entry.clone(), None);
         if let Ok(problem) = Problem::new(entry.clone()) {
             let line = problem.analysed(&Attempt::default());
             let again = reader.entry(&entry.place, &line).unwrap_or_else(|fault| panic!("{line}: {fault}"));
@@ -116,13 +116,13 @@ pub fn epd(bytes: &[u8]) -> bool {
 
 fn build_from_lines<G: Bookable + Recorded + Searchable>(path: &Path) -> bool {
     let sources = Input::open(path).into_iter().flatten().flatten();
-    let (mut draft, mut any) = (Draft::<G>::default(), false);
+    let (mut builder, mut any) = (BookBuilder::<G>::default(), false);
     for written in sources.flat_map(lines::group).flatten().flat_map(|group| lines::Written::<G>::read(&group)) {
         let _ = written.loses_material();
-        written.add_to(&mut draft);
+        written.add_to(&mut builder);
         any = true;
     }
-    any && dump(&draft.finish(1), true, &mut std::io::sink()).is_ok()
+    any && dump(&builder.finish(1), true, &mut std::io::sink()).is_ok()
 }
 
 pub fn book_lines(bytes: &[u8]) -> bool {
@@ -203,9 +203,10 @@ fn seal(bytes: &mut [u8], place: usize, range: std::ops::Range<usize>) {
 
 fn rebuild<G: Bookable + Recorded>(path: &Path) -> bool {
     let Ok(book) = Book::<G>::open(path) else { return false };
-    let (mut draft, knows_start) = (Draft::default(), book.moves(&G::start()).is_ok_and(|moves| !moves.is_empty()));
-    if book.pour(&mut draft).is_ok() {
-        G::Format::write(&draft.finish(1), &mut std::io::sink()).expect("a book that was read can be written");
+    let (mut builder, knows_start) =
+        (BookBuilder::default(), book.moves(&G::start()).is_ok_and(|moves| !moves.is_empty()));
+    if book.pour(&mut builder).is_ok() {
+        G::Format::write(&builder.finish(1), &mut std::io::sink()).expect("a book that was read can be written");
     }
     knows_start
 }
@@ -217,10 +218,10 @@ pub fn book(bytes: &[u8]) -> bool {
 fn consult<G: Tabled>(path: &Path, position: &str) -> bool {
     let folder = path.parent().map(Path::to_string_lossy).unwrap_or_default();
     let options = options(kind::<G>(), &[("TablebasePath", &folder), ("TablebaseCache", "64kb")]);
-    let tables = Arc::new(Tables::<G>::open(&options, TABLEBASE_PATH.spec).expect("the folder holds a table"));
+    let tables = Arc::new(Tablebases::<G>::open(&options, TABLEBASE_PATH.spec).expect("the folder holds a table"));
     let line = Line::new(G::read(position, &G::Rules::default()).expect("it is legal"), G::Rules::default());
     let mut moves = line.position().legal_moves().to_vec();
-    Guide::new(Arc::clone(&tables)).rule(&line, &mut moves, 1, true, || false);
+    TablebaseProber::new(Arc::clone(&tables)).rule(&line, &mut moves, 1, true, || false);
     assert!(!moves.is_empty());
     tables.to_mate(line.position()).is_some()
 }
@@ -238,7 +239,7 @@ pub fn table(bytes: &[u8]) -> bool {
         return with_file("KvK.mtb", &bytes, |path| consult::<Draughts>(path, "W:WK46:BK1"));
     }
     if bytes.starts_with(b"Marid hash") {
-        return with_file("hash", &bytes, Table::load::<Chess>).is_ok();
+        return with_file("hash", &bytes, TranspositionTable::load::<Chess>).is_ok();
     }
     let position = "8/8/8/8/8/1k6/8/K5Q1 w - - 0 1";
     ["kqk.gtb.cp3", "kqk.gtb.cp4"]
@@ -248,24 +249,25 @@ pub fn table(bytes: &[u8]) -> bool {
 
 /// A learning file, with the checksums of its lessons made to fit.
 pub fn learning(bytes: &[u8]) -> bool {
-    static TABLE: LazyLock<Table> = LazyLock::new(|| Table::new(Size(0)).expect("there is memory"));
+    static TABLE: LazyLock<TranspositionTable> =
+        LazyLock::new(|| TranspositionTable::new(Size(0)).expect("there is memory"));
     let mut bytes = bytes.to_vec();
-    for lesson in bytes.chunks_exact_mut(16).skip(1) {
-        let sum = crc32fast::hash(&lesson[..13]).to_le_bytes();
-        lesson[13..].copy_from_slice(&sum[..3]);
+    for learned in bytes.chunks_exact_mut(16).skip(1) {
+        let sum = crc32fast::hash(&learned[..13]).to_le_bytes();
+        learned[13..].copy_from_slice(&sum[..3]);
     }
     with_file("learning", &bytes, |path| {
         let file = ("LearningFile", &*path.to_string_lossy());
         let options =
             options(GameKind::Chess, &[("OwnBook", "on"), ("BookLearning", "on"), ("PositionLearning", "on"), file]);
-        let (mut coach, line) = (Coach::default(), Line::new(Chess::start(), Rules::default()));
+        let (mut book_player, line) = (BookPlayer::default(), Line::new(Chess::start(), Rules::default()));
         for name in ["OwnBook", "LearningFile"] {
-            coach.configure(options.find(name).expect("chess has it"), &options);
+            book_player.configure(options.find(name).expect("chess has it"), &options);
         }
         let mut moves = line.position().legal_moves().to_vec();
-        coach.advise(&line, &mut moves);
+        book_player.choose_moves(&line, &mut moves);
         assert!(!moves.is_empty());
-        coach.collapses().for_each(|(key, score, depth)| TABLE.seed(key, score, depth));
-        coach.take_messages().is_empty()
+        book_player.collapses().for_each(|(key, score, depth)| TABLE.seed(key, score, depth));
+        book_player.take_messages().is_empty()
     })
 }

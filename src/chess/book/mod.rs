@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, CastlingSide, File, Rank, Role, Square, attacks};
 pub use polyglot::Polyglot;
 
 use super::board::color;
-use super::{Chess, Move, Special};
+use super::{Chess, Move, MoveKind};
 use crate::book::Bookable;
 use crate::game::{Game, Key, MoveCode, Ply, Side};
 
@@ -26,7 +26,7 @@ impl Bookable for Chess {
 
     /// The target is in bits 0–5, the origin in 6–11, and a promotion in 12–14. The king castles by taking its rook.
     fn book_code(mv: Move) -> MoveCode {
-        let promotion = if let Special::Promotion(role) = mv.special() { role as u16 - 1 } else { 0 };
+        let promotion = if let MoveKind::Promotion(role) = mv.special() { role as u16 - 1 } else { 0 };
         MoveCode(mv.to() as u16 | (mv.from() as u16) << 6 | promotion << 12)
     }
 
@@ -34,9 +34,9 @@ impl Bookable for Chess {
         // Some programs write castling as the king's own two steps.
         let by_kings_steps = |mv: &Move| {
             let to = mv.castled_squares().0;
-            mv.special() == Special::Castle
+            mv.special() == MoveKind::Castle
                 && mv.from().distance(to) == 2
-                && Self::book_code(Move::new(mv.from(), to, Special::None)) == code
+                && Self::book_code(Move::new(mv.from(), to, MoveKind::None)) == code
         };
         self.legal_moves().into_iter().find(|mv| Self::book_code(*mv) == code || by_kings_steps(mv))
     }
@@ -74,7 +74,7 @@ impl Chess {
                 let piece = role.of(color(side));
                 self.pieces(side, role).for_each(|square| key ^= Zobrist64::zobrist_for_piece(square, piece));
             }
-            for rook in self.castling & self.army(side) {
+            for rook in self.castling & self.by_side(side) {
                 let wing = CastlingSide::from_king_side(rook > self.king(side));
                 key ^= Zobrist64::zobrist_for_castling_right(color(side), wing);
             }

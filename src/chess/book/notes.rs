@@ -15,12 +15,12 @@ const ROW: usize = 7;
 
 /// The table of a book being written.
 #[derive(Debug, Default)]
-pub struct Notebook {
+pub struct NoteTable {
     numbers: HashMap<Stats, u32>,
     words: Vec<u32>,
 }
 
-impl Notebook {
+impl NoteTable {
     /// The learn field for a move with these statistics.
     pub fn number(&mut self, stats: Stats) -> u32 {
         let next = self.numbers.len() as u32 + 1;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use super::notes::{self, Notebook};
-use crate::book::{BookError, Contents, Draft, Entry, Format, Mark, Stats, Storage};
+use super::notes::{self, NoteTable};
+use crate::book::{BookBuilder, BookContents, BookEntry, BookError, BookFormat, Mark, Stats, Storage};
 use crate::chess::Chess;
 use crate::game::{Key, MAX_MOVES, MoveCode};
 
@@ -14,14 +14,14 @@ const NO_KEY: Key = Key(0);
 const MOST_KEYLESS: u64 = 1 << 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Row {
+struct PolyglotEntry {
     key: Key,
     code: MoveCode,
     weight: u16,
     learn: u32,
 }
 
-impl Row {
+impl PolyglotEntry {
     fn read(reader: &mut dyn Read) -> io::Result<Self> {
         let mut bytes = [0; ROW_BYTES as usize];
         reader.read_exact(&mut bytes)?;
@@ -62,13 +62,13 @@ impl Polyglot {
         self.storage.size() / ROW_BYTES
     }
 
-    fn rows_from(&self, first: u64) -> io::Result<impl Iterator<Item = io::Result<Row>>> {
+    fn rows_from(&self, first: u64) -> io::Result<impl Iterator<Item = io::Result<PolyglotEntry>>> {
         let mut reader = self.storage.read_from(first * ROW_BYTES)?;
-        Ok((first..self.count()).map(move |_| Row::read(&mut reader)))
+        Ok((first..self.count()).map(move |_| PolyglotEntry::read(&mut reader)))
     }
 
-    fn row(&self, index: u64) -> io::Result<Row> {
-        Row::read(&mut self.storage.read_from(index * ROW_BYTES)?)
+    fn row(&self, index: u64) -> io::Result<PolyglotEntry> {
+        PolyglotEntry::read(&mut self.storage.read_from(index * ROW_BYTES)?)
     }
 
     /// The index of the first row whose key is `key` or more.
@@ -77,7 +77,7 @@ impl Polyglot {
     }
 
     /// A note counts unless another program has since switched its move on or off.
-    fn stats(&self, row: Row) -> Stats {
+    fn stats(&self, row: PolyglotEntry) -> Stats {
         let note = row.learn.checked_sub(1).and_then(|index| self.notes.get(index as usize));
         note.copied().filter(|note| note.is_playable() == (row.weight > 0)).unwrap_or(row.plain_stats())
     }
@@ -90,14 +90,16 @@ impl Polyglot {
         let mut words = Vec::new();
         for row in self.rows_from(0)?.take(keyless as usize) {
             let row = row?;
-            words.extend((row == Row { learn: row.learn, ..Row::default() }).then_some(row.learn));
+            words.extend((row == PolyglotEntry { learn: row.learn, ..PolyglotEntry::default() }).then_some(row.learn));
         }
         notes::read(&words, self.count() - keyless)
     }
 }
 
 /// Passes on the rows, and fails at one that is out of order or no move.
-fn checked(rows: impl Iterator<Item = io::Result<Row>>) -> impl Iterator<Item = Result<Row, BookError>> {
+fn checked(
+    rows: impl Iterator<Item = io::Result<PolyglotEntry>>,
+) -> impl Iterator<Item = Result<PolyglotEntry, BookError>> {
     let mut last = NO_KEY;
     rows.map(move |row| match row? {
         row if !row.is_plausible() => Err(damaged("an entry holds no move")),
@@ -106,13 +108,13 @@ fn checked(rows: impl Iterator<Item = io::Result<Row>>) -> impl Iterator<Item = 
     })
 }
 
-impl Format<Chess> for Polyglot {
+impl BookFormat<Chess> for Polyglot {
     const EXTENSION: &'static str = "bin";
     const SPELLS_POSITIONS: bool = false;
 
     /// There is no header. But unlike an archive it has keys that rise, and unlike text, weights under 256.
     fn recognises(head: &[u8]) -> bool {
-        let rows = || head.chunks_exact(ROW_BYTES as usize).map(|mut row| Row::read(&mut row));
+        let rows = || head.chunks_exact(ROW_BYTES as usize).map(|mut row| PolyglotEntry::read(&mut row));
         let is_utf16 = head.iter().skip(2).step_by(2).all(|&byte| byte == 0)
             || head.iter().skip(3).step_by(2).all(|&byte| byte == 0);
         !is_utf16 && rows().flatten().any(|row| row.weight < 256) && checked(rows()).all(|row| row.is_ok())
@@ -146,32 +148,35 @@ impl Format<Chess> for Polyglot {
         Ok(moves)
     }
 
-    fn pour(&self, draft: &mut Draft<Chess>) -> Result<Vec<String>, BookError> {
+    fn pour(&self, builder: &mut BookBuilder<Chess>) -> Result<Vec<String>, BookError> {
         for row in checked(self.rows_from(0)?) {
             let row = row?;
             if row.key != NO_KEY && row.code != MoveCode::NONE {
-                draft.add_entry(Entry { key: row.key, code: row.code, stats: self.stats(row) });
+                builder.add_entry(BookEntry { key: row.key, code: row.code, stats: self.stats(row) });
             }
         }
         Ok(Vec::new())
     }
 
     /// The notes come first in the file, so the book is gone through twice rather than held in memory.
-    fn write(contents: &Contents<Chess>, out: &mut dyn Write) -> io::Result<()> {
-        let (mut notebook, mut moves) = (Notebook::default(), 0);
-        contents.pages().for_each(|page| moves += rows(&page, &mut notebook).count() as u64);
-        notebook.words(moves).into_iter().try_for_each(|learn| Row { learn, ..Row::default() }.write(out))?;
-        contents.pages().try_for_each(|page| rows(&page, &mut notebook).try_for_each(|row| row.write(out)))
+    fn write(contents: &BookContents<Chess>, out: &mut dyn Write) -> io::Result<()> {
+        let (mut note_table, mut moves) = (NoteTable::default(), 0);
+        contents.pages().for_each(|page| moves += rows(&page, &mut note_table).count() as u64);
+        note_table
+            .words(moves)
+            .into_iter()
+            .try_for_each(|learn| PolyglotEntry { learn, ..PolyglotEntry::default() }.write(out))?;
+        contents.pages().try_for_each(|page| rows(&page, &mut note_table).try_for_each(|row| row.write(out)))
     }
 }
 
 /// The rows of one position. Weights are scaled down if they must be, and only unplayable moves have none.
-fn rows(page: &[Entry], notebook: &mut Notebook) -> impl Iterator<Item = Row> {
+fn rows(page: &[BookEntry], note_table: &mut NoteTable) -> impl Iterator<Item = PolyglotEntry> {
     let most = u64::from(u16::MAX);
     let heaviest = u64::from(page[0].stats.weight).max(most);
-    page.iter().map(move |&Entry { key, code, stats }| {
+    page.iter().map(move |&BookEntry { key, code, stats }| {
         let weight = if stats.is_playable() { (u64::from(stats.weight) * most / heaviest).max(1) } else { 0 };
-        let row = Row { key, code, weight: weight as u16, learn: 0 };
-        Row { learn: if stats == row.plain_stats() { 0 } else { notebook.number(stats) }, ..row }
+        let row = PolyglotEntry { key, code, weight: weight as u16, learn: 0 };
+        PolyglotEntry { learn: if stats == row.plain_stats() { 0 } else { note_table.number(stats) }, ..row }
     })
 }

@@ -47,7 +47,7 @@ fn danger(position: &Chess, side: Side) -> i32 {
 #[inline]
 pub(super) fn is_hunting(position: &Chess, side: Side) -> bool {
     let (bishops, knights) = (position.all(Role::Bishop), position.all(Role::Knight));
-    !position.army(!side).more_than_one()
+    !position.by_side(!side).more_than_one()
         && (position.straight_sliders().any()
             || (bishops.any() && knights.any())
             || (bishops.intersects(Bitboard::DARK_SQUARES) && bishops.intersects(Bitboard::LIGHT_SQUARES)))

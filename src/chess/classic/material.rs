@@ -37,17 +37,17 @@ pub(super) fn piece_squares(position: &Chess, side: Side) -> Tapered {
             if role == Role::Pawn { PAWN_ADVANCE[rank] } else { CENTRALITY[kind] * ((file_in + rank_in) as i32 - 3) };
         Some(Tapered(BY_RANK[kind][rank] + BY_FILE[kind][file_in], late))
     };
-    position.army(side).into_iter().filter_map(bonus).sum()
+    position.by_side(side).into_iter().filter_map(bonus).sum()
 }
 
 /// A side's pieces other than pawns, in the customary points.
-pub(super) fn officers(position: &Chess, side: Side) -> i32 {
+pub(super) fn non_pawns(position: &Chess, side: Side) -> i32 {
     let points = [(Role::Knight, 3), (Role::Bishop, 3), (Role::Rook, 5), (Role::Queen, 9)];
     points.into_iter().map(|(role, points)| points * count(position.pieces(side, role))).sum()
 }
 
 pub(super) fn winning_chances(position: &Chess, leader: Side) -> i32 {
-    let (ours, theirs) = (officers(position, leader), officers(position, !leader));
+    let (ours, theirs) = (non_pawns(position, leader), non_pawns(position, !leader));
     let only_two_knights = ours == 6 && position.pieces(leader, Role::Knight).more_than_one();
     let bishops = position.all(Role::Bishop);
     let opposite_bishops =

@@ -12,12 +12,12 @@ use crate::eval::{Handcrafted, KING_SAFETY_TERM, Phase, Tapered, Term};
 use crate::game::{Game, Key, Score, Side};
 
 impl Handcrafted for Chess {
-    type Pawns = [pawns::Pawns; 2];
+    type Pawns = [pawns::PawnStructure; 2];
 
     const TEMPO: i32 = 12;
 
     fn phase(&self) -> Phase {
-        Phase::new(62 - material::officers(self, Side::First) - material::officers(self, Side::Second), 56)
+        Phase::new(62 - material::non_pawns(self, Side::First) - material::non_pawns(self, Side::Second), 56)
     }
 
     fn material(&self, side: Side) -> Tapered {
@@ -33,7 +33,7 @@ impl Handcrafted for Chess {
     }
 
     fn pawns(&self) -> Self::Pawns {
-        Side::BOTH.map(|side| pawns::Pawns::study(self, side))
+        Side::BOTH.map(|side| pawns::PawnStructure::study(self, side))
     }
 
     fn terms(&self, side: Side, pawns: &Self::Pawns, mut visit: impl FnMut(Term, Tapered)) {

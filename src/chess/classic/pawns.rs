@@ -19,7 +19,7 @@ const UNSTOPPABLE: Tapered = Tapered::flat(450);
 
 /// What one side's pawns show by themselves.
 #[derive(Clone, Copy, Debug)]
-pub struct Pawns {
+pub struct PawnStructure {
     pub(super) structure: Tapered,
     pub(super) passed: Bitboard,
     pub(super) attacks: Bitboard,
@@ -27,7 +27,7 @@ pub struct Pawns {
     pub(super) future_attacks: Bitboard,
 }
 
-impl Pawns {
+impl PawnStructure {
     pub(super) fn study(position: &Chess, side: Side) -> Self {
         let (ours, theirs) = (position.pieces(side, Role::Pawn), position.pieces(!side, Role::Pawn));
         let (attacks, future_attacks) = (beside(ahead(side, ours)), beside(span(side, ours)));
@@ -66,5 +66,6 @@ pub(super) fn unstoppable(position: &Chess, side: Side, passed: Bitboard) -> Tap
         let run = (7 - advancement(side, pawn)).min(5) + usize::from(position.mover != side);
         run < chase && span(side, pawn.into()).is_disjoint(position.occupied())
     };
-    UNSTOPPABLE * i32::from(passed.any() && material::officers(position, !side) == 0 && passed.into_iter().any(escapes))
+    UNSTOPPABLE
+        * i32::from(passed.any() && material::non_pawns(position, !side) == 0 && passed.into_iter().any(escapes))
 }

@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Rank, Role};
 
-use super::pawns::Pawns;
+use super::pawns::PawnStructure;
 use super::{advancement, attacks_of, count};
 use crate::chess::Chess;
 use crate::chess::board::color;
@@ -30,16 +30,16 @@ const PAWN_THREAT: Tapered = Tapered(45, 35);
 const MINOR_THREAT: Tapered = Tapered(32, 22);
 
 /// Squares in the enemy's half, or just short of it, that a pawn defends and no enemy pawn can ever attack.
-fn outposts(side: Side, pawns: &[Pawns; 2], pieces: Bitboard) -> i32 {
+fn outposts(side: Side, pawns: &[PawnStructure; 2], pieces: Bitboard) -> i32 {
     let secure = pieces & pawns[side].attacks & !pawns[!side].future_attacks;
     secure.into_iter().filter(|&square| (3..=5).contains(&advancement(side, square))).count() as i32
 }
 
-pub(super) fn knights(position: &Chess, side: Side, pawns: &[Pawns; 2]) -> Tapered {
+pub(super) fn knights(position: &Chess, side: Side, pawns: &[PawnStructure; 2]) -> Tapered {
     KNIGHT_OUTPOST * outposts(side, pawns, position.pieces(side, Role::Knight))
 }
 
-pub(super) fn bishops(position: &Chess, side: Side, pawns: &[Pawns; 2]) -> Tapered {
+pub(super) fn bishops(position: &Chess, side: Side, pawns: &[PawnStructure; 2]) -> Tapered {
     let (bishops, own_pawns) = (position.pieces(side, Role::Bishop), position.pieces(side, Role::Pawn));
     let colours = [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES];
     BISHOP_OUTPOST * outposts(side, pawns, bishops)
@@ -52,7 +52,7 @@ pub(super) fn rooks(position: &Chess, side: Side) -> Tapered {
     let king_is_back = advancement(side, position.king(!side)) == 7;
     let bonus = |rook: shakmaty::Square| {
         let pawns = position.all(Role::Pawn) & rook.file();
-        OWN_FILE_OPEN * i32::from(pawns.is_disjoint(position.army(side)))
+        OWN_FILE_OPEN * i32::from(pawns.is_disjoint(position.by_side(side)))
             + WHOLE_FILE_OPEN * i32::from(pawns.is_empty())
             + ROOK_ON_SEVENTH * i32::from(king_is_back && advancement(side, rook) == 6)
     };
@@ -66,7 +66,7 @@ pub(super) fn queens(position: &Chess, side: Side) -> Tapered {
     EARLY_QUEEN * (count(out) * count(minors & home))
 }
 
-pub(super) fn mobility(position: &Chess, side: Side, pawns: &[Pawns; 2]) -> Tapered {
+pub(super) fn mobility(position: &Chess, side: Side, pawns: &[PawnStructure; 2]) -> Tapered {
     let safe = !(position.pieces(side, Role::Pawn) | position.pieces(side, Role::King) | pawns[!side].attacks);
     let of_kind = |(role, worth, usual): (Role, Tapered, i32)| {
         worth * attacks_of(position, side, role).map(|attacked| count(attacked & safe) - usual).sum()
@@ -74,9 +74,9 @@ pub(super) fn mobility(position: &Chess, side: Side, pawns: &[Pawns; 2]) -> Tape
     MOBILITY.into_iter().map(of_kind).sum()
 }
 
-pub(super) fn threats(position: &Chess, side: Side, pawns: &[Pawns; 2]) -> Tapered {
-    let officers = position.army(!side) & !(position.all(Role::Pawn) | position.all(Role::King));
+pub(super) fn threats(position: &Chess, side: Side, pawns: &[PawnStructure; 2]) -> Tapered {
+    let non_pawns = position.by_side(!side) & !(position.all(Role::Pawn) | position.all(Role::King));
     let minors = attacks_of(position, side, Role::Knight).chain(attacks_of(position, side, Role::Bishop));
-    PAWN_THREAT * count(pawns[side].attacks & officers)
-        + MINOR_THREAT * minors.map(|attacked| count(attacked & officers & position.straight_sliders())).sum()
+    PAWN_THREAT * count(pawns[side].attacks & non_pawns)
+        + MINOR_THREAT * minors.map(|attacked| count(attacked & non_pawns & position.straight_sliders())).sum()
 }

@@ -24,7 +24,7 @@ pub(super) fn turned(mut squares: Bitboard, symmetry: u8) -> Bitboard {
 
 /// The number of a pair of kings, and the first symmetry that brings them there.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turn {
+pub(super) struct KingSymmetry {
     pub pair: u16,
     pub symmetry: u8,
     /// Whether both then stand on the long diagonal, so that transposing the board leaves them in place.
@@ -35,7 +35,7 @@ pub(super) struct Turn {
 pub(super) struct KingPairs {
     /// The least of each set of pairs that symmetries turn into each other, in order.
     pub pairs: Vec<[Square; 2]>,
-    turns: Vec<Option<Turn>>,
+    turns: Vec<Option<KingSymmetry>>,
 }
 
 impl KingPairs {
@@ -49,14 +49,18 @@ impl KingPairs {
                 pairs.push(kings);
             }
             let is_diagonal = symmetries > TRANSPOSE && image(symmetry ^ TRANSPOSE) == least;
-            turns.push(pairs.binary_search(&least).ok().map(|pair| Turn { pair: pair as u16, symmetry, is_diagonal }));
+            turns.push(pairs.binary_search(&least).ok().map(|pair| KingSymmetry {
+                pair: pair as u16,
+                symmetry,
+                is_diagonal,
+            }));
         }
         Self { pairs, turns }
     }
 
     /// None where the kings would touch.
     #[inline]
-    pub fn turn(&self, kings: [Square; 2]) -> Option<Turn> {
+    pub fn turn(&self, kings: [Square; 2]) -> Option<KingSymmetry> {
         self.turns[kings[0] as usize * 64 + kings[1] as usize]
     }
 }

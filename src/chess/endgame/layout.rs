@@ -7,7 +7,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, File, Rank, Role, Square, attacks};
 
-use super::kings::{self, KingPairs, TRANSPOSE, Turn, turned};
+use super::kings::{self, KingPairs, KingSymmetry, TRANSPOSE, turned};
 use super::material::{MOST_MEN, Material, ROLES, places};
 use crate::chess::Chess;
 use crate::chess::board::color;
@@ -142,7 +142,7 @@ impl ChessLayout {
 
     /// The index of a placement, once it is turned.
     #[inline]
-    pub(super) fn number(&self, placement: &Placement, turn: Turn) -> usize {
+    pub(super) fn number(&self, placement: &Placement, turn: KingSymmetry) -> usize {
         let pair = placement.mover as usize * self.kings.pairs.len() + usize::from(turn.pair);
         let terms = self.groups.iter().zip(placement.groups).map(|(group, at)| group.term(turned(at, turn.symmetry)));
         pair * self.pair_stride + terms.sum::<usize>()
@@ -189,7 +189,7 @@ impl Layout<Chess> for ChessLayout {
         let placement = self.placement_of(position);
         let turn = self.kings.turn(placement.kings).filter(|_| position.castling.is_empty())?;
         let index = self.number(&placement, turn);
-        let twin = || self.number(&placement, Turn { symmetry: turn.symmetry ^ TRANSPOSE, ..turn });
+        let twin = || self.number(&placement, KingSymmetry { symmetry: turn.symmetry ^ TRANSPOSE, ..turn });
         Some(if turn.is_diagonal { index.min(twin()) } else { index })
     }
 

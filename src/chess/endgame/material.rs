@@ -31,7 +31,8 @@ fn strength(army: Army) -> u64 {
 fn armies(position: &Chess) -> [Army; 2] {
     Side::BOTH.map(|side| {
         let mut counts = 0u64;
-        for role in (position.army(side) & !position.all(Role::King)).into_iter().filter_map(|at| position.role_at(at))
+        for role in
+            (position.by_side(side) & !position.all(Role::King)).into_iter().filter_map(|at| position.role_at(at))
         {
             counts += 1 << (8 * (Role::Queen as usize - role as usize));
         }

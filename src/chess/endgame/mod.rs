@@ -12,10 +12,10 @@ use std::path::{Path, PathBuf};
 
 use shakmaty::{Bitboard, Square};
 
-use super::movegen::Sink;
-use super::{Chess, Move, Special};
-use crate::endgame::own::{self, Opener, Retrograde, Shelf};
-use crate::endgame::{CACHE, Notices, SWINDLE, Source, TABLEBASE_PATH, Tabled, USE_TABLES};
+use super::movegen::MoveSink;
+use super::{Chess, Move, MoveKind};
+use crate::endgame::own::{self, Opener, Retrograde, TableSet};
+use crate::endgame::{CACHE, Notices, SWINDLE, TABLEBASE_PATH, Tablebase, Tabled, USE_TABLES};
 use crate::files::has_extension;
 use crate::game::{Game, MoveClass, Ply};
 use crate::options::{Options, Setting, Spec};
@@ -63,9 +63,9 @@ impl Tabled for Chess {
         FIFTY_MOVES.saturating_sub(self.count())
     }
 
-    fn sources(files: &[PathBuf], options: &Options, notices: &Notices) -> Vec<Box<dyn Source<Self>>> {
+    fn sources(files: &[PathBuf], options: &Options, notices: &Notices) -> Vec<Box<dyn Tablebase<Self>>> {
         vec![
-            Box::new(Shelf::open(files, options.get(&CACHE), notices)),
+            Box::new(TableSet::open(files, options.get(&CACHE), notices)),
             Box::new(Syzygy::open(files, options.get(&SYZYGY_LIMIT) as usize, notices)),
         ]
     }
@@ -116,9 +116,10 @@ impl Retrograde for Chess {
 
     #[inline(always)]
     fn conversions(&self, mut visit: impl FnMut(&Self)) -> usize {
-        let mut sorter = Sorter { prey: self.army(!self.mover), convert: |mv| visit(&self.play(mv)), others: 0 };
-        self.moves(MoveClass::All, Bitboard::FULL, Bitboard::FULL, &mut sorter);
-        sorter.others
+        let mut sink =
+            ConversionSink { prey: self.by_side(!self.mover), convert: |mv| visit(&self.play(mv)), others: 0 };
+        self.moves(MoveClass::All, Bitboard::FULL, Bitboard::FULL, &mut sink);
+        sink.others
     }
 
     fn foreign_table(file: &Path) -> Option<(Material, Opener<Self>)> {
@@ -127,30 +128,31 @@ impl Retrograde for Chess {
 }
 
 /// Passes on captures and promotions, and only counts the other moves.
-struct Sorter<F> {
+struct ConversionSink<F> {
     prey: Bitboard,
     convert: F,
     others: usize,
 }
 
-impl<F> Sorter<F> {
+impl<F> ConversionSink<F> {
     #[inline(always)]
-    fn sort(&mut self, targets: Bitboard, special: Special) -> Bitboard {
-        let converting = if matches!(special, Special::None | Special::Castle) { targets & self.prey } else { targets };
+    fn sort(&mut self, targets: Bitboard, special: MoveKind) -> Bitboard {
+        let converting =
+            if matches!(special, MoveKind::None | MoveKind::Castle) { targets & self.prey } else { targets };
         self.others += (targets ^ converting).count();
         converting
     }
 }
 
-impl<F: FnMut(Move)> Sink for Sorter<F> {
+impl<F: FnMut(Move)> MoveSink for ConversionSink<F> {
     #[inline(always)]
-    fn piece(&mut self, from: Square, targets: Bitboard, special: Special) {
+    fn piece(&mut self, from: Square, targets: Bitboard, special: MoveKind) {
         let converting = self.sort(targets, special);
         self.convert.piece(from, converting, special);
     }
 
     #[inline(always)]
-    fn pawns(&mut self, step: i32, targets: Bitboard, special: Special) {
+    fn pawns(&mut self, step: i32, targets: Bitboard, special: MoveKind) {
         let converting = self.sort(targets, special);
         self.convert.pawns(step, converting, special);
     }

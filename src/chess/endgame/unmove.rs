@@ -2,7 +2,7 @@
 
 use shakmaty::{Bitboard, Rank, Role, Square, attacks};
 
-use super::kings::{TRANSPOSE, Turn, turned};
+use super::kings::{KingSymmetry, TRANSPOSE, turned};
 use super::layout::{ChessLayout, Placement, en_passant_mark, square_for};
 use crate::chess::board::color;
 use crate::game::Side;
@@ -52,7 +52,7 @@ impl ChessLayout {
         &self,
         now: &Placement,
         occupied: Bitboard,
-        (index, at): (usize, Turn),
+        (index, at): (usize, KingSymmetry),
         visit: &mut impl FnMut(usize),
     ) {
         let rest = index - usize::from(at.pair) * self.pair_stride;
@@ -62,7 +62,7 @@ impl ChessLayout {
             let Some(turn) = self.kings.turn(kings) else { continue };
             // Twins on the diagonal have a move each to a position off it, and that has one move to the two of them.
             match (turn.is_diagonal, at.is_diagonal) {
-                (true, false) => visit(self.number(now, Turn { symmetry: turn.symmetry ^ TRANSPOSE, ..turn })),
+                (true, false) => visit(self.number(now, KingSymmetry { symmetry: turn.symmetry ^ TRANSPOSE, ..turn })),
                 (false, true) if turn.symmetry & TRANSPOSE != 0 => continue,
                 _ => {}
             }

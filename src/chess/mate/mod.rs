@@ -23,6 +23,6 @@ impl Chess {
         let aimed = attacks::bishop_attacks(king, Bitboard::EMPTY) & self.diagonal_sliders()
             | attacks::rook_attacks(king, Bitboard::EMPTY) & self.straight_sliders();
         let screen = |slider| (attacks::between(king, slider) & self.occupied()).single_square();
-        (aimed & self.army(self.mover)).into_iter().filter_map(screen).collect()
+        (aimed & self.by_side(self.mover)).into_iter().filter_map(screen).collect()
     }
 }

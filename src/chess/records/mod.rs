@@ -35,7 +35,7 @@ impl Recorded for Chess {
     }
 
     fn passed(&self) -> Option<Self> {
-        self.checkers.is_empty().then(|| self.after_pass())
+        self.checkers.is_empty().then(|| self.after_null_move())
     }
 }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, CastlingSide, File, Rank, Role};
 
-use crate::chess::{Chess, Move, Special};
+use crate::chess::{Chess, Move, MoveKind};
 use crate::game::{Game, MoveClass};
 use crate::record::MoveError;
 
@@ -11,11 +11,11 @@ use crate::record::MoveError;
 const FEW: usize = 16;
 
 type Letters = ArrayVec<u8, FEW>;
-type Candidates = ArrayVec<Move, FEW>;
+type SanCandidates = ArrayVec<Move, FEW>;
 
 /// What a text says about a move.
 #[derive(Clone, Copy, Debug)]
-struct Pattern {
+struct SanPattern {
     /// None if the origin alone names the piece.
     role: Option<Role>,
     origins: Bitboard,
@@ -33,7 +33,7 @@ pub(super) fn read(position: &Chess, text: &str) -> Result<Move, MoveError> {
     if moves.len() > 1 && text.contains(['x', ':']) {
         narrow(&mut moves, |mv| is_capture(position, mv));
     }
-    if moves.len() > 1 && text.contains(['+', '#']) && !matches!(moves[0].special(), Special::Promotion(_)) {
+    if moves.len() > 1 && text.contains(['+', '#']) && !matches!(moves[0].special(), MoveKind::Promotion(_)) {
         narrow(&mut moves, |mv| position.play(mv).in_check());
     }
     MoveError::only(&moves)
@@ -67,7 +67,7 @@ fn castling_wing(letters: &[u8]) -> Option<CastlingSide> {
 }
 
 /// The moves that fit the letters as they stand or, failing that, with their case mended: `nf3`, `bc4`, `E2E4`.
-fn readings(position: &Chess, mut letters: Letters, captures: bool) -> Result<Candidates, MoveError> {
+fn readings(position: &Chess, mut letters: Letters, captures: bool) -> Result<SanCandidates, MoveError> {
     let literal = pattern(&letters, captures).map(|pattern| candidates(position, pattern));
     if let Some(moves) = literal.clone().filter(|moves| !moves.is_empty()) {
         return Ok(moves);
@@ -82,7 +82,7 @@ fn readings(position: &Chess, mut letters: Letters, captures: bool) -> Result<Ca
     mended.or(literal).ok_or(MoveError::Unreadable)
 }
 
-fn pattern(letters: &[u8], captures: bool) -> Option<Pattern> {
+fn pattern(letters: &[u8], captures: bool) -> Option<SanPattern> {
     let piece = |letter: &u8| Role::from_char(char::from(*letter));
     let file = |letter: &u8| File::from_char(char::from(*letter)).map(Bitboard::from);
     let rank = |letter: &u8| Rank::from_char(char::from(*letter)).map(Bitboard::from);
@@ -101,17 +101,17 @@ fn pattern(letters: &[u8], captures: bool) -> Option<Pattern> {
         [from_f, from_r, f, r] => (role, file(from_f)? & rank(from_r)?, file(f)? & rank(r)?),
         _ => return None,
     };
-    Some(Pattern { role, origins, targets, promotion })
+    Some(SanPattern { role, origins, targets, promotion })
 }
 
-fn candidates(position: &Chess, pattern: Pattern) -> Candidates {
+fn candidates(position: &Chess, pattern: SanPattern) -> SanCandidates {
     let origins = pattern.origins & pattern.role.map_or(Bitboard::FULL, |role| position.all(role));
     // Castling may be written as the king's move, `e1g1` or `e1h1`, but only with its origin.
     let is_spelled_out = !pattern.origins.more_than_one();
-    let mut moves = Candidates::new();
+    let mut moves = SanCandidates::new();
     position.moves(MoveClass::All, origins, pattern.targets, &mut |mv: Move| {
-        let fits = pattern.promotion.is_none_or(|role| mv.special() == Special::Promotion(role));
-        if fits && (is_spelled_out || mv.special() != Special::Castle) && !moves.is_full() {
+        let fits = pattern.promotion.is_none_or(|role| mv.special() == MoveKind::Promotion(role));
+        if fits && (is_spelled_out || mv.special() != MoveKind::Castle) && !moves.is_full() {
             moves.push(mv);
         }
     });
@@ -124,34 +124,34 @@ fn candidates(position: &Chess, pattern: Pattern) -> Candidates {
     moves
 }
 
-fn castlings(position: &Chess, fits: impl Fn(Move) -> bool) -> Candidates {
-    let mut moves = Candidates::new();
-    let rooks = position.castling & position.army(position.mover);
+fn castlings(position: &Chess, fits: impl Fn(Move) -> bool) -> SanCandidates {
+    let mut moves = SanCandidates::new();
+    let rooks = position.castling & position.by_side(position.mover);
     position.moves(MoveClass::All, position.all(Role::King), rooks, &mut |mv| moves.extend(fits(mv).then_some(mv)));
     moves
 }
 
 /// Keeps the moves that fit, if any do.
-fn narrow(moves: &mut Candidates, fits: impl Fn(Move) -> bool) {
+fn narrow(moves: &mut SanCandidates, fits: impl Fn(Move) -> bool) {
     if moves.iter().any(|&mv| fits(mv)) {
         moves.retain(|mv| fits(*mv));
     }
 }
 
 fn is_capture(position: &Chess, mv: Move) -> bool {
-    position.army(!position.mover).contains(mv.to()) || mv.special() == Special::EnPassant
+    position.by_side(!position.mover).contains(mv.to()) || mv.special() == MoveKind::EnPassant
 }
 
 pub(super) fn write(position: &Chess, mv: Move) -> String {
     let mut text = String::with_capacity(8);
-    if mv.special() == Special::Castle {
+    if mv.special() == MoveKind::Castle {
         text.push_str(if mv.wing().is_king_side() { "O-O" } else { "O-O-O" });
     } else {
         write_origin(position, mv, &mut text);
         text.extend(is_capture(position, mv).then_some('x'));
         text.extend([mv.to().file().char(), mv.to().rank().char()]);
     }
-    if let Special::Promotion(role) = mv.special() {
+    if let MoveKind::Promotion(role) = mv.special() {
         text.extend(['=', role.upper_char()]);
     }
     let next = position.play(mv);
@@ -166,7 +166,8 @@ fn write_origin(position: &Chess, mv: Move, text: &mut String) {
         return text.extend(is_capture(position, mv).then_some(from.file().char()));
     };
     let origins = Bitboard::FULL.without(from);
-    let others = candidates(position, Pattern { role: Some(role), origins, targets: mv.to().into(), promotion: None });
+    let others =
+        candidates(position, SanPattern { role: Some(role), origins, targets: mv.to().into(), promotion: None });
     let rivals: Bitboard = others.into_iter().map(Move::from).collect();
     let needs_rank = rivals.intersects(from.file());
     let needs_file = if needs_rank { rivals.intersects(from.rank()) } else { rivals.any() };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use shakmaty::{File, Rank, Square};
 
-use crate::chess::{Chess, Move, Special};
+use crate::chess::{Chess, Move, MoveKind};
 use crate::study::{Draw, Point};
 
 fn centre(square: Square) -> Point {
@@ -37,7 +37,7 @@ impl Draw for Chess {
 
     fn arrow(&self, mv: Move) -> [Point; 2] {
         // A Chess960 king may castle without leaving its square; the arrow then points at the rook.
-        let castled = (mv.special() == Special::Castle).then(|| mv.castled_squares().0);
+        let castled = (mv.special() == MoveKind::Castle).then(|| mv.castled_squares().0);
         [mv.from(), castled.filter(|&to| to != mv.from()).unwrap_or(mv.to())].map(centre)
     }
 }

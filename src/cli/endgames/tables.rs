@@ -9,10 +9,10 @@ use clap::{Args, Subcommand};
 
 use crate::chess::Chess;
 use crate::cli::flags::{self, with_jobs};
-use crate::cli::{Context, WrongCall, say, warn};
+use crate::cli::{Context, UsageError, say, warn};
 use crate::draughts::Draughts;
-use crate::endgame::own::{self, Census, Layout, Retrograde, Shelf, Stage, TableError};
-use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tables};
+use crate::endgame::own::{self, GenerationStage, Layout, Retrograde, TableError, TableSet, TableStats};
+use crate::endgame::{self, CACHE, Distance, Notices, TABLEBASE_PATH, Tablebases};
 use crate::engine::GameKind;
 use crate::game::{Line, Notation};
 use crate::memory;
@@ -29,7 +29,7 @@ pub enum Command {
     /// Print a position's value: `win <plies>`, `loss <plies>` or `draw`
     Probe {
         #[command(flatten)]
-        place: Place,
+        place: TableFolder,
         /// The position
         #[arg(long)]
         position: String,
@@ -44,7 +44,7 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
-pub struct Place {
+pub struct TableFolder {
     /// The directory of the tables [default: the option `TablebasePath`]
     #[arg(long, value_name = "DIRECTORY")]
     dir: Option<PathBuf>,
@@ -53,7 +53,7 @@ pub struct Place {
 #[derive(Debug, Args)]
 pub struct Selection {
     #[command(flatten)]
-    place: Place,
+    place: TableFolder,
     /// Tables by name, such as `KRPvKR`, or in draughts `KMMvKM`
     #[arg(value_name = "MATERIAL")]
     materials: Vec<String>,
@@ -70,7 +70,7 @@ impl Command {
         match context.game.or_else(|| self.game()).unwrap_or_default() {
             GameKind::Chess => self.run_for::<Chess>(context, GameKind::Chess),
             GameKind::Draughts => self.run_for::<Draughts>(context, GameKind::Draughts),
-            game @ GameKind::Shogi => Err(WrongCall(format!("{game} has no endgame tables")).into()),
+            game @ GameKind::Shogi => Err(UsageError(format!("{game} has no endgame tables")).into()),
         }
     }
 
@@ -96,21 +96,21 @@ impl Command {
             Self::Verify(selection) => with_jobs(selection.jobs, || survey::<G>(&selection, &options, true)),
             Self::Probe { place, position, line } => {
                 let rules = G::Rules::from_options(&options);
-                let position = G::read(&position, &rules).map_err(|error| WrongCall(error.to_string()))?;
+                let position = G::read(&position, &rules).map_err(|error| UsageError(error.to_string()))?;
                 probe(&Line::new(position, rules), &place.list(&options)?, line)
             }
         }
     }
 }
 
-impl Place {
-    fn list(&self, options: &Options) -> Result<PathBuf, WrongCall> {
+impl TableFolder {
+    fn list(&self, options: &Options) -> Result<PathBuf, UsageError> {
         let list = self.dir.clone().or_else(|| options.get(&TABLEBASE_PATH));
-        list.ok_or_else(|| WrongCall("name the directory of the tables with --dir".to_owned()))
+        list.ok_or_else(|| UsageError("name the directory of the tables with --dir".to_owned()))
     }
 
     /// The option may list several, and then it is the first.
-    fn directory(&self, options: &Options) -> Result<PathBuf, WrongCall> {
+    fn directory(&self, options: &Options) -> Result<PathBuf, UsageError> {
         let list = self.list(options)?;
         Ok(endgame::directories(&list).into_iter().next().filter(|_| self.dir.is_none()).unwrap_or(list))
     }
@@ -122,16 +122,16 @@ impl Selection {
         let directory = self.place.dir.as_ref().filter(|_| reads && self.materials.is_empty());
         let files = directory.and_then(|directory| endgame::files_in(directory).ok()).unwrap_or_default();
         self.materials.iter().any(|name| name.parse::<G::Material>().is_ok())
-            || !Shelf::<G>::open(&files, Size(0), &Notices::default()).materials().is_empty()
+            || !TableSet::<G>::open(&files, Size(0), &Notices::default()).materials().is_empty()
     }
 
     /// The tables asked for; none if the call does not say.
-    fn materials<G: Retrograde>(&self) -> Result<Vec<G::Material>, WrongCall> {
+    fn materials<G: Retrograde>(&self) -> Result<Vec<G::Material>, UsageError> {
         match self.men {
-            None => self.materials.iter().map(|name| name.parse().map_err(WrongCall)).collect(),
+            None => self.materials.iter().map(|name| name.parse().map_err(UsageError)).collect(),
             Some(men) => Some(G::materials(men.min(G::MOST_MEN)))
                 .filter(|all| men <= G::MOST_MEN && !all.is_empty())
-                .ok_or_else(|| WrongCall(format!("there are no tables of {men} men"))),
+                .ok_or_else(|| UsageError(format!("there are no tables of {men} men"))),
         }
     }
 }
@@ -140,8 +140,8 @@ fn files_in(directory: &Path) -> Result<Vec<PathBuf>> {
     endgame::files_in(directory).with_context(|| directory.display().to_string())
 }
 
-fn open_shelf<G: Retrograde>(files: &[PathBuf], options: &Options, notices: &Notices) -> Shelf<G> {
-    Shelf::open(files, working_cache(options), notices)
+fn open_table_set<G: Retrograde>(files: &[PathBuf], options: &Options, notices: &Notices) -> TableSet<G> {
+    TableSet::open(files, working_cache(options), notices)
 }
 
 fn working_cache(options: &Options) -> Size {
@@ -157,8 +157,8 @@ fn reporting<T>(result: T, notices: &Notices) -> T {
 fn generate<G: Retrograde>(selection: &Selection, options: &Options) -> Result<()> {
     let (directory, notices) = (selection.place.directory(options)?, Notices::default());
     let mut plan = own::plan::<G>(&selection.materials::<G>()?);
-    ensure!(!plan.is_empty(), WrongCall("name the tables to make, or give --men".to_owned()));
-    let path_of = |material| Shelf::<G>::path(&directory, material);
+    ensure!(!plan.is_empty(), UsageError("name the tables to make, or give --men".to_owned()));
+    let path_of = |material| TableSet::<G>::path(&directory, material);
     let files: Vec<PathBuf> = plan.iter().copied().map(path_of).collect();
     let is_whole = |material, path: &Path| {
         let remark = |error: &_| warn(&format!("{} is made again: {error}", path.display()));
@@ -172,12 +172,12 @@ fn generate<G: Retrograde>(selection: &Selection, options: &Options) -> Result<(
     std::fs::create_dir_all(&directory).with_context(|| directory.display().to_string())?;
     let bar = progress::bar(plan.iter().map(|&material| G::layout(material).entries()).sum(), "entries");
     for &material in &plan {
-        let (shelf, path) = (open_shelf::<G>(&files, options, &notices), path_of(material));
+        let (table_set, path) = (open_table_set::<G>(&files, options, &notices), path_of(material));
         bar.set_message(material.to_string());
-        let made = own::generate(material, &shelf, &path, |stage| match stage {
-            Stage::Begun(entries) => bar.inc(entries),
-            Stage::Ply(plies) => bar.set_message(format!("{material}, ply {plies}")),
-            Stage::Packing => bar.set_message(format!("{material}, packing")),
+        let made = own::generate(material, &table_set, &path, |stage| match stage {
+            GenerationStage::Begun(entries) => bar.inc(entries),
+            GenerationStage::Ply(plies) => bar.set_message(format!("{material}, ply {plies}")),
+            GenerationStage::Packing => bar.set_message(format!("{material}, packing")),
         });
         reporting(made, &notices).with_context(|| path.display().to_string())?;
         bar.suspend(|| say(&format!("{material} {} bytes", path.metadata()?.len())))?;
@@ -190,9 +190,9 @@ fn generate<G: Retrograde>(selection: &Selection, options: &Options) -> Result<(
 fn survey<G: Retrograde>(selection: &Selection, options: &Options, verifies: bool) -> Result<()> {
     let (directory, notices) = (selection.place.directory(options)?, Notices::default());
     let (mut materials, files) = (selection.materials::<G>()?, files_in(&directory)?);
-    let (shelf, mut summed) = (open_shelf::<G>(&files, options, &notices), Vec::new());
+    let (table_set, mut summed) = (open_table_set::<G>(&files, options, &notices), Vec::new());
     if materials.is_empty() {
-        materials = shelf.materials();
+        materials = table_set.materials();
         summed.extend(files.iter().filter(|_| verifies).filter_map(|file| Some((file, G::checksum_test(file)?))));
     }
     let (total, mut failures) = (materials.len() + summed.len(), 0);
@@ -207,9 +207,9 @@ fn survey<G: Retrograde>(selection: &Selection, options: &Options, verifies: boo
         }
     };
     for &material in &materials {
-        let census = reporting(Census::take(&shelf, material, verifies), &notices);
+        let table_stats = reporting(TableStats::take(&table_set, material, verifies), &notices);
         let text = |sides| if verifies { format!("{material} ok") } else { describe::<G>(material, sides) };
-        report(&material, census.map(text))?;
+        report(&material, table_stats.map(text))?;
     }
     for (file, test) in summed {
         report(&file.display(), test(file).map(|()| format!("{} ok", file.display())).map_err(TableError::Io))?;
@@ -219,24 +219,24 @@ fn survey<G: Retrograde>(selection: &Selection, options: &Options, verifies: boo
 }
 
 /// A line for each side to move. With equal armies there is only White.
-fn describe<G: Retrograde>(material: G::Material, sides: [Census; 2]) -> String {
-    let line = |(side, census): (&str, Census)| {
-        let [losses, draws, wins] = census.outcomes;
-        let longest = census.longest.and_then(|(plies, index)| {
+fn describe<G: Retrograde>(material: G::Material, sides: [TableStats; 2]) -> String {
+    let line = |(side, table_stats): (&str, TableStats)| {
+        let [losses, draws, wins] = table_stats.outcomes;
+        let longest = table_stats.longest.and_then(|(plies, index)| {
             let position = G::layout(material).position(index)?.write(Notation::Native);
             Some(format!("longest {} {} moves ({plies} plies): {position}", G::GOAL, plies.div_ceil(2)))
         });
         let longest = longest.unwrap_or_else(|| format!("no {}", G::GOAL));
         format!("{material}, {side} to move: {wins} wins, {draws} draws, {losses} losses; {longest}")
     };
-    let sides = ["White", "Black"].into_iter().zip(sides).filter(|(_, census)| census.outcomes != [0; 3]);
+    let sides = ["White", "Black"].into_iter().zip(sides).filter(|(_, table_stats)| table_stats.outcomes != [0; 3]);
     sides.map(line).collect::<Vec<_>>().join("\n")
 }
 
 fn probe<G: Retrograde>(line: &Line<G>, directory: &Path, shows_line: bool) -> Result<()> {
     let mut options = Options::new(G::TABLE_OPTIONS.iter().copied());
     let path = options.set(TABLEBASE_PATH.spec.name, &directory.to_string_lossy())?;
-    let (tables, position) = (Tables::<G>::open(&options, path).map_err(cause_of)?, line.position());
+    let (tables, position) = (Tablebases::<G>::open(&options, path).map_err(cause_of)?, line.position());
     let Some(distance) = reporting(tables.to_mate(position), &tables.notices) else {
         let material = position.material().map(|material| material.to_string()).unwrap_or_default();
         bail!("{} has no table of the distance to mate for this position ({material})", directory.display());

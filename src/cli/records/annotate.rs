@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::{Files, Progress};
+use super::{Files, RecordSink};
 use crate::cli::flags::{self, seconds};
 use crate::cli::shard::Shard;
 use crate::cli::{Context, warn};
@@ -16,7 +16,7 @@ use crate::record::{Format, Input, Recorded};
 use crate::search::Searchable;
 use crate::study::Draw;
 use crate::tools::Interrupt;
-use crate::tools::annotate::{Analysts, Site};
+use crate::tools::annotate::{EnginePool, Site};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(250);
 
@@ -53,8 +53,8 @@ impl Arguments {
         let written = self.files.each(context, |input, game, progress| {
             let limits = flags::limits(self.time, self.depth, self.nodes, DEFAULT_TIME);
             let engines = (0..rayon::current_num_threads()).map(|_| context.engine(game)).collect::<Result<_>>()?;
-            let analysts = Analysts::new(engines, limits, interrupt.clone());
-            with_game!(game, G => self.annotate::<G>(input, &mut are_ours, &analysts, site.as_mut(), progress))
+            let engines = EnginePool::new(engines, limits, interrupt.clone());
+            with_game!(game, G => self.annotate::<G>(input, &mut are_ours, &engines, site.as_mut(), progress))
         });
         let saved = written.and_then(|()| site.map_or(Ok(()), Site::finish));
         if interrupt.is_raised() {
@@ -67,21 +67,21 @@ impl Arguments {
         &self,
         input: Input,
         are_ours: &mut dyn Iterator<Item = bool>,
-        analysts: &Analysts,
+        engines: &EnginePool,
         mut site: Option<&mut Site>,
-        progress: &mut Progress,
+        progress: &mut RecordSink,
     ) -> Result<()> {
         let format = Format::<G>::with_extension(self.files.out_extension()).into_iter().chain(input.format());
         let writer = &format.into_iter().find(|format| format.writer.has_comments).unwrap_or(&G::FORMATS[0]).writer;
         let raws = input.raws::<G>().filter(|_| are_ours.next() == Some(true));
         for record in raws.filter_map(|raw| raw.and_then(|raw| raw.read()).transpose()) {
             let Ok(mut record) = record.inspect_err(|fault| progress.skip(fault)) else { continue };
-            match analysts.review(&record) {
+            match engines.review(&record) {
                 Ok(review) => {
                     site.iter_mut().try_for_each(|site| site.add(&record, &review))?;
                     review.mark(&mut record);
                 }
-                Err(_) if analysts.interrupt.is_raised() => break,
+                Err(_) if engines.interrupt.is_raised() => break,
                 Err(error) => warn(&format!("game {} is left as it was: {error}", progress.output.count + 1)),
             }
             progress.output.push(writer, &(writer.write)(&record))?;

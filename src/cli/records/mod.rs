@@ -14,7 +14,7 @@ use super::flags::{self, with_jobs};
 use super::{Context, warn};
 use crate::engine::GameKind;
 use crate::files;
-use crate::record::{Fault, Input, Output};
+use crate::record::{Input, Output, ReadError};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -47,13 +47,13 @@ impl Command {
 }
 
 /// Where records go, and how many did not get there.
-struct Progress<'a> {
+struct RecordSink<'a> {
     output: Output<'a>,
     skipped: usize,
 }
 
-impl Progress<'_> {
-    fn skip(&mut self, fault: &Fault) {
+impl RecordSink<'_> {
+    fn skip(&mut self, fault: &ReadError) {
         warn(&fault.to_string());
         self.skipped += 1;
     }
@@ -78,10 +78,10 @@ impl Files {
     fn each(
         &self,
         context: &Context,
-        mut work: impl FnMut(Input, GameKind, &mut Progress) -> Result<()>,
+        mut work: impl FnMut(Input, GameKind, &mut RecordSink) -> Result<()>,
     ) -> Result<()> {
         let mut fill = |stream: &mut dyn io::Write| {
-            let mut progress = Progress { output: Output::new(stream, self.out_extension()), skipped: 0 };
+            let mut progress = RecordSink { output: Output::new(stream, self.out_extension()), skipped: 0 };
             for path in &self.inputs {
                 match Input::open(path) {
                     Ok(input) => {
@@ -104,7 +104,7 @@ impl Files {
     }
 }
 
-fn conclude(Progress { mut output, skipped }: Progress) -> Result<()> {
+fn conclude(RecordSink { mut output, skipped }: RecordSink) -> Result<()> {
     output.flush()?;
     if skipped > 0 {
         warn(&format!("{} read, {skipped} skipped", output.count));

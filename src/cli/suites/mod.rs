@@ -14,8 +14,8 @@ pub use run::RunArguments;
 
 use super::{Context, warn};
 use crate::engine::GameKind;
-use crate::record::Fault;
-use crate::tools::suite::{Entry, Reader};
+use crate::record::ReadError;
+use crate::tools::suite::{SuiteEntry, SuiteReader};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -37,10 +37,10 @@ impl Command {
     }
 }
 
-pub fn reader(context: &Context) -> Reader {
+pub fn reader(context: &Context) -> SuiteReader {
     let options = |game: GameKind| (game, context.settings.options(game, &game.options()).0);
     let games = GameKind::ALL.into_iter().filter(|&game| context.game.is_none_or(|only| only == game));
-    Reader { games: games.map(options).collect() }
+    SuiteReader { games: games.map(options).collect() }
 }
 
 /// Streams each record of the suites through `prepare` to `visit`. Warns of those that are lost, and returns them.
@@ -49,9 +49,9 @@ pub fn reader(context: &Context) -> Reader {
 pub(super) fn read_suites<T>(
     context: &Context,
     paths: &[PathBuf],
-    prepare: impl Fn(Entry) -> Result<T, Fault>,
+    prepare: impl Fn(SuiteEntry) -> Result<T, ReadError>,
     mut visit: impl FnMut(T) -> Result<()>,
-) -> Result<Vec<Fault>> {
+) -> Result<Vec<ReadError>> {
     let (reader, mut faults) = (reader(context), Vec::new());
     for path in paths {
         let mut is_empty = true;

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use super::read_suites;
 use crate::cli::flags::{self, with_jobs};
-use crate::cli::{Context, WrongCall, say};
+use crate::cli::{Context, UsageError, say};
 use crate::engine::with_game;
 use crate::game::{Game, MAX_PERFT_DEPTH, Ply};
 use crate::options::FromOptions;
-use crate::record::{Place, quote};
+use crate::record::{FileLine, quote};
 use crate::study::epd;
-use crate::tools::suite::perft::{self, Case, Mismatch};
+use crate::tools::suite::perft::{self, Mismatch, PerftCase};
 
 /// The positions of a file are counted this many at a time, so that even small trees keep all threads busy.
 const BATCH: usize = 16;
@@ -47,13 +47,15 @@ impl Arguments {
 }
 
 fn divide(context: &Context, position: &str, depth: Ply) -> Result<()> {
-    let place = Place { file: "--position".into(), line: 0 };
+    let place = FileLine { file: "--position".into(), line: 0 };
     let entry =
-        super::reader(context).entry(&place, &epd::tidy(position)).map_err(|fault| WrongCall(fault.to_string()))?;
+        super::reader(context).entry(&place, &epd::tidy(position)).map_err(|fault| UsageError(fault.to_string()))?;
     if let Some(stray) =
         entry.operations.first().filter(|first| first.perft_depth().is_none() && epd::looks_like_move(&first.opcode))
     {
-        return Err(WrongCall(format!("--position: the word `moves` must come before {}", quote(&stray.opcode))).into());
+        return Err(
+            UsageError(format!("--position: the word `moves` must come before {}", quote(&stray.opcode))).into()
+        );
     }
     let options = context.options(entry.game)?;
     let counts = with_game!(entry.game, G => perft::divide(&entry.board::<G>(), &<G as Game>::Rules::from_options(&options), depth));
@@ -62,17 +64,17 @@ fn divide(context: &Context, position: &str, depth: Ply) -> Result<()> {
 }
 
 #[derive(Default)]
-struct Tally {
+struct PerftTotals {
     positions: usize,
     checked: usize,
     wrong: usize,
     nodes: u64,
 }
 
-impl Tally {
-    fn count(&mut self, cases: &mut Vec<Case>) -> Result<()> {
-        let outcomes: Vec<_> = cases.par_iter().map(Case::run).collect();
-        for (Case { entry, .. }, outcome) in cases.drain(..).zip(outcomes) {
+impl PerftTotals {
+    fn count(&mut self, cases: &mut Vec<PerftCase>) -> Result<()> {
+        let outcomes: Vec<_> = cases.par_iter().map(PerftCase::run).collect();
+        for (PerftCase { entry, .. }, outcome) in cases.drain(..).zip(outcomes) {
             let verdict = match (outcome.checked, outcome.mismatches.len()) {
                 (0, _) => "unchecked",
                 (_, 0) => "ok",
@@ -95,18 +97,18 @@ impl Tally {
 }
 
 fn check_file(context: &Context, path: PathBuf, depth: Option<Ply>) -> Result<()> {
-    let (mut tally, mut batch) = (Tally::default(), Vec::new());
+    let (mut totals, mut batch) = (PerftTotals::default(), Vec::new());
     let faults = read_suites(
         context,
         &[path],
-        |entry| Case::new(entry, depth),
+        |entry| PerftCase::new(entry, depth),
         |case| {
             batch.push(case);
-            if batch.len() < BATCH { Ok(()) } else { tally.count(&mut batch) }
+            if batch.len() < BATCH { Ok(()) } else { totals.count(&mut batch) }
         },
     )?;
-    tally.count(&mut batch)?;
-    let Tally { positions, checked, wrong, nodes } = tally;
+    totals.count(&mut batch)?;
+    let PerftTotals { positions, checked, wrong, nodes } = totals;
     say(&format!("\n{positions} positions, {checked} counts checked, {wrong} wrong, {} skipped", faults.len()))?;
     say(&format!("Nodes searched: {nodes}"))?;
     ensure!(wrong == 0, "{wrong} of the counts differ");

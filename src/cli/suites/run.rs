@@ -9,7 +9,7 @@ use clap::Args;
 use super::read_suites;
 use crate::cli::flags::{self, with_jobs};
 use crate::cli::shard::Shard;
-use crate::cli::{Context, WrongCall, say};
+use crate::cli::{Context, UsageError, say};
 use crate::engine::GameKind;
 use crate::files;
 use crate::tools::Interrupt;
@@ -97,7 +97,7 @@ impl RunArguments {
                 && input.file_name().is_some_and(|name| files::are_same(input, &html.join(name)))
         };
         if let Some(input) = inputs().find(is_page) {
-            return Err(WrongCall(format!("{} is one of the inputs", input.display())).into());
+            return Err(UsageError(format!("{} is one of the inputs", input.display())).into());
         }
         std::fs::create_dir_all(html).with_context(|| format!("cannot make {}", html.display()))
     }

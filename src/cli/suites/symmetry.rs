@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::read_suites;
-use crate::cli::{Context, WrongCall, say};
+use crate::cli::{Context, UsageError, say};
 use crate::engine::with_game;
 use crate::tools::suite::symmetry;
 
@@ -27,7 +27,7 @@ impl Arguments {
                 Slot::Vacant(slot) => {
                     let options = context.options(entry.game)?;
                     let checker = with_game!(entry.game, G => symmetry::checker::<G>(&options));
-                    slot.insert(checker.map_err(|error| WrongCall(error.to_string()))?)
+                    slot.insert(checker.map_err(|error| UsageError(error.to_string()))?)
                 }
             };
             let asymmetries = checker(&entry);

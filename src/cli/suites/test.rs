@@ -8,10 +8,10 @@ use once_cell::sync::OnceCell;
 
 use super::RunArguments;
 use crate::cli::flags::{self, name_and_value, seconds};
-use crate::cli::{Context, WrongCall};
+use crate::cli::{Context, UsageError};
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind, Limits, Request, THREADS};
-use crate::frontend::{Assignment, Origin};
+use crate::frontend::{Assignment, SettingSource};
 use crate::tools::suite::{Searching, Solver};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -79,7 +79,7 @@ impl Arguments {
         let flags = context.flags_only().settings.assignments.into_iter().map(|flag| (flag.name, flag.value));
         let flags = flags.filter(|(name, _)| specs.iter().any(|spec| spec.answers_to(name)));
         for (name, value) in flags.chain(self.engine_option.iter().cloned()) {
-            remote.set_option(&name, &value).map_err(|error| WrongCall(format!("{}: {error}", remote.name())))?;
+            remote.set_option(&name, &value).map_err(|error| UsageError(format!("{}: {error}", remote.name())))?;
         }
         Ok(remote)
     }
@@ -88,12 +88,12 @@ impl Arguments {
 /// The same context with [`STUDY`] just before the flags.
 fn for_study(context: &Context) -> Context {
     let mut settings = context.settings.clone();
-    let flags = settings.assignments.iter().take_while(|assignment| assignment.origin != Origin::Flag).count();
+    let flags = settings.assignments.iter().take_while(|assignment| assignment.origin != SettingSource::Flag).count();
     let assign = |(name, value): (&str, &str)| Assignment {
         name: name.into(),
         value: value.into(),
         game: None,
-        origin: Origin::Flag,
+        origin: SettingSource::Flag,
     };
     settings.assignments.splice(flags..flags, STUDY.map(assign));
     Context { game: context.game, settings, config_file: context.config_file.clone() }

@@ -9,11 +9,11 @@ use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 
 use super::flags::with_jobs;
-use super::{Context, WrongCall};
+use super::{Context, UsageError};
 use crate::engine::{Engine, GameKind, with_game};
 use crate::files;
 use crate::search::Tactics;
-use crate::tools::contest::Pace;
+use crate::tools::matches::MatchTimeControl;
 use crate::tools::tune::Tunable;
 
 #[derive(Debug, Subcommand)]
@@ -28,7 +28,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Tune(arguments) => {
-                let game = arguments.venue.game(context);
+                let game = arguments.settings.game(context);
                 with_game!(game, G => arguments.run::<G>(context, game))
             }
             Self::Try(arguments) => with_jobs(arguments.jobs, || arguments.run(context)),
@@ -37,7 +37,7 @@ impl Command {
 }
 
 #[derive(Debug, Args)]
-struct Subject {
+struct TuningTarget {
     /// The options to tune, one a line: `name, int, value, min, max, c_end, r_end` [default: every search parameter]
     #[arg(long, value_name = "FILE")]
     parameters: Option<PathBuf>,
@@ -46,7 +46,7 @@ struct Subject {
     limit: String,
 }
 
-impl Subject {
+impl TuningTarget {
     fn tunables(&self, game: GameKind) -> Result<Vec<Tunable>> {
         let constants = with_game!(game, G => G::PARAMETERS.specs());
         let tunables = match &self.parameters {
@@ -56,13 +56,13 @@ impl Subject {
         let is_constant = |tunable: &Tunable| constants.iter().any(|spec| spec.answers_to(&tunable.name));
         if !cfg!(feature = "tune") && tunables.iter().any(is_constant) {
             let cause = "search constants need a build with `--features tune`; --parameters can name other options";
-            return Err(WrongCall(cause.to_owned()).into());
+            return Err(UsageError(cause.to_owned()).into());
         }
         Ok(tunables)
     }
 
-    fn pace(&self) -> Result<Pace, WrongCall> {
-        self.limit.parse().map_err(|cause| WrongCall(format!("--limit cannot be \"{}\": {cause}", self.limit)))
+    fn time_control(&self) -> Result<MatchTimeControl, UsageError> {
+        self.limit.parse().map_err(|cause| UsageError(format!("--limit cannot be \"{}\": {cause}", self.limit)))
     }
 
     /// All that results depend on, in words.

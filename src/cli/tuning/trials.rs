@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
-use super::{Subject, bookless, read};
+use super::{TuningTarget, bookless, read};
 use crate::cli::flags::{self};
 use crate::cli::suites::read_suites;
 use crate::cli::{Context, say};
 use crate::tools::Interrupt;
-use crate::tools::contest::Pace;
 use crate::tools::journal::Journal;
+use crate::tools::matches::MatchTimeControl;
 use crate::tools::suite::{self, Problem, Searching, Solver};
 use crate::tools::tune::{self, Trial, Tunable};
 
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(required = true, value_name = "SUITE")]
     suites: Vec<PathBuf>,
     #[command(flatten)]
-    subject: Subject,
+    subject: TuningTarget,
     /// Sets of values, one a line, each after its score or after -1 if it is to be tried [default: the parameters' own]
     #[arg(long, value_name = "FILE")]
     sets: Option<PathBuf>,
@@ -86,7 +86,7 @@ impl Arguments {
         values: &[i32],
         interrupt: &Interrupt,
     ) -> Result<f64> {
-        let Pace(limits) = self.subject.pace()?;
+        let MatchTimeControl(limits) = self.subject.time_control()?;
         let new_solver = |game| {
             let mut engine = bookless(context, game)?;
             tune::assign(engine.as_mut(), tunables, values)?;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, at, bounded, never, select, select_biased, unbounded};
 
-use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question};
+use super::driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip, SearchReply};
 use crate::cluster::process::{self, Child};
 use crate::engine::{Answer, Event, Info, Limits, Listener, Mode, Solution};
 
@@ -26,7 +26,7 @@ const EXITED: &str = "the engine has exited";
 /// A thread reads the child's lines and another writes to it, so that a frozen child holds up neither caller.
 #[derive(Debug)]
 pub struct Connection {
-    pub dialogue: Box<dyn Dialogue>,
+    pub driver: Box<dyn Driver>,
     /// The command for a ponder hit. An engine without one starts its search only at the hit.
     ponder_hit: Option<&'static str>,
     input: Sender<String>,
@@ -37,26 +37,30 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(command: &[String], dialogue: Box<dyn Dialogue>, recall: Receiver<()>) -> io::Result<(Self, Identity)> {
+    pub fn open(
+        command: &[String],
+        driver: Box<dyn Driver>,
+        recall: Receiver<()>,
+    ) -> io::Result<(Self, EngineIdentity)> {
         let (child, mut pipe, output) = Child::start(command)?;
         let ((input, texts), (sender, lines)) = (unbounded::<String>(), bounded(BUFFERED_LINES));
         let kept = output.filter(|line| !line.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidData));
         thread::Builder::new().spawn(move || kept.map_while(Result::ok).try_for_each(|line| sender.send(line)))?;
         thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| pipe.write_all(text.as_bytes())))?;
-        let mut connection = Self { dialogue, ponder_hit: None, input, lines, recall, _child: child };
+        let mut connection = Self { driver, ponder_hit: None, input, lines, recall, _child: child };
         let identity = connection.shake_hands().map_err(io::Error::other)?;
-        connection.ponder_hit = connection.dialogue.ponder_hit(&identity);
+        connection.ponder_hit = connection.driver.ponder_hit(&identity);
         Ok((connection, identity))
     }
 
-    fn shake_hands(&mut self) -> Result<Identity, String> {
-        let (greeting, deadline) = (self.dialogue.greeting(), at(Instant::now() + READY_PATIENCE));
+    fn shake_hands(&mut self) -> Result<EngineIdentity, String> {
+        let (greeting, deadline) = (self.driver.greeting(), at(Instant::now() + READY_PATIENCE));
         self.send(&greeting);
-        let (mut identity, mut bytes) = (Identity::default(), 0);
+        let (mut identity, mut bytes) = (EngineIdentity::default(), 0);
         while bytes < MOST_GREETING_BYTES {
             let line = self.receive(&deadline).map_err(|cause| format!("{cause} after `{}`", greeting.join(", ")))?;
             let mut replies = Vec::new();
-            let is_over = self.dialogue.meet(&line, &mut identity, &mut replies);
+            let is_over = self.driver.meet(&line, &mut identity, &mut replies);
             self.send(&replies);
             if is_over {
                 return Ok(identity);
@@ -81,9 +85,9 @@ impl Connection {
         }
     }
 
-    pub fn converse(&self, exchanges: &[Exchange]) -> Result<(), &'static str> {
+    pub fn converse(&self, exchanges: &[RoundTrip]) -> Result<(), &'static str> {
         let deadline = at(Instant::now() + READY_PATIENCE);
-        for Exchange { lines, answer } in exchanges {
+        for RoundTrip { lines, answer } in exchanges {
             self.send(lines);
             while answer.is_some() && Some(&self.receive(&deadline)?) != answer.as_ref() {}
         }
@@ -93,7 +97,7 @@ impl Connection {
     /// Runs a search, and returns its last event or why there is none. `hits` brings a ponder hit; closing it stops.
     pub fn search(
         &mut self,
-        mut question: Question,
+        mut question: RemoteRequest,
         hits: &Receiver<Limits>,
         listener: &mut Listener,
     ) -> Result<Event, String> {
@@ -103,7 +107,7 @@ impl Connection {
         }
         // What was said after the last answer is no answer to this question.
         self.lines.try_iter().take(BUFFERED_LINES).for_each(drop);
-        let commands = self.dialogue.ask(&mut question);
+        let commands = self.driver.ask(&mut question);
         self.send(&commands);
         let last = self.relay(&mut question, hits.clone(), listener)?;
         // Some protocols let an engine answer before it is wanted.
@@ -113,26 +117,26 @@ impl Connection {
 
     fn relay(
         &mut self,
-        question: &mut Question,
+        question: &mut RemoteRequest,
         mut hits: Receiver<Limits>,
         listener: &mut Listener,
     ) -> Result<Event, String> {
         let (mut best, mut patience, mut is_stopped) = (None::<Info>, never(), false);
-        let most_nodes = question.limits.nodes.filter(|_| !self.dialogue.counts_nodes());
+        let most_nodes = question.limits.nodes.filter(|_| !self.driver.counts_nodes());
         loop {
             let mut must_stop = false;
             select! {
-                recv(self.lines) -> line => match self.dialogue.hear(&line.map_err(|_| EXITED)?, question) {
-                    Some(Heard::Info(info)) => {
+                recv(self.lines) -> line => match self.driver.hear(&line.map_err(|_| EXITED)?, question) {
+                    Some(SearchReply::Info(info)) => {
                         must_stop = most_nodes.is_some_and(|most| info.nodes >= most);
                         if info.rank <= 1 && (best.is_none() || !info.moves.is_empty()) {
                             best = Some(info.clone());
                         }
                         listener(Event::Info(info));
                     }
-                    Some(Heard::Choice(choice)) => return Ok(conclusion(question, Answer { choice, info: best })),
-                    Some(Heard::Solution(solution)) => return Ok(Event::Solved(solution)),
-                    Some(Heard::Refusal(cause)) => return Err(cause),
+                    Some(SearchReply::Choice(choice)) => return Ok(conclusion(question, Answer { choice, info: best })),
+                    Some(SearchReply::Solution(solution)) => return Ok(Event::Solved(solution)),
+                    Some(SearchReply::Refusal(cause)) => return Err(cause),
                     None => {}
                 },
                 recv(hits) -> hit => match hit {
@@ -147,7 +151,7 @@ impl Connection {
                 recv(self.recall) -> _ => return Err("the engine is no longer wanted".to_owned()),
             }
             if must_stop && !is_stopped {
-                self.send(&[self.dialogue.stop()]);
+                self.send(&[self.driver.stop()]);
                 (is_stopped, patience) = (true, at(Instant::now() + STOP_PATIENCE));
             }
         }
@@ -164,7 +168,7 @@ impl Drop for Connection {
 }
 
 /// The last event of a search that ends with `answer`.
-pub fn conclusion(question: &Question, answer: Answer) -> Event {
+pub fn conclusion(question: &RemoteRequest, answer: Answer) -> Event {
     if !question.is_problem {
         return Event::Done(answer);
     }

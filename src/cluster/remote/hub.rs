@@ -1,26 +1,26 @@
 //! Driving a Hub engine.
 
-use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question, before_increment};
+use super::driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip, SearchReply, before_increment};
 use crate::engine::{Choice, Limits, Mode};
 use crate::game::{Arbiter, Notation, Setup};
 use crate::protocol::hub::{Command, Go, Level, Reply};
 
 #[derive(Debug, Default)]
-pub struct Hub {
+pub struct HubDriver {
     /// Whether `init` has come since the last option. It may reload large files, so it is not sent without need.
     is_initialised: bool,
 }
 
-fn exchange(command: &Command, answer: Option<&Reply>) -> Exchange {
-    Exchange { lines: vec![command.to_string()], answer: answer.map(Reply::to_string) }
+fn exchange(command: &Command, answer: Option<&Reply>) -> RoundTrip {
+    RoundTrip { lines: vec![command.to_string()], answer: answer.map(Reply::to_string) }
 }
 
-impl Dialogue for Hub {
+impl Driver for HubDriver {
     fn greeting(&self) -> Vec<String> {
         vec![Command::Greeting.to_string()]
     }
 
-    fn meet(&mut self, line: &str, identity: &mut Identity, _: &mut Vec<String>) -> bool {
+    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, _: &mut Vec<String>) -> bool {
         match Reply::parse(line) {
             Some(Reply::Id { name, version, .. }) => {
                 identity.name = Some(version.map_or(name.clone(), |version| format!("{name} {version}")));
@@ -36,17 +36,17 @@ impl Dialogue for Hub {
         vec![Command::Set { name: name.to_owned(), value: value.to_owned() }.to_string()]
     }
 
-    fn new_game(&mut self) -> Vec<Exchange> {
+    fn new_game(&mut self) -> Vec<RoundTrip> {
         let start = [exchange(&Command::NewGame, None), exchange(&Command::Ping, Some(&Reply::Pong))];
         self.get_ready().into_iter().chain(start).collect()
     }
 
-    fn get_ready(&mut self) -> Vec<Exchange> {
+    fn get_ready(&mut self) -> Vec<RoundTrip> {
         let is_needed = !std::mem::replace(&mut self.is_initialised, true);
         is_needed.then(|| exchange(&Command::Init, Some(&Reply::Ready))).into_iter().collect()
     }
 
-    fn ask(&mut self, question: &mut Question) -> Vec<String> {
+    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
         let go = match question.mode {
             Mode::Play => Go::Think,
             Mode::Ponder => Go::Ponder,
@@ -58,15 +58,15 @@ impl Dialogue for Hub {
     }
 
     /// Engines list the men that a move takes in any order, so moves are rewritten.
-    fn hear(&mut self, line: &str, Question { game, .. }: &Question) -> Option<Heard> {
+    fn hear(&mut self, line: &str, RemoteRequest { game, .. }: &RemoteRequest) -> Option<SearchReply> {
         match Reply::parse(line)? {
             Reply::Info(mut info) => {
                 info.moves = game.translate(&info.moves, Notation::Native);
-                Some(Heard::Info(info))
+                Some(SearchReply::Info(info))
             }
             Reply::Done { mv, .. } => {
                 let own = game.translate(mv.as_slice(), Notation::Native).pop();
-                Some(Heard::Choice(own.or(mv).map_or(Choice::Nothing, Choice::Move)))
+                Some(SearchReply::Choice(own.or(mv).map_or(Choice::Nothing, Choice::Move)))
             }
             _ => None,
         }
@@ -76,7 +76,7 @@ impl Dialogue for Hub {
         "stop"
     }
 
-    fn ponder_hit(&self, _: &Identity) -> Option<&'static str> {
+    fn ponder_hit(&self, _: &EngineIdentity) -> Option<&'static str> {
         Some("ponder-hit")
     }
 }

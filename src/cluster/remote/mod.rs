@@ -3,7 +3,7 @@
 //! A `connection` carries the lines, and a `dialogue` for each protocol makes and reads them.
 
 mod connection;
-mod dialogue;
+mod driver;
 mod hub;
 mod uci;
 mod xboard;
@@ -21,7 +21,7 @@ use crate::options::{Kind, OptionError, Options, same_name};
 use crate::protocol::Protocol;
 use crate::text;
 use connection::Connection;
-use dialogue::{Dialogue, Exchange, Identity, Question};
+use driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip};
 
 /// Another engine, in a child process.
 ///
@@ -39,13 +39,13 @@ pub struct Remote {
     assignments: Vec<(String, String)>,
     readiness: Readiness,
     /// There is none while a search has it, or after the engine has failed.
-    connection: Link,
+    connection: ConnectionState,
     /// The way to the running search, and the thread that will hand the connection back.
-    search: Option<(Sender<Limits>, JoinHandle<Link>)>,
+    search: Option<(Sender<Limits>, JoinHandle<ConnectionState>)>,
 }
 
 /// A connection, or why there is none.
-type Link = Result<Connection, String>;
+type ConnectionState = Result<Connection, String>;
 
 /// How to start an engine.
 #[derive(Clone, Debug)]
@@ -66,13 +66,13 @@ enum Readiness {
 }
 
 impl Launch {
-    fn connect(&self) -> io::Result<(Connection, Identity)> {
-        let dialogue: Box<dyn Dialogue> = match self.protocol {
+    fn connect(&self) -> io::Result<(Connection, EngineIdentity)> {
+        let driver: Box<dyn Driver> = match self.protocol {
             Protocol::Uci(dialect) => Box::new(dialect),
-            Protocol::Hub => Box::<hub::Hub>::default(),
-            Protocol::Xboard => Box::new(xboard::Xboard::new(self.game)),
+            Protocol::Hub => Box::<hub::HubDriver>::default(),
+            Protocol::Xboard => Box::new(xboard::XboardDriver::new(self.game)),
         };
-        Connection::open(&self.command, dialogue, self.recall.clone())
+        Connection::open(&self.command, driver, self.recall.clone())
     }
 }
 
@@ -88,7 +88,7 @@ impl Remote {
     }
 
     pub(super) fn launch(launch: Launch) -> io::Result<Self> {
-        let (connection, Identity { name, options: declared }) = launch.connect()?;
+        let (connection, EngineIdentity { name, options: declared }) = launch.connect()?;
         let shared = launch.game.options().into_iter().filter(|spec| declared.iter().any(|name| spec.answers_to(name)));
         Ok(Self {
             name: name.unwrap_or_else(|| launch.command.join(" ")),
@@ -125,15 +125,15 @@ impl Remote {
 
     fn send_option(&mut self, name: &str, value: &str) {
         if let Ok(connection) = &mut self.connection {
-            let lines = connection.dialogue.set_option(name, value);
+            let lines = connection.driver.set_option(name, value);
             connection.send(&lines);
         }
         self.readiness = self.readiness.min(Readiness::HasNewOptions);
     }
 
-    fn converse(&mut self, topic: fn(&mut (dyn Dialogue + 'static)) -> Vec<Exchange>) {
+    fn converse(&mut self, topic: fn(&mut (dyn Driver + 'static)) -> Vec<RoundTrip>) {
         if let Ok(connection) = &mut self.connection {
-            let exchanges = topic(connection.dialogue.as_mut());
+            let exchanges = topic(connection.driver.as_mut());
             if let Err(cause) = connection.converse(&exchanges) {
                 self.connection = Err(cause.to_owned());
             }
@@ -141,7 +141,7 @@ impl Remote {
         self.readiness = Readiness::Ready;
     }
 
-    fn ask(&mut self, question: Question, mut listener: Listener) {
+    fn ask(&mut self, question: RemoteRequest, mut listener: Listener) {
         self.prepare();
         let connection = std::mem::replace(&mut self.connection, Err("the search has failed".to_owned()));
         let (sender, hits) = unbounded();
@@ -195,8 +195,8 @@ impl Engine for Remote {
     fn prepare(&mut self) {
         self.settle();
         match self.readiness {
-            Readiness::NeedsGame => self.converse(Dialogue::new_game),
-            Readiness::HasNewOptions => self.converse(Dialogue::get_ready),
+            Readiness::NeedsGame => self.converse(Driver::new_game),
+            Readiness::HasNewOptions => self.converse(Driver::get_ready),
             Readiness::Ready => {}
         }
     }
@@ -219,14 +219,17 @@ impl Engine for Remote {
             self.stop();
             listener(Event::Done(Answer::default()));
         } else {
-            self.ask(Question { game, limits: request.limits, mode: request.mode, moves, is_problem: false }, listener);
+            self.ask(
+                RemoteRequest { game, limits: request.limits, mode: request.mode, moves, is_problem: false },
+                listener,
+            );
         }
         Ok(())
     }
 
     fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError> {
         let (game, limits) = (self.arbiter(setup)?, Limits { move_time: time, ..Limits::default() });
-        self.ask(Question { game, limits, mode: Mode::Play, moves: None, is_problem: true }, listener);
+        self.ask(RemoteRequest { game, limits, mode: Mode::Play, moves: None, is_problem: true }, listener);
         Ok(())
     }
 

@@ -1,15 +1,15 @@
 //! Driving a UCI or USI engine.
 
-use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question, before_increment};
+use super::driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip, SearchReply, before_increment};
 use crate::engine::{Choice, Clock, Limits, Mode, Solution};
 use crate::protocol::uci::{Dialect, Reply};
 
-impl Dialogue for Dialect {
+impl Driver for Dialect {
     fn greeting(&self) -> Vec<String> {
         vec![Dialect::greeting(*self).to_owned()]
     }
 
-    fn meet(&mut self, line: &str, identity: &mut Identity, _: &mut Vec<String>) -> bool {
+    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, _: &mut Vec<String>) -> bool {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
         if let Some(name) = line.strip_prefix("id name ") {
             identity.name = Some(name.to_owned());
@@ -31,21 +31,21 @@ impl Dialogue for Dialect {
         vec![format!("setoption name {name}{}{value}", if value.is_empty() { "" } else { " value " })]
     }
 
-    fn new_game(&mut self) -> Vec<Exchange> {
+    fn new_game(&mut self) -> Vec<RoundTrip> {
         // USI wants the engine ready before a game starts, and many USI engines clear their tables only then.
         let mut exchanges = self.get_ready();
-        exchanges.push(Exchange::new(self.pick("ucinewgame", "usinewgame"), None));
+        exchanges.push(RoundTrip::new(self.pick("ucinewgame", "usinewgame"), None));
         if *self == Self::Uci {
             exchanges.extend(self.get_ready());
         }
         exchanges
     }
 
-    fn get_ready(&mut self) -> Vec<Exchange> {
-        vec![Exchange::new("isready", Some("readyok"))]
+    fn get_ready(&mut self) -> Vec<RoundTrip> {
+        vec![RoundTrip::new("isready", Some("readyok"))]
     }
 
-    fn ask(&mut self, question: &mut Question) -> Vec<String> {
+    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
         let go = match question.limits.move_time {
             // UCI has no command for a mate problem, so there an ordinary search stands in.
             _ if !question.is_problem || *self == Self::Uci => go(question, *self),
@@ -55,10 +55,10 @@ impl Dialogue for Dialect {
         vec![self.position(&question.game.setup()), go]
     }
 
-    fn hear(&mut self, line: &str, question: &Question) -> Option<Heard> {
+    fn hear(&mut self, line: &str, question: &RemoteRequest) -> Option<SearchReply> {
         match Reply::parse(line, *self) {
-            Reply::Info(info) => Some(Heard::Info(info)),
-            Reply::BestMove(text) => Some(Heard::Choice(choice(text))),
+            Reply::Info(info) => Some(SearchReply::Info(info)),
+            Reply::BestMove(text) => Some(SearchReply::Choice(choice(text))),
             Reply::Other => line.strip_prefix("checkmate ").filter(|_| question.is_problem).map(solution),
         }
     }
@@ -68,12 +68,12 @@ impl Dialogue for Dialect {
     }
 
     /// An engine that does not declare the option may abort on `go ponder`, as GPS Shogi does.
-    fn ponder_hit(&self, identity: &Identity) -> Option<&'static str> {
+    fn ponder_hit(&self, identity: &EngineIdentity) -> Option<&'static str> {
         identity.options.iter().any(|name| name.trim_start_matches("USI_") == "Ponder").then_some("ponderhit")
     }
 }
 
-fn go(question: &Question, dialect: Dialect) -> String {
+fn go(question: &RemoteRequest, dialect: Dialect) -> String {
     let Limits { depth, nodes, mate, move_time, clock } = question.limits;
     // USI has no `movetime`; byoyomi alone means the same.
     let byoyomi = move_time.filter(|_| dialect == Dialect::Usi).map(|byoyomi| Clock { byoyomi, ..Clock::default() });
@@ -111,8 +111,8 @@ fn choice(best_move: String) -> Choice {
     }
 }
 
-fn solution(verdict: &str) -> Heard {
-    Heard::Solution(match verdict.trim() {
+fn solution(verdict: &str) -> SearchReply {
+    SearchReply::Solution(match verdict.trim() {
         "nomate" => Solution::NoMate,
         "timeout" | "notimplemented" => Solution::Unknown,
         moves => Solution::Mate(moves.split_whitespace().map(str::to_owned).collect()),

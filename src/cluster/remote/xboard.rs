@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::dialogue::{Dialogue, Exchange, Heard, Identity, Question};
+use super::driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip, SearchReply};
 use crate::chess::CHESS960;
 use crate::cluster::arbiter;
 use crate::engine::{Choice, Clock, GameKind, Limits, THREADS};
@@ -24,7 +24,7 @@ const ACCEPTED: [&str; 17] = [
 ];
 
 #[derive(Debug)]
-pub struct Xboard {
+pub struct XboardDriver {
     game: GameKind,
     features: HashMap<String, String>,
     /// The options that take 0 and 1.
@@ -37,7 +37,7 @@ pub struct Xboard {
     pings: u64,
 }
 
-impl Xboard {
+impl XboardDriver {
     pub fn new(game: GameKind) -> Self {
         let (features, switches, control) = Default::default();
         Self { game, features, switches, is_chess960: false, board: None, control, pings: 0 }
@@ -133,12 +133,12 @@ impl Xboard {
     }
 }
 
-impl Dialogue for Xboard {
+impl Driver for XboardDriver {
     fn greeting(&self) -> Vec<String> {
         ["xboard", "protover 2"].map(str::to_owned).to_vec()
     }
 
-    fn meet(&mut self, line: &str, identity: &mut Identity, replies: &mut Vec<String>) -> bool {
+    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, replies: &mut Vec<String>) -> bool {
         let Reply::Features(features) = Reply::parse(line) else { return false };
         for (feature, value) in features {
             replies.push(format!("{} {feature}", if ACCEPTED.contains(&feature) { "accepted" } else { "rejected" }));
@@ -166,34 +166,36 @@ impl Dialogue for Xboard {
         }]
     }
 
-    fn new_game(&mut self) -> Vec<Exchange> {
-        [Exchange { lines: self.reset(), answer: None }].into_iter().chain(self.get_ready()).collect()
+    fn new_game(&mut self) -> Vec<RoundTrip> {
+        [RoundTrip { lines: self.reset(), answer: None }].into_iter().chain(self.get_ready()).collect()
     }
 
-    fn get_ready(&mut self) -> Vec<Exchange> {
+    fn get_ready(&mut self) -> Vec<RoundTrip> {
         self.pings += 1;
         let (ping, pong) = (format!("ping {}", self.pings), format!("pong {}", self.pings));
-        self.has("ping").then(|| Exchange::new(&ping, Some(&pong))).into_iter().collect()
+        self.has("ping").then(|| RoundTrip::new(&ping, Some(&pong))).into_iter().collect()
     }
 
-    fn ask(&mut self, question: &mut Question) -> Vec<String> {
+    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
         [self.catch_up(question.game.as_mut()), self.limit(&question.limits), vec!["go".to_owned()]].concat()
     }
 
-    fn hear(&mut self, line: &str, Question { game, .. }: &Question) -> Option<Heard> {
+    fn hear(&mut self, line: &str, RemoteRequest { game, .. }: &RemoteRequest) -> Option<SearchReply> {
         Some(match Reply::parse(line) {
             Reply::Thinking(mut info) => {
                 info.moves = game.translate(&info.moves, Notation::Native);
-                Heard::Info(info)
+                SearchReply::Info(info)
             }
             Reply::Move(text) => {
                 let mv = game.translate(&[text.to_owned()], Notation::Native).pop().unwrap_or(text.to_owned());
                 self.board.iter_mut().for_each(|board| board.moves.push(mv.clone()));
-                Heard::Choice(Choice::Move(mv))
+                SearchReply::Choice(Choice::Move(mv))
             }
-            Reply::Result(result) if result.relative_to(game.mover()) == Outcome::Win => Heard::Choice(Choice::Declare),
-            Reply::Result(_) | Reply::Resign => Heard::Choice(Choice::Nothing),
-            Reply::Illegal => Heard::Refusal(format!("the engine says: {line}")),
+            Reply::Result(result) if result.relative_to(game.mover()) == Outcome::Win => {
+                SearchReply::Choice(Choice::Declare)
+            }
+            Reply::Result(_) | Reply::Resign => SearchReply::Choice(Choice::Nothing),
+            Reply::Illegal => SearchReply::Refusal(format!("the engine says: {line}")),
             Reply::Features(_) | Reply::Other => return None,
         })
     }
@@ -202,7 +204,7 @@ impl Dialogue for Xboard {
         "?"
     }
 
-    fn ponder_hit(&self, _: &Identity) -> Option<&'static str> {
+    fn ponder_hit(&self, _: &EngineIdentity) -> Option<&'static str> {
         None
     }
 

@@ -16,14 +16,14 @@ const SILENCE_GROWTH: u32 = 10;
 const MOST_UNREAD: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub enum Work {
+pub enum JobKind {
     Search(Request),
     Solve(Setup, Option<Duration>),
 }
 
 /// What a member has to say of a job. Every line is legal, and has a move.
 #[derive(Debug)]
-pub enum Report {
+pub enum JobReport {
     /// Its best line so far.
     Thought(Info),
     /// Its last word on a search.
@@ -34,27 +34,27 @@ pub enum Report {
 }
 
 #[derive(Debug)]
-pub struct Job {
-    pub work: Work,
+pub struct MemberJob {
+    pub work: JobKind,
     pub ticket: usize,
-    pub reports: Sender<(usize, Report)>,
+    pub reports: Sender<(usize, JobReport)>,
     /// Closes when the answer is wanted.
     pub halt: Receiver<()>,
 }
 
-impl Job {
-    pub fn report(&self, report: Report) {
+impl MemberJob {
+    pub fn report(&self, report: JobReport) {
         // Sending fails only when the search has gone on without this member.
         let _ = self.reports.send((self.ticket, report));
     }
 
     /// Does the work, and returns the last report or what was wrong with it. `engine` is not held meanwhile.
-    pub fn run<E: Engine + ?Sized>(&self, engine: &Mutex<Box<E>>) -> Result<Report, String> {
+    pub fn run<E: Engine + ?Sized>(&self, engine: &Mutex<Box<E>>) -> Result<JobReport, String> {
         let (game, events) = self.start(engine.lock().as_mut()).map_err(|error| error.to_string())?;
         let (started, mut halt) = (Instant::now(), self.halt.clone());
         let mut stall = match self.work {
-            Work::Search(_) => at(started + SILENCE),
-            Work::Solve(_, time) => time.map_or_else(never, |time| at(started + time + SILENCE)),
+            JobKind::Search(_) => at(started + SILENCE),
+            JobKind::Solve(_, time) => time.map_or_else(never, |time| at(started + time + SILENCE)),
         };
         loop {
             let event = select! {
@@ -67,18 +67,20 @@ impl Job {
                     (halt, stall) = (never(), never());
                     engine.lock().stop();
                 }
-                (Some(Event::Done(answer)), _) => return checked_answer(answer, game.as_ref()).map(Report::Answered),
+                (Some(Event::Done(answer)), _) => {
+                    return checked_answer(answer, game.as_ref()).map(JobReport::Answered);
+                }
                 (Some(Event::Solved(solution)), _) => return checked_solution(solution, game.as_ref()),
-                (Some(event), Work::Search(_)) => {
+                (Some(event), JobKind::Search(_)) => {
                     stall = at(Instant::now() + SILENCE + started.elapsed() * SILENCE_GROWTH);
                     if let Event::Info(info) = event
                         && let Some(info) = legal_line(info, game.as_ref())
                         && self.reports.len() < MOST_UNREAD
                     {
-                        self.report(Report::Thought(info));
+                        self.report(JobReport::Thought(info));
                     }
                 }
-                (Some(_), Work::Solve(..)) => {}
+                (Some(_), JobKind::Solve(..)) => {}
             }
         }
     }
@@ -91,8 +93,8 @@ impl Job {
             }
         });
         let setup = match &self.work {
-            Work::Search(request) => engine.search(request.clone(), listener).map(|()| &request.setup),
-            Work::Solve(setup, time) => engine.solve(setup, *time, listener).map(|()| setup),
+            JobKind::Search(request) => engine.search(request.clone(), listener).map(|()| &request.setup),
+            JobKind::Solve(setup, time) => engine.solve(setup, *time, listener).map(|()| setup),
         };
         Ok((engine.arbiter(setup?)?, events))
     }
@@ -116,11 +118,11 @@ fn checked_answer(Answer { choice, info }: Answer, game: &dyn Arbiter) -> Result
     }
 }
 
-fn checked_solution(solution: Solution<String>, game: &dyn Arbiter) -> Result<Report, String> {
-    let Solution::Mate(moves) = solution else { return Ok(Report::Solved(solution)) };
+fn checked_solution(solution: Solution<String>, game: &dyn Arbiter) -> Result<JobReport, String> {
+    let Solution::Mate(moves) = solution else { return Ok(JobReport::Solved(solution)) };
     let legal = game.translate(&moves, Notation::Native);
     if legal.len() == moves.len() && legal.len() % 2 == 1 {
-        Ok(Report::Solved(Solution::Mate(legal)))
+        Ok(JobReport::Solved(Solution::Mate(legal)))
     } else {
         Err(format!("the engine gave the false mate {}", quote(&moves.join(" "))))
     }

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded, unbounded};
 use parking_lot::Mutex;
 
-use super::job::{Job, Report, Work};
-use super::roster::Post;
+use super::job::{JobKind, JobReport, MemberJob};
+use super::options::MemberSpec;
 use crate::cluster::remote::{Launch, Remote};
 use crate::engine::Engine;
 
@@ -18,10 +18,10 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(1);
 
 /// Options by name, of which a later one beats an earlier.
-pub type Brief = Vec<(String, String)>;
+pub type MemberOptions = Vec<(String, String)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
+pub enum MemberState {
     /// For the first time.
     Starting,
     Free,
@@ -29,28 +29,28 @@ pub enum State {
     Engaged,
 }
 
-enum Order {
-    Configure(Brief),
+enum MemberCommand {
+    Configure(MemberOptions),
     NewGame,
-    Work(Box<Job>),
+    Work(Box<MemberJob>),
 }
 
 #[derive(Debug)]
 pub struct Member {
     pub weight: f64,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<MemberState>>,
     /// None only while it is dropped.
-    staff: Option<(Sender<Order>, JoinHandle<()>)>,
+    staff: Option<(Sender<MemberCommand>, JoinHandle<()>)>,
 }
 
 impl Member {
     /// The engine in this process, which stands in when no other can answer.
     pub fn home(engine: Arc<Mutex<Box<dyn Engine>>>) -> io::Result<Self> {
-        Self::spawn(1.0, State::Free, move |orders, state| {
+        Self::spawn(1.0, MemberState::Free, move |orders, state| {
             for order in orders {
-                if let Order::Work(job) = order {
-                    let last = job.run(&engine).unwrap_or(Report::Failed);
-                    *state.lock() = State::Free;
+                if let MemberCommand::Work(job) = order {
+                    let last = job.run(&engine).unwrap_or(JobReport::Failed);
+                    *state.lock() = MemberState::Free;
                     job.report(last);
                 }
             }
@@ -58,16 +58,26 @@ impl Member {
     }
 
     /// An engine in another process. What befalls it is told to `notices`.
-    pub fn away(name: String, post: Post, launch: Launch, notices: Sender<String>) -> io::Result<Self> {
-        Self::spawn(post.weight, State::Starting, move |orders, state| {
-            Keeper { name, post, launch, notices, orders, state, brief: Brief::new(), pause: FIRST_PAUSE }.run();
+    pub fn away(name: String, post: MemberSpec, launch: Launch, notices: Sender<String>) -> io::Result<Self> {
+        Self::spawn(post.weight, MemberState::Starting, move |orders, state| {
+            Supervisor {
+                name,
+                post,
+                launch,
+                notices,
+                orders,
+                state,
+                member_options: MemberOptions::new(),
+                pause: FIRST_PAUSE,
+            }
+            .run();
         })
     }
 
     fn spawn(
         weight: f64,
-        state: State,
-        serve: impl FnOnce(Receiver<Order>, Arc<Mutex<State>>) + Send + 'static,
+        state: MemberState,
+        serve: impl FnOnce(Receiver<MemberCommand>, Arc<Mutex<MemberState>>) + Send + 'static,
     ) -> io::Result<Self> {
         let ((sender, orders), state) = (unbounded(), Arc::new(Mutex::new(state)));
         let shared = Arc::clone(&state);
@@ -75,27 +85,27 @@ impl Member {
         Ok(Self { weight, state, staff: Some((sender, thread)) })
     }
 
-    pub fn is(&self, state: State) -> bool {
+    pub fn is(&self, state: MemberState) -> bool {
         *self.state.lock() == state
     }
 
-    pub fn configure(&self, brief: Brief) {
-        self.order(Order::Configure(brief));
+    pub fn configure(&self, member_options: MemberOptions) {
+        self.order(MemberCommand::Configure(member_options));
     }
 
     pub fn new_game(&self) {
-        self.order(Order::NewGame);
+        self.order(MemberCommand::NewGame);
     }
 
     /// Gives a free member work, on which it reports under `ticket`. Dropping what is returned halts it.
-    pub fn engage(&self, work: Work, ticket: usize, reports: &Sender<(usize, Report)>) -> Sender<()> {
+    pub fn engage(&self, work: JobKind, ticket: usize, reports: &Sender<(usize, JobReport)>) -> Sender<()> {
         let (leash, halt) = bounded(0);
-        *self.state.lock() = State::Engaged;
-        self.order(Order::Work(Box::new(Job { work, ticket, reports: reports.clone(), halt })));
+        *self.state.lock() = MemberState::Engaged;
+        self.order(MemberCommand::Work(Box::new(MemberJob { work, ticket, reports: reports.clone(), halt })));
         leash
     }
 
-    fn order(&self, order: Order) {
+    fn order(&self, order: MemberCommand) {
         self.staff.iter().zip([order]).for_each(|((orders, _), order)| drop(orders.send(order)));
     }
 }
@@ -111,24 +121,24 @@ impl Drop for Member {
 }
 
 /// The thread's side of a member in another process.
-struct Keeper {
+struct Supervisor {
     name: String,
-    post: Post,
+    post: MemberSpec,
     launch: Launch,
     notices: Sender<String>,
-    orders: Receiver<Order>,
-    state: Arc<Mutex<State>>,
-    brief: Brief,
+    orders: Receiver<MemberCommand>,
+    state: Arc<Mutex<MemberState>>,
+    member_options: MemberOptions,
     pause: Duration,
 }
 
-impl Keeper {
+impl Supervisor {
     fn run(mut self) {
         // The first order is the brief, which the engine must have before it gets ready.
-        let Ok(Order::Configure(brief)) = self.orders.recv() else { return };
-        self.brief = brief;
+        let Ok(MemberCommand::Configure(member_options)) = self.orders.recv() else { return };
+        self.member_options = member_options;
         while let Err(cause) = self.serve() {
-            *self.state.lock() = State::Engaged;
+            *self.state.lock() = MemberState::Engaged;
             self.tell(&format!("is dropped for {} s: {cause}", self.pause.as_secs()));
             if !self.wait(Instant::now() + self.pause) {
                 break;
@@ -140,27 +150,27 @@ impl Keeper {
     /// Starts the engine, and has it obey until it fails or the cluster ends.
     fn serve(&mut self) -> Result<(), String> {
         let mut remote = Remote::launch(self.launch.clone()).map_err(|error| error.to_string())?;
-        self.instruct(&mut remote, &Brief::new());
+        self.instruct(&mut remote, &MemberOptions::new());
         remote.new_game();
         remote.check()?;
         if self.pause > FIRST_PAUSE {
             self.tell("is back");
         }
-        *self.state.lock() = State::Free;
+        *self.state.lock() = MemberState::Free;
         let remote = Mutex::new(Box::new(remote));
         while let Ok(order) = self.orders.recv() {
             match order {
-                Order::Configure(brief) => {
-                    let known = std::mem::replace(&mut self.brief, brief);
+                MemberCommand::Configure(member_options) => {
+                    let known = std::mem::replace(&mut self.member_options, member_options);
                     self.instruct(&mut remote.lock(), &known);
                     remote.lock().prepare();
                 }
-                Order::NewGame => remote.lock().new_game(),
-                Order::Work(job) => {
+                MemberCommand::NewGame => remote.lock().new_game(),
+                MemberCommand::Work(job) => {
                     let outcome = job.run(&remote);
                     let outcome = remote.lock().check().and(outcome);
-                    let last = outcome.inspect_err(|_| job.report(Report::Failed))?;
-                    (self.pause, *self.state.lock()) = (FIRST_PAUSE, State::Free);
+                    let last = outcome.inspect_err(|_| job.report(JobReport::Failed))?;
+                    (self.pause, *self.state.lock()) = (FIRST_PAUSE, MemberState::Free);
                     job.report(last);
                 }
             }
@@ -170,9 +180,9 @@ impl Keeper {
     }
 
     /// Sets the options that are not `known` to it, and then the member's own.
-    fn instruct(&self, remote: &mut Remote, known: &Brief) {
+    fn instruct(&self, remote: &mut Remote, known: &MemberOptions) {
         // Another engine need not have all of Marid's options.
-        let news = self.brief.iter().filter(|option| !known.contains(option));
+        let news = self.member_options.iter().filter(|option| !known.contains(option));
         news.for_each(|(name, value)| drop(remote.set_option(name, value)));
         for (name, value) in &self.post.options {
             if let (Err(error), true) = (remote.set_option(name, value), known.is_empty()) {
@@ -185,9 +195,9 @@ impl Keeper {
     fn wait(&mut self, deadline: Instant) -> bool {
         loop {
             match self.orders.recv_deadline(deadline) {
-                Ok(Order::Configure(brief)) => self.brief = brief,
-                Ok(Order::Work(job)) => job.report(Report::Failed),
-                Ok(Order::NewGame) => {}
+                Ok(MemberCommand::Configure(member_options)) => self.member_options = member_options,
+                Ok(MemberCommand::Work(job)) => job.report(JobReport::Failed),
+                Ok(MemberCommand::NewGame) => {}
                 Err(error) => return error == RecvTimeoutError::Timeout,
             }
         }

@@ -3,14 +3,14 @@
 //! A `roster` names the members. Each `member` has a thread that runs its `job`s. A search is a `debate`, which keeps a
 //! `tally` of their lines at a `pace`, while a `sentry` has the mate workers check the moves.
 
-mod crew;
-mod debate;
 mod job;
+mod mate_workers;
 mod member;
-mod pace;
-mod roster;
-mod sentry;
-mod tally;
+mod members;
+mod options;
+mod search;
+mod time;
+mod votes;
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
@@ -19,21 +19,21 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 use parking_lot::Mutex;
 
-pub use roster::{MATE_WORKER, MEMBER, Post, Roster};
+pub use options::{MATE_WORKER, MEMBER, MemberList, MemberSpec};
 
 use super::{arbiter, candidates};
-use crate::book::{BOOK_DEPTH, Coach, OWN_BOOK, Stats};
+use crate::book::{BOOK_DEPTH, BookPlayer, OWN_BOOK, Stats};
 use crate::engine::{CLEAR_HASH, MULTI_PV};
 use crate::engine::{Engine, GameKind, LIMIT_STRENGTH, Limits, Listener, Request, SKILL_LEVEL, with_game};
 use crate::eval::{EVAL_NOISE, EVAL_NOISE_SEED};
 use crate::game::{Arbiter, Outcome, Ply, Setup, SetupError, Side};
 use crate::options::{Kind, OptionError, Options, Spec, Value};
-use crate::search::{Budget, MOVE_OVERHEAD, Tactics};
-use crew::{HOME, Team};
-use debate::{Debate, Motion};
-use member::Brief;
-use pace::Pace;
-use roster::{METHOD, Method, NOISE};
+use crate::search::{MOVE_OVERHEAD, Tactics, TimeBudget};
+use member::MemberOptions;
+use members::{HOME, Team};
+use options::{ClusterMethod, METHOD, NOISE};
+use search::{ClusterSearch, RootPosition};
+use time::ClusterTime;
 
 /// With any of these set, the home engine searches alone.
 const SOLO_OPTIONS: [&str; 3] = [MULTI_PV.spec.name, LIMIT_STRENGTH.spec.name, SKILL_LEVEL.spec.name];
@@ -44,7 +44,7 @@ const SOLO_OPTIONS: [&str; 3] = [MULTI_PV.spec.name, LIMIT_STRENGTH.spec.name, S
 /// The members are started when they are first needed.
 pub struct Cluster {
     game: GameKind,
-    roster: Roster,
+    member_list: MemberList,
     /// The home engine's, and the cluster's own.
     options: Options,
     /// The options that have been set, and are passed on to the members.
@@ -52,26 +52,26 @@ pub struct Cluster {
     home: Arc<Mutex<Box<dyn Engine>>>,
     team: Option<Arc<Team>>,
     /// What the members were last told.
-    briefs: Vec<Brief>,
+    all_options: Vec<MemberOptions>,
     /// The way to the running search, unless that is the home engine's alone.
-    search: Option<(Sender<Option<Budget>>, JoinHandle<()>)>,
+    search: Option<(Sender<Option<TimeBudget>>, JoinHandle<()>)>,
 }
 
 impl Cluster {
     /// The options that it has beside those of an engine.
-    pub const OPTIONS: [Spec; 4] = roster::OPTIONS;
+    pub const OPTIONS: [Spec; 4] = options::OPTIONS;
 
     /// A cluster with the values of `options`.
-    pub fn new(game: GameKind, roster: Roster, options: &Options) -> Result<Self, OptionError> {
+    pub fn new(game: GameKind, member_list: MemberList, options: &Options) -> Result<Self, OptionError> {
         let mut cluster = Self {
             options: Options::new(game.options().into_iter().chain(Self::OPTIONS)),
             home: Arc::new(Mutex::new(game.engine()?)),
             shared: Vec::new(),
             team: None,
-            briefs: Vec::new(),
+            all_options: Vec::new(),
             search: None,
             game,
-            roster,
+            member_list,
         };
         let mut changed = options.iter().filter(|(spec, value)| *value != spec.kind.default());
         changed.try_for_each(|(spec, value)| cluster.set_option(spec.name, &value.to_string()))?;
@@ -80,47 +80,47 @@ impl Cluster {
 
     /// Files, the book and the clock are this machine's affair.
     fn is_shared(&self, spec: Spec) -> bool {
-        let is_coaching = with_game!(self.game, G => Coach::<G>::OPTIONS.contains(&spec));
-        !matches!(spec.kind, Kind::Path | Kind::Button) && !is_coaching && spec != MOVE_OVERHEAD.spec
+        let uses_book = with_game!(self.game, G => BookPlayer::<G>::OPTIONS.contains(&spec));
+        !matches!(spec.kind, Kind::Path | Kind::Button) && !uses_book && spec != MOVE_OVERHEAD.spec
     }
 
     /// The options of the member in `seat`, or with none, of a mate worker.
-    fn brief(&self, seat: Option<usize>) -> Brief {
+    fn member_options(&self, seat: Option<usize>) -> MemberOptions {
         // A member that has read the same config file must not start members of its own.
-        let mut brief = vec![(METHOD.spec, "off".to_owned()), (OWN_BOOK.spec, "false".to_owned())];
+        let mut member_options = vec![(METHOD.spec, "off".to_owned()), (OWN_BOOK.spec, "false".to_owned())];
         let shared = self.options.iter().filter(|(spec, _)| self.shared.contains(spec));
-        brief.extend(shared.map(|(spec, value)| (*spec, value.to_string())));
+        member_options.extend(shared.map(|(spec, value)| (*spec, value.to_string())));
         if let Some(seat) = seat {
-            let is_council = self.options.get(&METHOD) == Method::Council && self.roster.members.len() > 1;
+            let is_council = self.options.get(&METHOD) == ClusterMethod::Council && self.member_list.members.len() > 1;
             let noise = self.options.get(&EVAL_NOISE).max(if is_council { self.options.get(&NOISE) } else { 0 });
             let seed = self.options.get(&EVAL_NOISE_SEED).wrapping_add(seat as i32) & i32::MAX;
-            brief.retain(|(spec, _)| ![EVAL_NOISE.spec, EVAL_NOISE_SEED.spec].contains(spec));
-            brief.extend([(EVAL_NOISE.spec, noise.to_string()), (EVAL_NOISE_SEED.spec, seed.to_string())]);
+            member_options.retain(|(spec, _)| ![EVAL_NOISE.spec, EVAL_NOISE_SEED.spec].contains(spec));
+            member_options.extend([(EVAL_NOISE.spec, noise.to_string()), (EVAL_NOISE_SEED.spec, seed.to_string())]);
         }
-        brief.into_iter().map(|(spec, value)| (spec.name.to_owned(), value)).collect()
+        member_options.into_iter().map(|(spec, value)| (spec.name.to_owned(), value)).collect()
     }
 
     /// The members, started and told of any new options, unless they are not to be used.
     fn team(&mut self) -> Option<Arc<Team>> {
-        if self.options.get(&METHOD) == Method::Off {
+        if self.options.get(&METHOD) == ClusterMethod::Off {
             self.team = None;
         } else if self.team.is_none() {
-            self.team = Team::start(self.game, &self.roster, Arc::clone(&self.home)).ok().map(Arc::new);
-            self.briefs.clear();
+            self.team = Team::start(self.game, &self.member_list, Arc::clone(&self.home)).ok().map(Arc::new);
+            self.all_options.clear();
         }
         let team = self.team.clone()?;
         let seats = (HOME + 1..team.members.len()).map(Some).chain(team.mate_workers.iter().map(|_| None));
-        let briefs: Vec<Brief> = seats.map(|seat| self.brief(seat)).collect();
-        if briefs != self.briefs {
-            team.away().zip(&briefs).for_each(|(member, brief)| member.configure(brief.clone()));
-            self.briefs = briefs;
+        let all_options: Vec<MemberOptions> = seats.map(|seat| self.member_options(seat)).collect();
+        if all_options != self.all_options {
+            team.away().zip(&all_options).for_each(|(member, member_options)| member.configure(member_options.clone()));
+            self.all_options = all_options;
         }
         Some(team)
     }
 
-    fn budget(&self, limits: &Limits) -> Option<Budget> {
+    fn budget(&self, limits: &Limits) -> Option<TimeBudget> {
         let overhead = Duration::from_millis(self.options.get(&MOVE_OVERHEAD) as u64);
-        Budget::new(limits, overhead, &with_game!(self.game, G => G::PARAMETERS))
+        TimeBudget::new(limits, overhead, &with_game!(self.game, G => G::PARAMETERS))
     }
 
     /// Whether there is nothing to debate, or the question is one that members cannot share.
@@ -134,7 +134,7 @@ impl Cluster {
         moves.len() <= 1 || game.ending().is_some() || request.limits.mate.is_some() || is_solo || is_in_book
     }
 
-    fn spawn(&mut self, run: impl FnOnce(Receiver<Option<Budget>>) + Send + 'static) {
+    fn spawn(&mut self, run: impl FnOnce(Receiver<Option<TimeBudget>>) + Send + 'static) {
         let (sender, hits) = unbounded();
         self.search = Some((sender, thread::spawn(move || run(hits))));
     }
@@ -162,7 +162,7 @@ impl Engine for Cluster {
 
     fn prepare(&mut self) {
         self.home.lock().prepare();
-        self.team().inspect(|team| team.muster());
+        self.team().inspect(|team| team.await_members());
     }
 
     fn new_game(&mut self) {
@@ -186,14 +186,16 @@ impl Engine for Cluster {
 
     fn search(&mut self, request: Request, listener: Listener) -> Result<(), SetupError> {
         self.stop();
-        let pace = Pace::new(request.limits, request.mode, self.budget(&request.limits));
+        let timing = ClusterTime::new(request.limits, request.mode, self.budget(&request.limits));
         let game = self.arbiter(&request.setup)?;
         let moves = candidates(&request, game.as_ref());
         let Some(team) = self.team().filter(|_| !self.is_for_home(&request, game.as_ref(), &moves)) else {
             return self.home.lock().search(request, listener);
         };
         let options = self.options.clone();
-        self.spawn(move |hits| Debate::new(team, &options, Motion { game, moves, pace }, hits, listener).run());
+        self.spawn(move |hits| {
+            ClusterSearch::new(team, &options, RootPosition { game, moves, timing }, hits, listener).run();
+        });
         Ok(())
     }
 
@@ -201,7 +203,7 @@ impl Engine for Cluster {
         self.stop();
         let setup = self.arbiter(setup)?.setup();
         let Some(team) = self.team() else { return self.home.lock().solve(&setup, time, listener) };
-        self.spawn(move |stop| team.race(&job::Work::Solve(setup, time), &stop, listener));
+        self.spawn(move |stop| team.race(&job::JobKind::Solve(setup, time), &stop, listener));
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::pattern::{Amount, Cell, Condition, Contents, Pattern};
+use super::pattern::{Amount, Cell, CellContents, Condition, Pattern};
 use crate::draughts::notation::read_range;
 use crate::draughts::{Bitboard, Square};
 use crate::eval::Tapered;
@@ -26,7 +26,7 @@ const CONTENTS: [(&str, u8); 10] = [
     ("mm", 0b0_0101),
     ("kk", 0b0_1010),
     ("xx", 0b1_0000),
-    ("??", Contents::ANYTHING.0),
+    ("??", CellContents::ANYTHING.0),
 ];
 /// Each comes before any that it contains.
 const COMPARISONS: [(&str, &[Ordering]); 7] = [
@@ -48,12 +48,12 @@ pub fn parse(text: &str) -> Result<Vec<Pattern>, String> {
         Some((number, (HEADER, other), _)) => return Err(format!("line {number}: unknown version {}", quote(other))),
         first => return Err(format!("line {}: expected `{HEADER} {VERSION}`", first.map_or(1, |line| line.0))),
     }
-    let (mut patterns, mut open) = (Vec::new(), None::<Sketch>);
+    let (mut patterns, mut open) = (Vec::new(), None::<PartialPattern>);
     for (number, (keyword, rest), line) in lines {
         let locate = |cause: &str| format!("line {number}: {cause}");
         if keyword == "pattern" {
-            let finished = open.replace(Sketch { line: number, ..Sketch::default() });
-            patterns.extend(finished.map(Sketch::compile).transpose()?);
+            let finished = open.replace(PartialPattern { line: number, ..PartialPattern::default() });
+            patterns.extend(finished.map(PartialPattern::compile).transpose()?);
             if patterns.len() >= MAX_PATTERNS {
                 return Err(locate(&format!("there are more than {MAX_PATTERNS} patterns")));
             }
@@ -62,7 +62,7 @@ pub fn parse(text: &str) -> Result<Vec<Pattern>, String> {
             sketch.add(keyword, rest, line).map_err(|cause| locate(&cause))?;
         }
     }
-    patterns.extend(open.map(Sketch::compile).transpose()?);
+    patterns.extend(open.map(PartialPattern::compile).transpose()?);
     Ok(patterns)
 }
 
@@ -72,17 +72,17 @@ fn split_keyword(line: &str) -> (&str, &str) {
 
 /// A pattern as far as it has been read.
 #[derive(Default)]
-struct Sketch {
+struct PartialPattern {
     line: usize,
     value: Option<Tapered>,
     places: Option<Bitboard>,
     conditions: Vec<Condition>,
     /// Each with its column and row in the diagram, in reading order.
-    cells: Vec<(i32, i32, Contents)>,
+    cells: Vec<(i32, i32, CellContents)>,
     rows: i32,
 }
 
-impl Sketch {
+impl PartialPattern {
     fn add(&mut self, keyword: &str, rest: &str, line: &str) -> Result<(), String> {
         match keyword {
             "value" if self.value.is_some() => return Err("the pattern has a value already".to_owned()),
@@ -112,7 +112,7 @@ impl Sketch {
     fn compile(self) -> Result<Pattern, String> {
         let fault = |cause: &str| format!("line {}: the pattern {cause}", self.line);
         let value = self.value.ok_or_else(|| fault("has no `value`"))?;
-        let tested = self.cells.iter().filter(|cell| cell.2 != Contents::ANYTHING);
+        let tested = self.cells.iter().filter(|cell| cell.2 != CellContents::ANYTHING);
         let Some(&(left, top, _)) = tested.clone().next() else {
             // A pattern of conditions alone stands in one place.
             let anchors = Bitboard::numbered(1, 1, 1);
@@ -120,14 +120,14 @@ impl Sketch {
             let pattern = Pattern { value, anchors, cells: Vec::new(), conditions: self.conditions };
             return if is_sound { Ok(pattern) } else { Err(fault("has no square to test")) };
         };
-        let place = |anchor: Square, &(column, row, _): &(i32, i32, Contents)| {
+        let place = |anchor: Square, &(column, row, _): &(i32, i32, CellContents)| {
             Square::at(anchor.column() + column - left, anchor.row() + row - top)
         };
         let fits = |&anchor: &Square| self.cells.iter().all(|cell| place(anchor, cell).is_some());
         let fitting: Bitboard = Bitboard::BOARD.into_iter().filter(fits).collect();
         let anchors = fitting & self.places.unwrap_or(Bitboard::BOARD);
         let first = anchors.first().ok_or_else(|| fault("runs off the board wherever it may stand"))?;
-        let cell = |cell: &(i32, i32, Contents)| {
+        let cell = |cell: &(i32, i32, CellContents)| {
             Some(Cell { offset: (place(first, cell)?.bit() - first.bit()) as u32, allowed: cell.2 })
         };
         Ok(Pattern { value, anchors, cells: tested.filter_map(cell).collect(), conditions: self.conditions })
@@ -150,11 +150,11 @@ fn places(text: &str) -> Result<Bitboard, String> {
 }
 
 /// Reads `wm`, `wm|xx` or `!bb`.
-fn contents(word: &str) -> Result<Contents, String> {
-    let (list, flipped) = word.strip_prefix('!').map_or((word, 0), |list| (list, Contents::ANYTHING.0));
+fn contents(word: &str) -> Result<CellContents, String> {
+    let (list, flipped) = word.strip_prefix('!').map_or((word, 0), |list| (list, CellContents::ANYTHING.0));
     let named = |name: &str| CONTENTS.iter().find(|(own, _)| *own == name).map(|(_, bits)| bits);
     let bits = list.split('|').try_fold(0, |bits, name| Some(bits | named(name)?)).map(|bits| bits ^ flipped);
-    bits.filter(|&bits| bits != 0).map(Contents).ok_or_else(|| {
+    bits.filter(|&bits| bits != 0).map(CellContents).ok_or_else(|| {
         let names = CONTENTS.map(|(name, _)| name).join(" ");
         format!("{} is not `value`, `at`, `if` or the contents of a square ({names})", quote(word))
     })

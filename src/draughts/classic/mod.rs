@@ -60,7 +60,7 @@ impl Handcrafted for Draughts {
 
     /// Three pieces do not beat a king, and a small lead seldom does.
     fn winning_chances(&self, leader: Side) -> i32 {
-        let [ours, theirs] = [leader, !leader].map(|side| self.army(side).len());
+        let [ours, theirs] = [leader, !leader].map(|side| self.by_side(side).len());
         match (self.pieces(!leader, Role::King).any(), self.pieces(leader, Role::King).any()) {
             (true, _) if ours <= 3 => 6,
             (true, true) if ours <= theirs + 2 => 35,

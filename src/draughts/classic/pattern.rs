@@ -8,9 +8,9 @@ use crate::game::Side;
 
 /// Some of what a square can hold, a bit for each: White's man and king, Black's man and king, and nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Contents(pub u8);
+pub struct CellContents(pub u8);
 
-impl Contents {
+impl CellContents {
     pub const ANYTHING: Self = Self(0b1_1111);
 }
 
@@ -19,13 +19,13 @@ impl Contents {
 pub struct Cell {
     /// How many bits it lies after the pattern's anchor.
     pub offset: u32,
-    pub allowed: Contents,
+    pub allowed: CellContents,
 }
 
 /// A number of squares with some contents, or a plain number.
 #[derive(Clone, Copy, Debug)]
 pub enum Amount {
-    Count(Contents),
+    Count(CellContents),
     Number(u8),
 }
 
@@ -45,10 +45,10 @@ pub struct Pattern {
     pub conditions: Vec<Condition>,
 }
 
-/// The board turned so that one side is White: the squares that have each set of [`Contents`].
-struct View([Bitboard; Contents::ANYTHING.0 as usize + 1]);
+/// The board turned so that one side is White: the squares that have each set of [`CellContents`].
+struct BoardView([Bitboard; CellContents::ANYTHING.0 as usize + 1]);
 
-impl View {
+impl BoardView {
     fn new(position: &Draughts, side: Side) -> Self {
         let pieces = [side, !side].map(|owner| Role::BOTH.map(|role| position.pieces(owner, role)));
         let empty = !position.occupied();
@@ -60,7 +60,7 @@ impl View {
         view
     }
 
-    fn squares(&self, contents: Contents) -> Bitboard {
+    fn squares(&self, contents: CellContents) -> Bitboard {
         self.0[usize::from(contents.0)]
     }
 
@@ -83,7 +83,7 @@ impl View {
 
 impl Patterns<Draughts> for Vec<Pattern> {
     fn worth(&self, position: &Draughts, side: Side) -> Tapered {
-        let view = View::new(position, side);
+        let view = BoardView::new(position, side);
         let total: Tapered = self.iter().map(|pattern| pattern.value * view.count(pattern) as i32).sum();
         // Whatever the file says, tapering this cannot overflow.
         let within_reason = |value: i32| value.clamp(-1 << 16, 1 << 16);

@@ -19,7 +19,7 @@ pub(super) struct Army {
 impl Army {
     #[inline]
     pub fn of(position: &Draughts, side: Side) -> Self {
-        Self { pieces: position.army(side).len() as u8, kings: position.pieces(side, Role::King).len() as u8 }
+        Self { pieces: position.by_side(side).len() as u8, kings: position.pieces(side, Role::King).len() as u8 }
     }
 
     pub fn count(self, role: Role) -> usize {

@@ -6,8 +6,8 @@ mod material;
 use std::path::PathBuf;
 
 use super::{Bitboard, Direction, Draughts, Role, Rules};
-use crate::endgame::own::{Retrograde, Shelf};
-use crate::endgame::{CACHE, Notices, SWINDLE, Source, TABLEBASE_PATH, Tabled, USE_TABLES};
+use crate::endgame::own::{Retrograde, TableSet};
+use crate::endgame::{CACHE, Notices, SWINDLE, TABLEBASE_PATH, Tablebase, Tabled, USE_TABLES};
 use crate::game::{Game, MoveClass, Ply};
 use crate::options::{Options, Setting, Spec};
 use layout::DraughtsLayout;
@@ -31,8 +31,8 @@ impl Tabled for Draughts {
         self.plies_to_draw(Rules { long_diagonal: true })
     }
 
-    fn sources(files: &[PathBuf], options: &Options, notices: &Notices) -> Vec<Box<dyn Source<Self>>> {
-        vec![Box::new(Shelf::open(files, options.get(&CACHE), notices))]
+    fn sources(files: &[PathBuf], options: &Options, notices: &Notices) -> Vec<Box<dyn Tablebase<Self>>> {
+        vec![Box::new(TableSet::open(files, options.get(&CACHE), notices))]
     }
 }
 

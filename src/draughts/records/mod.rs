@@ -33,6 +33,6 @@ impl Recorded for Draughts {
     }
 
     fn passed(&self) -> Option<Self> {
-        Some(self.after_pass())
+        Some(self.after_null_move())
     }
 }

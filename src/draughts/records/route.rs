@@ -27,7 +27,7 @@ impl Draughts {
         let [from, ref via @ .., last] = squares[..] else { return Err(MoveError::Unreadable) };
         let fits = |mv: Move| match via {
             [] => mv.to() == last,
-            [to, ..] if self.army(!self.mover).contains(last) => {
+            [to, ..] if self.by_side(!self.mover).contains(last) => {
                 mv.to() == *to && mv.captured() == squares[2..].iter().copied().collect()
             }
             _ => mv.to() == last && self.route(mv, via).is_some(),
@@ -47,19 +47,19 @@ impl Draughts {
     /// The origin and the landing squares of a capture, on a route that has those of `via` in their order.
     fn route(&self, mv: Move, via: &[Square]) -> Option<Vec<Square>> {
         let empty = !self.occupied() | Bitboard::of(mv.from());
-        let mut tracer = Tracer { empty, role: self.role_at(mv.from()), to: mv.to(), route: vec![mv.from()] };
+        let mut tracer = RouteFinder { empty, role: self.role_at(mv.from()), to: mv.to(), route: vec![mv.from()] };
         tracer.trace(mv.from(), mv.captured(), via).then_some(tracer.route)
     }
 }
 
-struct Tracer {
+struct RouteFinder {
     empty: Bitboard,
     role: Role,
     to: Square,
     route: Vec<Square>,
 }
 
-impl Tracer {
+impl RouteFinder {
     /// Completes the route, if it can. Nearer landing squares are tried first, as PDN asks.
     fn trace(&mut self, at: Square, prey: Bitboard, via: &[Square]) -> bool {
         if prey.is_empty() {

@@ -1,6 +1,6 @@
 //! Draughts for study: its picture, and its one symmetry.
 
-mod sketch;
+mod grid;
 
 use std::fmt::Write;
 
@@ -49,6 +49,6 @@ impl Reflect for Draughts {
 
     fn flipped(&self) -> Self {
         let turned = |squares: Bitboard| squares.seen_by(Side::Second);
-        Self::arranged(Side::BOTH.map(|side| turned(self.army(!side))), turned(self.kings), !self.mover)
+        Self::arranged(Side::BOTH.map(|side| turned(self.by_side(!side))), turned(self.kings), !self.mover)
     }
 }

@@ -28,9 +28,9 @@ pub(super) fn decode(code: u16) -> Distance {
 
 /// The low bytes of a block's codes, and then the high bytes unless all are zero.
 #[derive(Debug)]
-pub struct Block(pub(super) Vec<u8>);
+pub struct TableBlock(pub(super) Vec<u8>);
 
-impl Block {
+impl TableBlock {
     /// A block that begins with these distances, of which none may be over 254 plies.
     pub fn of_short(distances: impl Iterator<Item = Distance>) -> Self {
         Self(distances.map(|distance| encode(distance) as u8).chain(std::iter::repeat(0)).take(BLOCK).collect())

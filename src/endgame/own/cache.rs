@@ -2,7 +2,7 @@
 
 use parking_lot::Mutex;
 
-use super::block::{BLOCK, Block};
+use super::block::{BLOCK, TableBlock};
 use crate::game::Key;
 use crate::options::Size;
 
@@ -15,18 +15,23 @@ pub(super) type Address = (usize, usize);
 
 /// Each block belongs to one small set, which has its own lock and forgets the block least recently used.
 #[derive(Debug)]
-pub(super) struct Cache {
-    sets: Vec<Mutex<Vec<(Address, Block)>>>,
+pub(super) struct BlockCache {
+    sets: Vec<Mutex<Vec<(Address, TableBlock)>>>,
 }
 
-impl Cache {
+impl BlockCache {
     pub fn new(size: Size) -> Self {
         Self { sets: (0..(size.0 / (WAYS * BLOCK) as u64).clamp(1, MOST_SETS)).map(|_| Mutex::default()).collect() }
     }
 
     /// An entry of a block, which is loaded if need be.
     #[inline]
-    pub fn get<E>(&self, address: Address, offset: usize, load: impl FnOnce() -> Result<Block, E>) -> Result<u16, E> {
+    pub fn get<E>(
+        &self,
+        address: Address,
+        offset: usize,
+        load: impl FnOnce() -> Result<TableBlock, E>,
+    ) -> Result<u16, E> {
         let mut set = self.sets[Key::nth((address.0 as u64) << 40 | address.1 as u64).slot(self.sets.len())].lock();
         match set.iter().position(|(held, _)| *held == address) {
             Some(0) => {}

@@ -7,8 +7,8 @@ use std::path::Path;
 use flate2::bufread::DeflateDecoder;
 use rayon::prelude::*;
 
-use super::block::{BLOCK, Block, Packed, pack};
-use super::{Layout, Retrograde, Table};
+use super::block::{BLOCK, Packed, TableBlock, pack};
+use super::{DtmTable, Layout, Retrograde};
 use crate::endgame::Distance;
 use crate::files;
 
@@ -71,20 +71,20 @@ pub(super) fn write<G: Retrograde>(
 
 /// Tests every checksum of one of Marid's own tables.
 pub fn check<G: Retrograde>(path: &Path, material: G::Material) -> Result<(), TableError> {
-    let reader = Reader::<G>::open(path, material)?;
+    let reader = TableReader::<G>::open(path, material)?;
     (0..reader.sums.len()).try_for_each(|number| reader.checked(number).map(drop))
 }
 
 /// An open table whose header and length are right.
 #[derive(Debug)]
-pub(super) struct Reader<G: Retrograde> {
+pub(super) struct TableReader<G: Retrograde> {
     layout: G::Layout,
     packed: Packed,
     /// Each block's checksum.
     sums: Vec<u32>,
 }
 
-impl<G: Retrograde> Reader<G> {
+impl<G: Retrograde> TableReader<G> {
     pub fn open(path: &Path, material: G::Material) -> Result<Self, TableError> {
         let (mut file, layout, mut head) = (File::open(path)?, G::layout(material), Vec::new());
         let expected = header::<G>(material, layout.entries());
@@ -113,14 +113,14 @@ impl<G: Retrograde> Reader<G> {
     }
 }
 
-impl<G: Retrograde> Table<G> for Reader<G> {
+impl<G: Retrograde> DtmTable<G> for TableReader<G> {
     fn index(&self, position: &G) -> Option<usize> {
         self.layout.index(position)
     }
 
-    fn block(&self, number: usize) -> Result<Block, TableError> {
+    fn block(&self, number: usize) -> Result<TableBlock, TableError> {
         let mut bytes = Vec::with_capacity(BLOCK);
         DeflateDecoder::new(&self.checked(number)?[..]).take(2 * BLOCK as u64).read_to_end(&mut bytes)?;
-        if [BLOCK, 2 * BLOCK].contains(&bytes.len()) { Ok(Block(bytes)) } else { Err(TableError::Damaged) }
+        if [BLOCK, 2 * BLOCK].contains(&bytes.len()) { Ok(TableBlock(bytes)) } else { Err(TableError::Damaged) }
     }
 }

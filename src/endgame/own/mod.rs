@@ -1,26 +1,26 @@
 //! Marid's own tables of the distance to mate.
 //!
-//! `retrograde` works a table out, `file` packs it, and a [`Shelf`] reads such files, and other people's that hold
+//! `retrograde` works a table out, `file` packs it, and a [`TableSet`] reads such files, and other people's that hold
 //! the same, through a `cache`.
 
 mod block;
 mod cache;
-mod census;
 pub mod choice;
 mod file;
 mod retrograde;
-mod shelf;
+mod stats;
+mod table_set;
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::path::Path;
 use std::str::FromStr;
 
-pub use block::{BLOCK, Block, Packed};
-pub use census::Census;
+pub use block::{BLOCK, Packed, TableBlock};
 pub use file::{EXTENSION, TableError, check};
-pub use retrograde::{Stage, generate, memory_needed};
-pub use shelf::{Opener, Shelf, Table};
+pub use retrograde::{GenerationStage, generate, memory_needed};
+pub use stats::TableStats;
+pub use table_set::{DtmTable, Opener, TableSet};
 
 use super::Tabled;
 

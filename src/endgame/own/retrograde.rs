@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::block::{BLOCK, decode, encode};
 use super::file::{self, TableError};
-use super::{Layout, Retrograde, Shelf};
+use super::{Layout, Retrograde, TableSet};
 use crate::endgame::Distance;
 use crate::game::Ply;
 use crate::memory::{self, Zeroed};
@@ -30,7 +30,7 @@ const RUN: usize = 256;
 
 /// News of a table in the making.
 #[derive(Clone, Copy, Debug)]
-pub enum Stage {
+pub enum GenerationStage {
     /// So many more entries have had their first look, which is about half the work.
     Begun(u64),
     /// The results of this many plies are being passed on.
@@ -47,26 +47,26 @@ pub fn memory_needed<G: Retrograde>(material: G::Material) -> u64 {
 /// Makes a table and writes it to `path`. Those it depends on must be on `shelf`.
 pub fn generate<G: Retrograde>(
     material: G::Material,
-    shelf: &Shelf<G>,
+    table_set: &TableSet<G>,
     path: &Path,
-    progress: impl Fn(Stage) + Sync,
+    progress: impl Fn(GenerationStage) + Sync,
 ) -> Result<(), TableError> {
     let layout = G::layout(material);
     let cells = Zeroed::<AtomicU16>::new(layout.entries() * size_of::<AtomicU16>() as u64)?;
     let highest = cells.chunks(RUN).map(|_| AtomicU16::new(0)).collect();
-    let analysis = Analysis { layout, shelf, cells: &cells, highest };
+    let analysis = RetrogradeAnalysis { layout, table_set, cells: &cells, highest };
     cells.par_chunks(BLOCK).enumerate().try_for_each(|(number, block)| {
-        progress(Stage::Begun(block.len() as u64));
+        progress(GenerationStage::Begun(block.len() as u64));
         (number * BLOCK..).take(block.len()).try_for_each(|index| analysis.begin(index))
     })?;
     let mut code = encode(Distance::Loss(0));
     while (0..analysis.highest.len()).any(|run| analysis.may_hold(run, code)) {
-        progress(Stage::Ply(decode(code).plies()));
+        progress(GenerationStage::Ply(decode(code).plies()));
         let runs = (0..analysis.highest.len()).into_par_iter().filter(|&run| analysis.may_hold(run, code));
         runs.try_for_each_init(Vec::new, |parents, run| analysis.step_back(run, code, parents))?;
         code += 1;
     }
-    progress(Stage::Packing);
+    progress(GenerationStage::Packing);
     let stored = |index: usize| match cells[index].load(Relaxed) {
         UNUSED => None,
         OPEN..FIXED => Some(encode(Distance::Draw)),
@@ -75,15 +75,15 @@ pub fn generate<G: Retrograde>(
     Ok(file::write::<G>(path, material, cells.len(), stored)?)
 }
 
-struct Analysis<'a, G: Retrograde> {
+struct RetrogradeAnalysis<'a, G: Retrograde> {
     layout: G::Layout,
-    shelf: &'a Shelf<G>,
+    table_set: &'a TableSet<G>,
     cells: &'a [AtomicU16],
     /// For each run of cells, the highest code given in it so far.
     highest: Vec<AtomicU16>,
 }
 
-impl<G: Retrograde> Analysis<'_, G> {
+impl<G: Retrograde> RetrogradeAnalysis<'_, G> {
     fn may_hold(&self, run: usize, code: u16) -> bool {
         self.highest[run].load(Relaxed) >= code
     }
@@ -100,7 +100,7 @@ impl<G: Retrograde> Analysis<'_, G> {
     #[inline]
     fn conversions(&self, position: &G) -> Result<(Option<Distance>, u16), TableError> {
         let (mut best, mut lacking) = (None, None);
-        let others = position.conversions(|next| match self.shelf.get(next) {
+        let others = position.conversions(|next| match self.table_set.get(next) {
             Some(distance) => best = best.max(Some(distance.before())),
             None => lacking = next.material(),
         });

@@ -7,16 +7,18 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::pool::Pool;
-use super::run::Run;
+use super::pool::ThreadPool;
+use super::run::SharedSearch;
 use super::skill::Skill;
-use super::{Engine, Event, Listener, Mode, Request, Solution, coaching};
-use crate::book::{Bookable, Coach, Stats};
-use crate::endgame::{Guide, SWINDLE, Tables};
+use super::{Engine, Event, Listener, Mode, Request, Solution, book};
+use crate::book::{BookPlayer, Bookable, Stats};
+use crate::endgame::{SWINDLE, TablebaseProber, Tablebases};
 use crate::eval::Evaluation;
 use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
 use crate::options::{FromOptions, OptionError, Options};
-use crate::search::{Budget, Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, Task, mate};
+use crate::search::{
+    Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Task, TimeBudget, TranspositionTable, mate,
+};
 use options::{ANALYSE_MODE, CONTEMPT};
 pub use options::{CLEAR_HASH, MULTI_PV, THREADS};
 
@@ -25,7 +27,7 @@ const UNTIMED_SHORTENING_NODES: u64 = 50_000_000;
 
 /// The state of the table and the threads' histories.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Memory {
+enum HashStatus {
     /// Some is newly allocated, and will be slow the first time it is written.
     Untouched,
     Clear,
@@ -39,12 +41,12 @@ enum Memory {
 pub struct Local<G: Searchable + Bookable> {
     options: Options,
     evaluation: Evaluation<G>,
-    table: Arc<Table>,
-    endgames: Arc<Tables<G>>,
-    memory: Memory,
-    coach: Arc<Mutex<Coach<G>>>,
+    table: Arc<TranspositionTable>,
+    endgames: Arc<Tablebases<G>>,
+    memory: HashStatus,
+    book_player: Arc<Mutex<BookPlayer<G>>>,
     control: Arc<Control>,
-    pool: Pool<Searcher<G>>,
+    pool: ThreadPool<Searcher<G>>,
 }
 
 impl<G: Searchable + Bookable> Local<G> {
@@ -55,10 +57,10 @@ impl<G: Searchable + Bookable> Local<G> {
             evaluation: Evaluation::<G>::new(&options)?,
             table: Self::new_table(&options)?,
             endgames: Arc::default(),
-            memory: Memory::Untouched,
-            coach: Arc::default(),
+            memory: HashStatus::Untouched,
+            book_player: Arc::default(),
             control: Arc::new(Control::new(None)),
-            pool: Pool::new(),
+            pool: ThreadPool::new(),
             options,
         };
         engine.resize_pool(1)?;
@@ -66,8 +68,8 @@ impl<G: Searchable + Bookable> Local<G> {
     }
 
     fn forget(&mut self) {
-        if matches!(self.memory, Memory::Untouched | Memory::Used) {
-            self.memory = Memory::Clear;
+        if matches!(self.memory, HashStatus::Untouched | HashStatus::Used) {
+            self.memory = HashStatus::Clear;
             self.table.clear();
             self.pool.broadcast(Searcher::forget);
         }
@@ -81,9 +83,9 @@ impl<G: Searchable + Bookable> Local<G> {
         Line::from_setup(setup, G::Rules::from_options(&self.options))
     }
 
-    fn budget(&self, limits: &Limits) -> Option<Budget> {
+    fn budget(&self, limits: &Limits) -> Option<TimeBudget> {
         let overhead = Duration::from_millis(self.options.get(&MOVE_OVERHEAD) as u64);
-        Budget::new(limits, overhead, &G::PARAMETERS.tuned(&self.options))
+        TimeBudget::new(limits, overhead, &G::PARAMETERS.tuned(&self.options))
     }
 
     fn task(&self, request: &Request, listener: &mut Listener) -> Result<Task<G>, SetupError> {
@@ -102,10 +104,10 @@ impl<G: Searchable + Bookable> Local<G> {
         task.contempt = if self.is_study(request) { 0 } else { self.options.get(&CONTEMPT) };
         task.method = Method::from_options(&self.options);
         let is_ordinary = request.limits.mate.is_none() && !task.method.is_best_first();
-        task.lookout = (is_ordinary && self.options.get(&mate::MATE_THREAD)).then(Arc::default);
+        task.mate_thread = (is_ordinary && self.options.get(&mate::MATE_THREAD)).then(Arc::default);
         task.variations = self.options.get(&MULTI_PV) as usize;
         task.parameters = task.parameters.tuned(&self.options);
-        task.guide = Guide::new(Arc::clone(&self.endgames));
+        task.prober = TablebaseProber::new(Arc::clone(&self.endgames));
         Ok(task)
     }
 }
@@ -125,7 +127,7 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
     }
 
     fn prepare(&mut self) {
-        if self.memory == Memory::Untouched {
+        if self.memory == HashStatus::Untouched {
             self.stop();
             self.forget();
         }
@@ -133,18 +135,18 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
 
     fn new_game(&mut self) {
         self.stop();
-        self.coach.lock().end_game(None, None);
+        self.book_player.lock().end_game(None, None);
         self.forget();
     }
 
     fn game_over(&mut self, result: Outcome, side: Option<Side>) {
         self.stop();
-        self.coach.lock().end_game(Some(result), side);
+        self.book_player.lock().end_game(Some(result), side);
     }
 
     fn book_moves(&mut self, setup: &Setup) -> Option<Vec<(String, Stats)>> {
         let line = self.line(setup).ok()?;
-        let moves = self.coach.lock().book_moves(line.position())?;
+        let moves = self.book_player.lock().book_moves(line.position())?;
         Some(
             moves
                 .iter()
@@ -165,20 +167,20 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
             Control::held()
         });
         let task = self.task(&request, &mut listener)?;
-        self.memory = Memory::Used;
+        self.memory = HashStatus::Used;
         self.table.grow_older();
         let is_coached = request.is_game && !self.is_study(&request) && request.limits.mate.is_none();
-        let coach = is_coached.then(|| Arc::clone(&self.coach));
+        let book_player = is_coached.then(|| Arc::clone(&self.book_player));
         let (swindles, budget) = (self.options.get(&SWINDLE), self.budget(&request.limits));
-        let run = Run { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) };
+        let run = SharedSearch { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) };
         let skill = Skill::chosen::<G>(&self.options).filter(|_| is_coached);
         // Helpers would use up the few nodes of a limited search.
         run.start(&self.pool, if skill.is_some() { 1 } else { self.pool.len() }, move |run| {
             if skill.is_none() {
                 run.consult_tables(swindles, budget.map(|budget| budget.target / 2));
             }
-            if let Some(coach) = coach {
-                listener = coaching::prepare(&coach, &mut run.task, &run.table, listener);
+            if let Some(book_player) = book_player {
+                listener = book::prepare(&book_player, &mut run.task, &run.table, listener);
             }
             match skill {
                 Some(skill) => skill.restrain(&mut run.task, listener),

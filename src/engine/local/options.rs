@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Local, Memory};
-use crate::book::{Bookable, Coach};
-use crate::endgame::Tables;
+use super::{HashStatus, Local};
+use crate::book::{BookPlayer, Bookable};
+use crate::endgame::Tablebases;
 use crate::engine::skill::Skill;
 use crate::eval::Evaluation;
 use crate::memory;
 use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Size, Spec};
-use crate::search::{HASH, MOVE_OVERHEAD, Method, Searchable, Searcher, Table, mate};
+use crate::search::{HASH, MOVE_OVERHEAD, Method, Searchable, Searcher, TranspositionTable, mate};
 
 /// The size of the thread pool.
 pub const THREADS: Setting<i32> = Setting::number("Threads", 1, [1, 1024], "How many threads search.")
@@ -58,7 +58,7 @@ impl<G: Searchable + Bookable> Local<G> {
             ANALYSE_MODE.spec,
         ];
         let rules =
-            G::Rules::OPTIONS.iter().copied().chain(Coach::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
+            G::Rules::OPTIONS.iter().copied().chain(BookPlayer::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
         own.into_iter()
             .chain(Skill::options::<G>())
             .chain(Method::OPTIONS.iter().copied())
@@ -69,16 +69,17 @@ impl<G: Searchable + Bookable> Local<G> {
             .collect()
     }
 
-    pub(super) fn new_table(options: &Options) -> Result<Arc<Table>, OptionError> {
-        Table::for_method(options.get(&HASH), Method::from_options(options))
+    pub(super) fn new_table(options: &Options) -> Result<Arc<TranspositionTable>, OptionError> {
+        TranspositionTable::for_method(options.get(&HASH), Method::from_options(options))
             .map(Arc::new)
             .map_err(|error| refused(HASH.spec, error))
     }
 
     /// Makes room for the mate solver's table. A new table takes no memory until it is written to.
     pub(super) fn give_up_table(&mut self) -> Result<(), OptionError> {
-        let least = Table::for_method(Size::LEAST, Method::from_options(&self.options));
-        (self.table, self.memory) = (Arc::new(least.map_err(|error| refused(HASH.spec, error))?), Memory::Untouched);
+        let least = TranspositionTable::for_method(Size::LEAST, Method::from_options(&self.options));
+        (self.table, self.memory) =
+            (Arc::new(least.map_err(|error| refused(HASH.spec, error))?), HashStatus::Untouched);
         Self::new_table(&self.options).map(|table| self.table = table)
     }
 
@@ -94,29 +95,29 @@ impl<G: Searchable + Bookable> Local<G> {
     pub(super) fn apply(&mut self, changed: Spec, options: &mut Options) -> Result<(), OptionError> {
         if changed == THREADS.spec {
             self.resize_pool(options.get(&THREADS) as usize)?;
-            if self.memory != Memory::Loaded {
-                self.memory = Memory::Untouched;
+            if self.memory != HashStatus::Loaded {
+                self.memory = HashStatus::Untouched;
             }
         } else if (changed == HASH.spec || Method::OPTIONS.contains(&changed))
             && !options.iter().eq(self.options.iter())
         {
-            (self.table, self.memory) = (Self::new_table(options)?, Memory::Untouched);
+            (self.table, self.memory) = (Self::new_table(options)?, HashStatus::Untouched);
         } else if Evaluation::<G>::options().any(|spec| spec == changed) {
             self.evaluation = Evaluation::<G>::new(options)?;
             let evaluation = self.evaluation.clone();
             self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
             self.forget();
         } else if changed == CLEAR_HASH.spec {
-            self.memory = Memory::Used;
+            self.memory = HashStatus::Used;
             self.forget();
         } else if G::Rules::OPTIONS.contains(&changed) {
             self.forget();
         } else if changed == SAVE_HASH.spec || changed == LOAD_HASH.spec {
             self.move_table(changed, options)?;
-        } else if Coach::<G>::OPTIONS.contains(&changed) {
-            self.coach.lock().configure(changed, options);
+        } else if BookPlayer::<G>::OPTIONS.contains(&changed) {
+            self.book_player.lock().configure(changed, options);
         } else if G::TABLE_OPTIONS.contains(&changed) && !options.iter().eq(self.options.iter()) {
-            self.endgames = Arc::new(Tables::open(options, changed)?);
+            self.endgames = Arc::new(Tablebases::open(options, changed)?);
             self.forget();
         }
         Ok(())
@@ -129,12 +130,12 @@ impl<G: Searchable + Bookable> Local<G> {
         if button == SAVE_HASH.spec {
             return self.table.save::<G>(&path).map_err(failed);
         }
-        let table = Table::load::<G>(&path).map_err(failed)?;
+        let table = TranspositionTable::load::<G>(&path).map_err(failed)?;
         let (table, size) =
             table.with_tree_for(Method::from_options(options)).map_err(|error| refused(button, error))?;
         options.set(HASH.spec.name, &size.to_string())?;
         self.forget();
-        (self.table, self.memory) = (Arc::new(table), Memory::Loaded);
+        (self.table, self.memory) = (Arc::new(table), HashStatus::Loaded);
         Ok(())
     }
 }

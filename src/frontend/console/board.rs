@@ -1,8 +1,8 @@
 //! Drawing any game's board as lines of text.
 
-use super::style::{self, Look};
+use super::style::{self, Appearance};
 use crate::game::Side;
-use crate::study::{Layout, Sketch};
+use crate::study::{Grid, GridLayout};
 
 /// Backgrounds in the 256-colour palette: for light and dark squares, and for those that the last move changed.
 const WOOD: [u8; 2] = [223, 179];
@@ -14,13 +14,13 @@ const FAINT_INK: u8 = 94;
 const CELL_COLUMNS: usize = 3;
 
 pub struct Board<'a> {
-    pub layout: &'a Layout,
-    pub sketch: &'a Sketch,
+    pub layout: &'a GridLayout,
+    pub sketch: &'a Grid,
     /// The position before the last move, if that is to be marked.
-    pub before: Option<&'a Sketch>,
+    pub before: Option<&'a Grid>,
     /// Who sits at the bottom.
     pub bottom: Side,
-    pub look: Look,
+    pub look: Appearance,
 }
 
 impl Board<'_> {

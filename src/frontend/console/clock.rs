@@ -109,7 +109,7 @@ impl fmt::Display for TimeControl {
 
 /// What is known of the time of a move.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Timing {
+pub struct MoveTimes {
     pub spent: Option<Duration>,
     /// What the mover's clock showed after it.
     pub left: Option<Duration>,
@@ -117,7 +117,7 @@ pub struct Timing {
 
 /// All that limits the engine's thinking. The first limit to be reached counts.
 #[derive(Clone, Debug, Default)]
-pub struct Pace {
+pub struct ThinkingLimits {
     pub depth: Option<i32>,
     pub nodes: Option<u64>,
     pub per_move: Option<Duration>,
@@ -130,9 +130,9 @@ pub struct Pace {
     pub left: [Duration; 2],
 }
 
-impl Pace {
+impl ThinkingLimits {
     /// Sets the clocks as they stand after the moves with these timings.
-    pub fn recount(&mut self, moves: &[(Side, Timing)]) {
+    pub fn recount(&mut self, moves: &[(Side, MoveTimes)]) {
         self.since = self.since.min(moves.len());
         self.left = [self.control.as_ref().map_or(Duration::ZERO, TimeControl::initial); 2];
         for (ply, &(side, timing)) in moves.iter().enumerate().skip(self.since) {
@@ -146,10 +146,10 @@ impl Pace {
     }
 
     /// Charges `side` for the move at `ply`.
-    pub fn charge(&mut self, side: Side, ply: Ply, spent: Duration) -> Timing {
+    pub fn charge(&mut self, side: Side, ply: Ply, spent: Duration) -> MoveTimes {
         let left = self.control.as_ref().map(|control| control.after(self.made(ply), self.left[side], spent));
         self.left[side] = left.unwrap_or_default();
-        Timing { spent: Some(spent), left }
+        MoveTimes { spent: Some(spent), left }
     }
 
     /// Whether `spent` is more than `side` has for the move at `ply`, unless its flag is down already.
@@ -190,7 +190,7 @@ impl Pace {
     }
 }
 
-impl fmt::Display for Pace {
+impl fmt::Display for ThinkingLimits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let per_move = if self.control.is_some() { self.per_move } else { self.fixed_limits().move_time };
         let parts = [
@@ -210,11 +210,11 @@ mod tests {
 
     #[test]
     fn each_period_brings_its_time_and_the_last_repeats() {
-        let mut pace = Pace { control: "3/100:2/1m+1".parse().ok(), ..Pace::default() };
-        pace.recount(&[]);
+        let mut thinking_limits = ThinkingLimits { control: "3/100:2/1m+1".parse().ok(), ..ThinkingLimits::default() };
+        thinking_limits.recount(&[]);
         let step = |made: Ply| {
-            let to_go = pace.clock(Side::First, 2 * made).unwrap().moves_to_go.unwrap();
-            (to_go, pace.charge(Side::First, 2 * made, Duration::from_secs(10)).left.unwrap().as_secs())
+            let to_go = thinking_limits.clock(Side::First, 2 * made).unwrap().moves_to_go.unwrap();
+            (to_go, thinking_limits.charge(Side::First, 2 * made, Duration::from_secs(10)).left.unwrap().as_secs())
         };
         let expected = [(3, 90), (2, 80), (1, 130), (2, 121), (1, 172), (2, 163), (1, 214)];
         assert_eq!((0..7).map(step).collect::<Vec<_>>(), expected);

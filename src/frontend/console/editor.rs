@@ -3,18 +3,18 @@
 use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::game::Side;
-use crate::study::{Layout, Sketch};
+use crate::study::{Grid, GridLayout};
 
 #[derive(Clone, Debug)]
-pub struct Editor {
-    layout: &'static Layout,
-    pub sketch: Sketch,
+pub struct BoardEditor {
+    layout: &'static GridLayout,
+    pub sketch: Grid,
     /// Whose pieces are being placed.
     pub side: Side,
 }
 
-impl Editor {
-    pub fn new(layout: &'static Layout, sketch: Sketch) -> Self {
+impl BoardEditor {
+    pub fn new(layout: &'static GridLayout, sketch: Grid) -> Self {
         Self { layout, sketch, side: Side::First }
     }
 

@@ -2,28 +2,28 @@
 
 use anyhow::{Result, anyhow, bail};
 
-use super::clock::Timing;
-use super::sheet::{Sheet, Spelling, number_of};
-use super::style::{self, Look};
+use super::clock::MoveTimes;
+use super::game_record::{GameRecord, MoveNotations, number_of};
+use super::style::{self, Appearance};
 use crate::engine::with_game;
 use crate::record::RESULTS;
 use crate::record::{MoveError, Recorded, quote};
-use crate::study::{Sketch, Sketched};
+use crate::study::{Grid, Gridded};
 
 /// With no more legal moves than this, a refusal lists them all.
 const FEW: usize = 8;
 const DOTS: [char; 2] = ['.', '…'];
 
-fn spellings(mv: &Spelling) -> impl Iterator<Item = &str> {
+fn spellings(mv: &MoveNotations) -> impl Iterator<Item = &str> {
     [&mv.human, &mv.native].into_iter().chain(&mv.other).map(String::as_str)
 }
 
 /// The legal moves that `text` is the beginning of. What reads as a whole move, though an illegal one, is completed
 /// only within a number: `O-O` is never taken for `O-O-O`, but `35-3` is for `35-30`.
-fn completions<'a>(moves: &'a [Spelling], text: &str, error: MoveError) -> Vec<&'a Spelling> {
+fn completions<'a>(moves: &'a [MoveNotations], text: &str, error: MoveError) -> Vec<&'a MoveNotations> {
     let is_digit = |c: char| c.is_ascii_digit();
     let may_follow = |rest: &str| error != MoveError::Illegal || text.ends_with(is_digit) && rest.starts_with(is_digit);
-    let matching = |is_equal: fn(&str, &str) -> bool| -> Vec<&Spelling> {
+    let matching = |is_equal: fn(&str, &str) -> bool| -> Vec<&MoveNotations> {
         let begins =
             |own: &str| own.split_at_checked(text.len()).is_some_and(|it| is_equal(it.0, text) && may_follow(it.1));
         moves.iter().filter(|mv| spellings(mv).any(begins)).collect()
@@ -32,20 +32,20 @@ fn completions<'a>(moves: &'a [Spelling], text: &str, error: MoveError) -> Vec<&
 }
 
 /// Whether `text` could be meant for a move, and not for a command.
-pub fn could_be_move(sheet: &dyn Sheet, text: &str) -> bool {
+pub fn could_be_move(game_record: &dyn GameRecord, text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit() || !c.is_ascii())
-        || sheet.read_move(text, sheet.game().mover()) != Err(MoveError::Unreadable)
-        || !completions(&sheet.legal_moves(), text, MoveError::Unreadable).is_empty()
+        || game_record.read_move(text, game_record.game().mover()) != Err(MoveError::Unreadable)
+        || !completions(&game_record.legal_moves(), text, MoveError::Unreadable).is_empty()
 }
 
 /// The one legal move that `text` names or begins.
-pub fn read_move(sheet: &dyn Sheet, text: &str, look: Look) -> Result<String> {
-    let error = match sheet.read_move(text, sheet.game().mover()) {
+pub fn read_move(game_record: &dyn GameRecord, text: &str, look: Appearance) -> Result<String> {
+    let error = match game_record.read_move(text, game_record.game().mover()) {
         Ok(mv) => return Ok(mv),
         Err(error) => error,
     };
-    let moves = sheet.legal_moves();
-    let list = |moves: &[&Spelling]| moves.iter().map(|mv| look.typable(mv)).collect::<Vec<_>>().join(", ");
+    let moves = game_record.legal_moves();
+    let list = |moves: &[&MoveNotations]| moves.iter().map(|mv| look.typable(mv)).collect::<Vec<_>>().join(", ");
     let nearest = style::nearest(text, moves.iter().flat_map(spellings));
     let similar = moves.iter().filter(|mv| spellings(mv).any(|own| nearest.contains(&own)));
     let advice = match moves.len() {
@@ -55,7 +55,9 @@ pub fn read_move(sheet: &dyn Sheet, text: &str, look: Look) -> Result<String> {
     };
     match (&completions(&moves, text, error)[..], error) {
         ([mv], _) => Ok(mv.native.clone()),
-        ([], MoveError::Illegal) => bail!("Illegal move {}: {}.{advice}", quote(text), obstacle(sheet, text, &moves)),
+        ([], MoveError::Illegal) => {
+            bail!("Illegal move {}: {}.{advice}", quote(text), obstacle(game_record, text, &moves))
+        }
         ([], MoveError::Ambiguous) => bail!("Ambiguous move {}: several moves fit it.{advice}", quote(text)),
         ([], MoveError::Unreadable) => bail!("Unreadable move {}: no legal move begins so.{advice}", quote(text)),
         (several, _) => bail!("Ambiguous move {}: it could be {}.", quote(text), list(several)),
@@ -63,25 +65,25 @@ pub fn read_move(sheet: &dyn Sheet, text: &str, look: Look) -> Result<String> {
 }
 
 /// Why a move that could be read cannot be played.
-fn obstacle(sheet: &dyn Sheet, text: &str, moves: &[Spelling]) -> String {
-    let (mover, players) = (sheet.game().mover(), sheet.players());
+fn obstacle(game_record: &dyn GameRecord, text: &str, moves: &[MoveNotations]) -> String {
+    let (mover, players) = (game_record.game().mover(), game_record.players());
     if moves.is_empty() {
         "the game is over".to_owned()
-    } else if sheet.is_in_check() {
+    } else if game_record.is_in_check() {
         format!("{} is in check", players[mover])
-    } else if sheet.read_move(text, !mover).is_ok() {
+    } else if game_record.read_move(text, !mover).is_ok() {
         format!("that is a move for {}, and it is {}'s turn", players[!mover], players[mover])
-    } else if sheet.is_forced() {
+    } else if game_record.is_forced() {
         format!("{} must capture, and take the most", players[mover])
     } else {
-        hindrance(sheet, text).unwrap_or_else(|| format!("no piece of {}'s moves that way", players[mover]))
+        hindrance(game_record, text).unwrap_or_else(|| format!("no piece of {}'s moves that way", players[mover]))
     }
 }
 
 /// What keeps a move from being legal, found by taking each piece off the board in turn: one that blocks, pins or guards.
-fn hindrance(sheet: &dyn Sheet, text: &str) -> Option<String> {
-    let (sketch, _) = sheet.sketches();
-    let allows = |sketch: &Sketch| with_game!(sheet.kind(), G => G::from_sketch(sketch).is_ok_and(|position| position.read_human(text).is_ok()));
+fn hindrance(game_record: &dyn GameRecord, text: &str) -> Option<String> {
+    let (sketch, _) = game_record.sketches();
+    let allows = |sketch: &Grid| with_game!(game_record.kind(), G => G::from_sketch(sketch).is_ok_and(|position| position.read_human(text).is_ok()));
     if allows(&sketch) {
         return Some("the right to it has been lost".to_owned());
     }
@@ -90,19 +92,19 @@ fn hindrance(sheet: &dyn Sheet, text: &str) -> Option<String> {
         without.squares[square].take().is_some() && allows(&without)
     };
     let square = (0..sketch.squares.len()).find(hinders)?;
-    let owner = sheet.players()[sketch.squares[square]?.0];
-    Some(format!("{owner}'s piece on {} prevents it", sheet.layout().name_of(square)?))
+    let owner = game_record.players()[sketch.squares[square]?.0];
+    Some(format!("{owner}'s piece on {} prevents it", game_record.layout().name_of(square)?))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Token<'a> {
+pub enum EntryToken<'a> {
     /// A move's number, and whether dots say that the move is the second with that number.
     Number(u32, bool),
     Move(&'a str),
 }
 
 /// Reads `1 e4 e5 2.Nf3`, `2... Nc6` or `2. ... Nc6`. A number with nothing after it is the beginning of a move.
-pub fn tokens<'a>(words: &[&'a str]) -> Vec<Token<'a>> {
+pub fn tokens<'a>(words: &[&'a str]) -> Vec<EntryToken<'a>> {
     let words = match words {
         [moves @ .., result] if !moves.is_empty() && RESULTS.contains(result) => moves,
         _ => words,
@@ -114,42 +116,47 @@ pub fn tokens<'a>(words: &[&'a str]) -> Vec<Token<'a>> {
         let dots = &after_digits[..after_digits.len() - mv.len()];
         let is_number = !dots.is_empty() || mv.is_empty() && digits.len() < 4 && index + 1 < words.len();
         match (digits.parse(), tokens.last_mut()) {
-            (Ok(number), _) if is_number => tokens.push(Token::Number(number, dots.len() > 1)),
-            (_, Some(Token::Number(_, is_reply))) if digits.is_empty() && !dots.is_empty() => *is_reply = true,
+            (Ok(number), _) if is_number => tokens.push(EntryToken::Number(number, dots.len() > 1)),
+            (_, Some(EntryToken::Number(_, is_reply))) if digits.is_empty() && !dots.is_empty() => *is_reply = true,
             _ => {
-                tokens.push(Token::Move(word));
+                tokens.push(EntryToken::Move(word));
                 continue;
             }
         }
-        tokens.extend((!mv.is_empty()).then_some(Token::Move(mv)));
+        tokens.extend((!mv.is_empty()).then_some(EntryToken::Move(mv)));
     }
     tokens
 }
 
 /// The game after a list of moves, in which a number takes back as far as that move.
-pub fn after_list(sheet: &dyn Sheet, tokens: &[Token<'_>], look: Look) -> Result<Box<dyn Sheet>> {
-    let mut sheet = sheet.duplicate();
+pub fn after_list(
+    game_record: &dyn GameRecord,
+    tokens: &[EntryToken<'_>],
+    look: Appearance,
+) -> Result<Box<dyn GameRecord>> {
+    let mut game_record = game_record.duplicate();
     for &token in tokens {
         match token {
-            Token::Number(number, is_reply) => go_back_to(sheet.as_mut(), number, is_reply)?,
-            Token::Move(text) => {
-                let place = || look.legible(&sheet.label());
-                let mv = read_move(sheet.as_ref(), text, look).map_err(|error| anyhow!("At {} {error}", place()))?;
-                sheet.play(&mv, Timing::default())?;
+            EntryToken::Number(number, is_reply) => go_back_to(game_record.as_mut(), number, is_reply)?,
+            EntryToken::Move(text) => {
+                let place = || look.legible(&game_record.label());
+                let mv =
+                    read_move(game_record.as_ref(), text, look).map_err(|error| anyhow!("At {} {error}", place()))?;
+                game_record.play(&mv, MoveTimes::default())?;
             }
         }
     }
-    Ok(sheet)
+    Ok(game_record)
 }
 
-fn go_back_to(sheet: &mut dyn Sheet, number: u32, is_reply: bool) -> Result<()> {
-    let coming = sheet.label();
+fn go_back_to(game_record: &mut dyn GameRecord, number: u32, is_reply: bool) -> Result<()> {
+    let coming = game_record.label();
     let is_past_it = |label: &str| match number_of(label) {
         Some(own) => own > number || own == number && !is_reply && label.ends_with("..."),
         None => false,
     };
-    while is_past_it(&sheet.label()) && sheet.undo() {}
-    let label = sheet.label();
+    while is_past_it(&game_record.label()) && game_record.undo() {}
+    let label = game_record.label();
     if number_of(&label) != Some(number) || is_reply && label.ends_with('.') && !label.ends_with("...") {
         let dots = if is_reply { "..." } else { "" };
         bail!("The game has no move {number}{dots}: the next is {}", coming.trim_end_matches(|c: char| !c.is_ascii()));

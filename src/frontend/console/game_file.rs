@@ -7,9 +7,9 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::clock::TimeControl;
 use super::commands::side_named;
+use super::game_record::GameRecord;
 use super::reading::{self, Found};
-use super::sheet::Sheet;
-use super::{Console, Duty, Host};
+use super::{Console, EngineRole, Host};
 use crate::engine::{GameKind, Limits, with_game};
 use crate::files;
 use crate::frontend::{Link, NAME, Settings};
@@ -24,7 +24,7 @@ const PACKED: [&str; 3] = ["gz", "zst", "zip"];
 
 /// How to play the game in a file.
 #[derive(Clone, Debug, Default)]
-pub struct Play {
+pub struct PlayOptions {
     /// The file. It is made if need be.
     pub path: PathBuf,
     /// The side that the engine plays, by any of its names.
@@ -45,10 +45,10 @@ pub struct Play {
     pub usual_game: GameKind,
 }
 
-/// What was asked for in a [`Play`] does not fit the game.
+/// What was asked for in a [`PlayOptions`] does not fit the game.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct WrongPlay(String);
+pub struct PlayError(String);
 
 #[derive(Debug)]
 pub struct GameFile {
@@ -57,30 +57,30 @@ pub struct GameFile {
 }
 
 /// Plays the game in a file.
-pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &Play) -> Result<()> {
+pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &PlayOptions) -> Result<()> {
     let is_packed = files::has_extension(&play.path, &PACKED);
-    ensure!(play.is_read_only || !is_packed, WrongPlay("moves cannot be added to a packed file".to_owned()));
-    let Found { sheet, format, .. } = open(play, host.game, settings)?;
-    let mut console = Console::new(link, settings, host, sheet.kind())?;
-    console.session.engine.arbiter(&sheet.game().setup())?;
-    console.sheet = sheet;
-    console.sheet.follow(console.session.engine.options());
+    ensure!(play.is_read_only || !is_packed, PlayError("moves cannot be added to a packed file".to_owned()));
+    let Found { game_record, format, .. } = open(play, host.game, settings)?;
+    let mut console = Console::new(link, settings, host, game_record.kind())?;
+    console.session.engine.arbiter(&game_record.game().setup())?;
+    console.game_record = game_record;
+    console.game_record.follow(console.session.engine.options());
     let side = console.own_side(play)?;
-    (console.duty, console.bottom) = (Duty::Player(side), !side);
+    (console.role, console.bottom) = (EngineRole::Player(side), !side);
     console.set_clocks(play, side)?;
     console.file = (!play.is_read_only).then(|| GameFile { path: play.path.clone(), format });
-    if format == "moves" && console.pace.control.is_some() && !play.is_read_only {
+    if format == "moves" && console.thinking_limits.control.is_some() && !play.is_read_only {
         console.screen.complain("This file has only moves, and cannot keep the clocks.");
     }
     if play.is_batch {
         console.screen.only_scripts = true;
         console.ensure_in_play()?;
-        ensure!(side == console.mover(), "It is {}'s turn.", console.sheet.players()[!side]);
+        ensure!(side == console.mover(), "It is {}'s turn.", console.game_record.players()[!side]);
         return console.reply();
     }
     console.welcome();
-    if console.sheet.verdict().is_some() {
-        console.sheet.verdict().iter().for_each(|verdict| console.show_verdict(verdict));
+    if console.game_record.verdict().is_some() {
+        console.game_record.verdict().iter().for_each(|verdict| console.show_verdict(verdict));
     } else {
         console.sign(side, NAME);
         console.save_game()?;
@@ -93,28 +93,28 @@ pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &Play) -> R
 }
 
 /// The game in the file, or a new one.
-fn open(play: &Play, asked: Option<GameKind>, settings: &Settings) -> Result<Found> {
-    let wrong = |cause: String| anyhow::Error::from(WrongPlay(cause));
+fn open(play: &PlayOptions, asked: Option<GameKind>, settings: &Settings) -> Result<Found> {
+    let wrong = |cause: String| anyhow::Error::from(PlayError(cause));
     let named = asked.or_else(|| reading::game_of_name(&play.path));
     let found = reading::only_record(&play.path, named.unwrap_or(play.usual_game))?;
-    let game = found.as_ref().map(|found| found.sheet.kind()).or(named).unwrap_or(play.usual_game);
+    let game = found.as_ref().map(|found| found.game_record.kind()).or(named).unwrap_or(play.usual_game);
     let (options, _): (Options, _) = settings.options(game, &game.options());
     let start = play.start.as_ref().map(|text| reading::position(text, game, &options)).transpose();
     let start = start.map_err(|error| wrong(error.to_string()))?;
-    let first = |sheet: &dyn Sheet| sheet.game().setup().start;
+    let first = |game_record: &dyn GameRecord| game_record.game().setup().start;
     let found = match (found, start) {
-        (Some(found), Some(start)) if first(found.sheet.as_ref()) != first(start.as_ref()) => {
+        (Some(found), Some(start)) if first(found.game_record.as_ref()) != first(start.as_ref()) => {
             return Err(wrong(format!("the game in {} starts from another position", play.path.display())));
         }
         (Some(found), _) => found,
         (None, start) => {
-            let sheet = start.unwrap_or_else(|| reading::start(game, &options));
-            let format = format_for(&play.path, sheet.kind()).map_err(|error| wrong(error.to_string()))?;
-            Found { sheet, format, has_more: false }
+            let game_record = start.unwrap_or_else(|| reading::start(game, &options));
+            let format = format_for(&play.path, game_record.kind()).map_err(|error| wrong(error.to_string()))?;
+            Found { game_record, format, has_more: false }
         }
     };
-    match asked.filter(|&asked| asked != found.sheet.kind()) {
-        Some(asked) => Err(wrong(format!("the game is {}, and not {asked}", found.sheet.kind()))),
+    match asked.filter(|&asked| asked != found.game_record.kind()) {
+        Some(asked) => Err(wrong(format!("the game is {}, and not {asked}", found.game_record.kind()))),
         None => Ok(found),
     }
 }
@@ -130,36 +130,42 @@ pub fn format_for(path: &Path, game: GameKind) -> Result<&'static str> {
 
 impl Console<'_> {
     /// The side that is asked for, or the one that the record gives to Marid, or else the one that is to wait.
-    fn own_side(&self, play: &Play) -> Result<Side> {
+    fn own_side(&self, play: &PlayOptions) -> Result<Side> {
         let is_own = |side: Side| {
-            self.sheet.tags().get(self.sheet.player_tags()[side]).is_some_and(|name| name.starts_with("Marid"))
+            self.game_record
+                .tags()
+                .get(self.game_record.player_tags()[side])
+                .is_some_and(|name| name.starts_with("Marid"))
         };
         Ok(match &play.side {
-            Some(name) => side_named(self.sheet.as_ref(), name).map_err(|error| WrongPlay(error.to_string()))?,
+            Some(name) => side_named(self.game_record.as_ref(), name).map_err(|error| PlayError(error.to_string()))?,
             None if play.is_batch || is_own(self.mover()) && !is_own(!self.mover()) => self.mover(),
             None => !self.mover(),
         })
     }
 
-    fn set_clocks(&mut self, play: &Play, side: Side) -> Result<()> {
-        let (tags, pace, timings) = (self.sheet.tags(), &mut self.pace, self.sheet.timings());
-        (pace.depth, pace.nodes, pace.per_move) = (play.limits.depth, play.limits.nodes, play.limits.move_time);
+    fn set_clocks(&mut self, play: &PlayOptions, side: Side) -> Result<()> {
+        let (tags, thinking_limits, timings) =
+            (self.game_record.tags(), &mut self.thinking_limits, self.game_record.timings());
+        (thinking_limits.depth, thinking_limits.nodes, thinking_limits.per_move) =
+            (play.limits.depth, play.limits.nodes, play.limits.move_time);
         let recorded: Option<TimeControl> = tags.get(CONTROL_TAG).and_then(|text| text.parse().ok());
-        pace.control = play.control.clone().or(recorded.clone());
-        pace.since = match recorded {
-            Some(_) if recorded != pace.control => timings.len(),
+        thinking_limits.control = play.control.clone().or(recorded.clone());
+        thinking_limits.since = match recorded {
+            Some(_) if recorded != thinking_limits.control => timings.len(),
             _ => tags.get(SINCE_TAG).and_then(|ply| ply.parse().ok()).unwrap_or(0),
         };
-        pace.recount(&timings);
+        thinking_limits.recount(&timings);
         if let Some(used) = play.used {
             ensure!(
-                pace.control.is_some(),
-                WrongPlay("time already used needs a time control, such as --clock 40/120m".to_owned())
+                thinking_limits.control.is_some(),
+                PlayError("time already used needs a time control, such as --clock 40/120m".to_owned())
             );
-            let mut unspent = pace.clone();
-            unspent
-                .recount(&timings.iter().map(|&(side, _)| (side, super::clock::Timing::default())).collect::<Vec<_>>());
-            pace.left[side] = unspent.left[side].saturating_sub(used);
+            let mut unspent = thinking_limits.clone();
+            unspent.recount(
+                &timings.iter().map(|&(side, _)| (side, super::clock::MoveTimes::default())).collect::<Vec<_>>(),
+            );
+            thinking_limits.left[side] = unspent.left[side].saturating_sub(used);
         }
         Ok(())
     }
@@ -172,24 +178,27 @@ impl Console<'_> {
 
     /// Gives a side's player a name in the record, unless it has one.
     pub(super) fn sign(&mut self, side: Side, name: &str) {
-        let tag = self.sheet.player_tags()[side];
-        if self.sheet.tags().get(tag).is_none_or(|name| name == "?") {
-            self.sheet.set_tag(tag, Some(name));
+        let tag = self.game_record.player_tags()[side];
+        if self.game_record.tags().get(tag).is_none_or(|name| name == "?") {
+            self.game_record.set_tag(tag, Some(name));
         }
     }
 
     /// Writes the game, with its time control.
     pub(super) fn write_game(&mut self, path: &Path, format: &str) -> Result<()> {
-        if let Some(control) = &self.pace.control {
-            self.sheet.set_tag(CONTROL_TAG, Some(&control.to_string()));
-            self.sheet.set_tag(SINCE_TAG, (self.pace.since > 0).then(|| self.pace.since.to_string()).as_deref());
+        if let Some(control) = &self.thinking_limits.control {
+            self.game_record.set_tag(CONTROL_TAG, Some(&control.to_string()));
+            self.game_record.set_tag(
+                SINCE_TAG,
+                (self.thinking_limits.since > 0).then(|| self.thinking_limits.since.to_string()).as_deref(),
+            );
         }
-        let bytes = self.sheet.write(format, reading::extension(path)).unwrap_or_default();
+        let bytes = self.game_record.write(format, reading::extension(path)).unwrap_or_default();
         files::replace(path, |file| file.write_all(&bytes)).with_context(|| format!("Cannot save {}", path.display()))
     }
 
     /// Takes the time control out of the record, when the game goes on without one.
     pub(super) fn drop_control_tags(&mut self) {
-        [CONTROL_TAG, SINCE_TAG].into_iter().for_each(|tag| self.sheet.set_tag(tag, None));
+        [CONTROL_TAG, SINCE_TAG].into_iter().for_each(|tag| self.game_record.set_tag(tag, None));
     }
 }

@@ -2,21 +2,21 @@
 //!
 //! This file reads lines and keeps the state. `commands` is the table of all that a line can ask for, `thinking` runs
 //! the searches, `view` shows the game, and `game_file` keeps it in a file for `marid play`. A game's own types stay
-//! behind the `Sheet`.
+//! behind the `GameRecord`.
 
 mod board;
 mod clock;
+mod clock_comments;
 mod commands;
 mod completion;
 mod editor;
 mod entry;
 mod game_file;
+mod game_record;
+mod pv_table;
 mod reading;
 mod screen;
-mod sheet;
-mod stamps;
 mod style;
-mod table;
 mod terminal;
 mod thinking;
 mod view;
@@ -29,12 +29,12 @@ use anyhow::{Result, bail};
 
 pub use clock::{TimeControl, duration};
 pub(super) use commands::censored;
-pub use game_file::{Play, WrongPlay, play};
+pub use game_file::{PlayError, PlayOptions, play};
 pub use view::OPTIONS;
 
 use super::Settings;
 use super::link::Link;
-use super::session::Duty;
+use super::session::EngineRole;
 use super::session::Session;
 use super::uci::SHOW_WDL;
 use super::xboard::SCORE_VIEW;
@@ -43,11 +43,11 @@ use crate::game::Side;
 use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::text;
-use clock::Pace;
-use editor::Editor;
+use clock::ThinkingLimits;
+use editor::BoardEditor;
+use game_record::GameRecord;
+use pv_table::PvTable;
 use screen::Screen;
-use sheet::Sheet;
-use table::Table;
 use terminal::Typed;
 
 /// How often a search's news is shown, and Ctrl-C is looked for.
@@ -73,18 +73,18 @@ struct Console<'a> {
     session: Session,
     /// The options that were set here, for the engine of another game and for the tools.
     chosen: Vec<(&'static str, String)>,
-    sheet: Box<dyn Sheet>,
+    game_record: Box<dyn GameRecord>,
     file: Option<game_file::GameFile>,
     /// Where `next` goes on.
     bookmark: Option<commands::Bookmark>,
-    editor: Option<Editor>,
-    duty: Duty,
+    editor: Option<BoardEditor>,
+    role: EngineRole,
     opponent: Option<String>,
-    pace: Pace,
+    thinking_limits: ThinkingLimits,
     turn_began: Instant,
     /// The search that runs, or has run, in the present position while commands are read.
     background: Option<Mode>,
-    table: Table,
+    table: PvTable,
     /// The best line of the latest search.
     latest: Option<Info>,
     /// The move that the engine expects here.
@@ -125,7 +125,7 @@ impl<'a> Console<'a> {
         let mut screen = Screen::new(link, host.history.clone());
         let session = open_session(game, settings, &[], &mut screen)?;
         Ok(Self {
-            sheet: reading::start(game, session.engine.options()),
+            game_record: reading::start(game, session.engine.options()),
             screen,
             settings,
             host,
@@ -134,12 +134,12 @@ impl<'a> Console<'a> {
             file: None,
             bookmark: None,
             editor: None,
-            duty: Duty::Player(Side::Second),
+            role: EngineRole::Player(Side::Second),
             opponent: None,
-            pace: Pace::default(),
+            thinking_limits: ThinkingLimits::default(),
             turn_began: Instant::now(),
             background: None,
-            table: Table::default(),
+            table: PvTable::default(),
             latest: None,
             expected: None,
             excluded: Vec::new(),
@@ -195,8 +195,8 @@ impl<'a> Console<'a> {
     fn interrupt(&mut self) {
         if self.editor.take().is_some() {
             self.is_stale = true;
-        } else if self.duty == Duty::Analyst {
-            self.assume(Duty::Referee);
+        } else if self.role == EngineRole::Analyst {
+            self.assume(EngineRole::Referee);
         } else {
             self.screen.say("Type quit to leave.");
         }
@@ -215,34 +215,34 @@ impl<'a> Console<'a> {
         };
         match commands::find(first) {
             Some(command) => command.obey(self, arguments),
-            None if entry::could_be_move(self.sheet.as_ref(), first) => self.enter(&words),
+            None if entry::could_be_move(self.game_record.as_ref(), first) => self.enter(&words),
             None => bail!("{}", commands::unknown(first)),
         }
     }
 
     fn mover(&self) -> Side {
-        self.sheet.game().mover()
+        self.game_record.game().mover()
     }
 
-    fn assume(&mut self, duty: Duty) {
+    fn assume(&mut self, role: EngineRole) {
         self.rest();
-        self.duty = duty;
+        self.role = role;
     }
 
     /// Begins another game, of whichever kind, in which the engine waits for the person's move.
-    fn begin(&mut self, mut sheet: Box<dyn Sheet>) -> Result<()> {
+    fn begin(&mut self, mut game_record: Box<dyn GameRecord>) -> Result<()> {
         self.ensure_replaceable()?;
-        if sheet.kind() == self.session.game {
-            self.session.engine.arbiter(&sheet.game().setup())?;
+        if game_record.kind() == self.session.game {
+            self.session.engine.arbiter(&game_record.game().setup())?;
             self.session.new_game();
         } else {
-            let session = open_session(sheet.kind(), self.settings, &self.chosen, &mut self.screen)?;
-            session.engine.arbiter(&sheet.game().setup())?;
+            let session = open_session(game_record.kind(), self.settings, &self.chosen, &mut self.screen)?;
+            session.engine.arbiter(&game_record.game().setup())?;
             self.session = session;
         }
-        sheet.follow(self.session.engine.options());
-        (self.pace.since, self.latest) = (0, None);
-        self.resume(sheet)
+        game_record.follow(self.session.engine.options());
+        (self.thinking_limits.since, self.latest) = (0, None);
+        self.resume(game_record)
     }
 
     fn ensure_replaceable(&self) -> Result<()> {
@@ -253,12 +253,12 @@ impl<'a> Console<'a> {
     }
 
     /// Goes on from `sheet`, with the person to move.
-    fn resume(&mut self, sheet: Box<dyn Sheet>) -> Result<()> {
-        self.sheet = sheet;
-        if matches!(self.duty, Duty::Player(_)) {
-            self.duty = Duty::Player(!self.mover());
+    fn resume(&mut self, game_record: Box<dyn GameRecord>) -> Result<()> {
+        self.game_record = game_record;
+        if matches!(self.role, EngineRole::Player(_)) {
+            self.role = EngineRole::Player(!self.mover());
         }
-        self.pace.recount(&self.sheet.timings());
+        self.thinking_limits.recount(&self.game_record.timings());
         self.changed()
     }
 
@@ -268,7 +268,7 @@ impl<'a> Console<'a> {
         self.excluded.clear();
         (self.expected, self.is_stale) = (None, true);
         let saved = self.save_game();
-        if let Some(verdict) = self.sheet.verdict() {
+        if let Some(verdict) = self.game_record.verdict() {
             self.session.abandon();
             self.session.engine.game_over(verdict.result, Some(Side::First));
             self.show_verdict(&verdict);

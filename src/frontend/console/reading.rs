@@ -4,24 +4,24 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::sheet::{Playable, Scoresheet, Sheet};
+use super::game_record::{GameRecord, Playable, TypedRecord};
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, PositionError};
 use crate::options::{FromOptions, Options};
 use crate::record::{Format, Input, Record};
-use crate::study::{Sketched, epd};
+use crate::study::{Gridded, epd};
 
 /// A sheet on which nothing has been played from `position`.
-pub fn blank<G: Playable>(position: G, options: &Options) -> Box<dyn Sheet> {
-    Box::new(Scoresheet::blank(position, G::Rules::from_options(options)))
+pub fn blank<G: Playable>(position: G, options: &Options) -> Box<dyn GameRecord> {
+    Box::new(TypedRecord::blank(position, G::Rules::from_options(options)))
 }
 
-pub fn start(game: GameKind, options: &Options) -> Box<dyn Sheet> {
+pub fn start(game: GameKind, options: &Options) -> Box<dyn GameRecord> {
     with_game!(game, G => blank(G::start(), options))
 }
 
 /// Reads a position of `game`, or else of any game that it fits.
-pub fn position(text: &str, game: GameKind, options: &Options) -> Result<Box<dyn Sheet>, PositionError> {
+pub fn position(text: &str, game: GameKind, options: &Options) -> Result<Box<dyn GameRecord>, PositionError> {
     let text = epd::tidy(text);
     let read = |game: GameKind| with_game!(game, G => read_position::<G>(&text, options).map(|it| blank(it, options)));
     let mut attempts: Vec<_> = [game].into_iter().chain(GameKind::ALL).map(|game| (game, read(game))).collect();
@@ -36,19 +36,19 @@ pub fn position(text: &str, game: GameKind, options: &Options) -> Result<Box<dyn
     attempts.swap_remove(0).1
 }
 
-fn read_position<G: Sketched>(text: &str, options: &Options) -> Result<G, PositionError> {
+fn read_position<G: Gridded>(text: &str, options: &Options) -> Result<G, PositionError> {
     let rules = G::Rules::from_options(options);
     G::read_typed(text, &rules).unwrap_or_else(|| {
         G::read(text, &rules).or_else(|error| {
-            let is_epd = |record: &epd::Record| record.operations.is_empty() || text.contains(';');
-            epd::Record::parse::<G>(text).ok().filter(is_epd).map_or(Err(error), |it| G::read(&it.position, &rules))
+            let is_epd = |record: &epd::EpdRecord| record.operations.is_empty() || text.contains(';');
+            epd::EpdRecord::parse::<G>(text).ok().filter(is_epd).map_or(Err(error), |it| G::read(&it.position, &rules))
         })
     })
 }
 
 /// One of the games of a file.
 pub struct Found {
-    pub sheet: Box<dyn Sheet>,
+    pub game_record: Box<dyn GameRecord>,
     /// The name of the file's format.
     pub format: &'static str,
     pub has_more: bool,
@@ -88,8 +88,8 @@ fn nth_record<G: Playable>(input: Input, index: usize) -> Result<Option<Found>> 
     let format = input.format::<G>().map_or("", |format| format.name);
     let mut records = input.records::<G>();
     let Some(record): Option<Record<G>> = records.nth(index).transpose()? else { return Ok(None) };
-    let Some(sheet) = Scoresheet::new(record) else { bail!("the game has a pass, so it cannot be played on") };
-    Ok(Some(Found { sheet: Box::new(sheet), format, has_more: records.next().is_some() }))
+    let Some(game_record) = TypedRecord::new(record) else { bail!("the game has a pass, so it cannot be played on") };
+    Ok(Some(Found { game_record: Box::new(game_record), format, has_more: records.next().is_some() }))
 }
 
 /// The one game that a file holds, or none if it is missing or blank. Any other file would lose by being replaced.

@@ -10,8 +10,8 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, ensure};
 
 use super::commands;
-use super::terminal::{Question, Terminal, Typed};
-use crate::frontend::link::{Input, Link};
+use super::terminal::{Prompt, Terminal, Typed};
+use crate::frontend::link::{Link, LinkInput};
 use crate::{files, text};
 
 const USUAL_COLUMNS: usize = 80;
@@ -97,7 +97,7 @@ impl<'a> Screen<'a> {
     }
 
     /// The next line. There is none if a prompt has waited for as long as `patience`, and still does.
-    pub fn read(&mut self, question: impl FnOnce() -> Question, patience: Duration) -> Option<Typed> {
+    pub fn read(&mut self, question: impl FnOnce() -> Prompt, patience: Duration) -> Option<Typed> {
         let line = match (self.scripted(), &mut self.terminal) {
             (Some(line), _) => line,
             (None, _) if self.only_scripts => return Some(Typed::Closed),
@@ -111,12 +111,12 @@ impl<'a> Screen<'a> {
                 self.pasted.pop_front().unwrap_or_default()
             }
             (None, None) => match self.link.get_mut().receive(None) {
-                Input::Line(line) => line,
-                Input::Lost(cause) => {
+                LinkInput::Line(line) => line,
+                LinkInput::Lost(cause) => {
                     self.complain(&cause);
                     String::new()
                 }
-                Input::Closed | Input::Event(_) => return Some(Typed::Closed),
+                LinkInput::Closed | LinkInput::Event(_) => return Some(Typed::Closed),
             },
         };
         self.record(&format!("> {}", commands::censored(&line)));

@@ -5,17 +5,17 @@ use std::time::Duration;
 
 use ::console::{Alignment, Style, pad_str};
 
-use super::sheet::Spelling;
+use super::game_record::MoveNotations;
 use crate::game::Score;
 
 /// What the reader's screen can show.
 #[derive(Clone, Copy, Debug)]
-pub struct Look {
+pub struct Appearance {
     pub unicode: bool,
     pub colour: bool,
 }
 
-impl Look {
+impl Appearance {
     /// `style` is dotted, as in `bold.red`.
     pub fn paint(self, text: &str, style: &str) -> String {
         Style::from_dotted_str(style).force_styling(self.colour).apply_to(text).to_string()
@@ -27,25 +27,25 @@ impl Look {
     }
 
     /// A move as books print it, or as the protocol does where that cannot be shown.
-    pub fn name(self, mv: &Spelling) -> &str {
+    pub fn name(self, mv: &MoveNotations) -> &str {
         if self.unicode || mv.human.is_ascii() { &mv.human } else { &mv.native }
     }
 
     /// The same, with a way to type it if it is not in ASCII.
-    pub fn typable(self, mv: &Spelling) -> String {
+    pub fn typable(self, mv: &MoveNotations) -> String {
         let name = self.name(mv);
         if name.is_ascii() { name.to_owned() } else { format!("{name} ({})", mv.native) }
     }
 
     /// `text` behind the number of the move `mv`.
-    pub fn numbered(self, mv: &Spelling, text: &str) -> String {
+    pub fn numbered(self, mv: &MoveNotations, text: &str) -> String {
         let label = self.legible(&mv.label);
         format!("{label}{}{text}", if label.is_ascii() { " " } else { "" })
     }
 
     /// Moves that follow one another, each with its number unless that goes without saying.
-    pub fn line(self, moves: &[Spelling]) -> Vec<String> {
-        let write = |(index, mv): (usize, &Spelling)| {
+    pub fn line(self, moves: &[MoveNotations]) -> Vec<String> {
+        let write = |(index, mv): (usize, &MoveNotations)| {
             if index > 0 && mv.is_reply() { self.name(mv).to_owned() } else { self.numbered(mv, self.name(mv)) }
         };
         moves.iter().enumerate().map(write).collect()

@@ -30,10 +30,10 @@ pub enum Typed {
 }
 
 /// A prompt, plain and in colour, with the words that may be completed there.
-pub type Question = ((String, String), Vocabulary);
+pub type Prompt = ((String, String), Vocabulary);
 
 pub struct Terminal {
-    questions: Sender<Question>,
+    questions: Sender<Prompt>,
     answers: Receiver<Typed>,
     /// Takes text to show above a waiting prompt.
     printer: Option<Sender<String>>,
@@ -56,7 +56,7 @@ impl Terminal {
     }
 
     /// Shows the prompt unless it is waiting already, and waits for the answer for as long as `patience`.
-    pub fn ask(&mut self, question: impl FnOnce() -> Question, patience: Duration) -> Option<Typed> {
+    pub fn ask(&mut self, question: impl FnOnce() -> Prompt, patience: Duration) -> Option<Typed> {
         if !std::mem::replace(&mut self.is_asking, true) && self.questions.send(question()).is_err() {
             return Some(Typed::Closed);
         }
@@ -92,7 +92,7 @@ fn print_from_thread(mut printer: impl ExternalPrinter + Send + 'static) -> io::
     thread::Builder::new().name("printer".to_owned()).spawn(print).map(|_| sender)
 }
 
-fn read(editor: &mut Editor<Vocabulary, FileHistory>, (prompt, words): Question, history: Option<&PathBuf>) -> Typed {
+fn read(editor: &mut Editor<Vocabulary, FileHistory>, (prompt, words): Prompt, history: Option<&PathBuf>) -> Typed {
     editor.set_helper(Some(words));
     match editor.readline(&prompt) {
         Ok(text) => {

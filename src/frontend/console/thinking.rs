@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::entry::{self, Token};
-use super::table::Table;
+use super::entry::{self, EntryToken};
+use super::pv_table::PvTable;
 use super::view::{LINE_WIDTH, VERBOSE};
-use super::{Console, Duty, TICK};
+use super::{Console, EngineRole, TICK};
 use crate::engine::{Answer, Choice, Event, Info, Limits, Mode, Request};
 use crate::frontend::NAME;
 use crate::frontend::session::PONDER;
@@ -17,8 +17,8 @@ impl Console<'_> {
     /// A single move is a turn in the game, which the engine may answer. A list only sets the game up.
     pub(super) fn enter(&mut self, words: &[&str]) -> Result<()> {
         let tokens = entry::tokens(words);
-        let [Token::Move(text)] = tokens[..] else {
-            return self.resume(entry::after_list(self.sheet.as_ref(), &tokens, self.look())?);
+        let [EntryToken::Move(text)] = tokens[..] else {
+            return self.resume(entry::after_list(self.game_record.as_ref(), &tokens, self.look())?);
         };
         let mv = self.read_turn(text)?;
         let was_foreseen = self.background == Some(Mode::Ponder) && self.expected.as_ref() == Some(&mv);
@@ -26,19 +26,23 @@ impl Console<'_> {
             self.background = None;
         }
         self.play(&mv).inspect_err(|_| self.session.abandon())?;
-        if self.duty == Duty::Player(self.mover()) && self.sheet.verdict().is_none() { self.reply() } else { Ok(()) }
+        if self.role == EngineRole::Player(self.mover()) && self.game_record.verdict().is_none() {
+            self.reply()
+        } else {
+            Ok(())
+        }
     }
 
     /// The move that `text` names, if one may be played now. A referee or an analyst lets a drawn game go on.
     pub(super) fn read_turn(&self, text: &str) -> Result<String> {
-        if matches!(self.duty, Duty::Player(_)) {
+        if matches!(self.role, EngineRole::Player(_)) {
             self.ensure_in_play()?;
         }
-        entry::read_move(self.sheet.as_ref(), text, self.look())
+        entry::read_move(self.game_record.as_ref(), text, self.look())
     }
 
     pub(super) fn ensure_in_play(&self) -> Result<()> {
-        match self.sheet.verdict() {
+        match self.game_record.verdict() {
             Some(verdict) => bail!("The game is over: {}.", self.describe(&verdict)),
             None => Ok(()),
         }
@@ -46,23 +50,23 @@ impl Console<'_> {
 
     /// Plays a legal move, and charges its time to the mover.
     pub(super) fn play(&mut self, mv: &str) -> Result<()> {
-        let (side, ply) = (self.mover(), self.sheet.game().plies());
+        let (side, ply) = (self.mover(), self.game_record.game().plies());
         let spent = Duration::from_millis(self.turn_began.elapsed().as_millis() as u64);
-        if self.pace.oversteps(side, ply, spent) && !self.pace.is_extendable {
-            self.screen.say(&format!("{} is out of time, and may play on.", self.sheet.players()[side]));
+        if self.thinking_limits.oversteps(side, ply, spent) && !self.thinking_limits.is_extendable {
+            self.screen.say(&format!("{} is out of time, and may play on.", self.game_record.players()[side]));
         }
-        self.sheet.play(mv, self.pace.charge(side, ply, spent))?;
+        self.game_record.play(mv, self.thinking_limits.charge(side, ply, spent))?;
         self.changed()
     }
 
     pub(super) fn end_game(&mut self, end: End) -> Result<()> {
-        self.sheet.end(end);
+        self.game_record.end(end);
         self.changed()
     }
 
     /// The engine thinks and takes its turn. A search that is still running has pondered on this position.
     pub(super) fn reply(&mut self) -> Result<()> {
-        let limits = self.pace.limits(self.mover(), self.sheet.game().plies());
+        let limits = self.thinking_limits.limits(self.mover(), self.game_record.game().plies());
         self.turn_began = Instant::now();
         if self.session.events.is_some() {
             self.session.engine.ponder_hit(&limits);
@@ -87,18 +91,23 @@ impl Console<'_> {
     }
 
     pub(super) fn ensure_choice(&self) -> Result<()> {
-        let count = self.sheet.game().legal_moves().len();
+        let count = self.game_record.game().legal_moves().len();
         ensure!(count > 0, "There is no legal move.");
         ensure!(count > self.excluded.len(), "Every move is excluded; `include all` brings them back.");
         Ok(())
     }
 
     pub(super) fn request(&self, limits: Limits) -> Request {
-        Request { setup: self.sheet.game().setup(), limits, excluded: self.excluded.clone(), ..Request::default() }
+        Request {
+            setup: self.game_record.game().setup(),
+            limits,
+            excluded: self.excluded.clone(),
+            ..Request::default()
+        }
     }
 
     fn search(&mut self, request: Request) -> Result<()> {
-        self.table = Table::default();
+        self.table = PvTable::default();
         Ok(self.session.search(request)?)
     }
 
@@ -110,10 +119,10 @@ impl Console<'_> {
         if self.background.is_some() || self.editor.is_some() {
             return Ok(());
         }
-        match (self.duty, self.expected.clone()) {
-            (Duty::Analyst, _) => self.analyse(),
-            (Duty::Player(side), Some(mv)) if side != self.mover() && self.session.options.get(&PONDER) => {
-                let mut request = self.request(self.pace.limits(side, self.sheet.game().plies() + 1));
+        match (self.role, self.expected.clone()) {
+            (EngineRole::Analyst, _) => self.analyse(),
+            (EngineRole::Player(side), Some(mv)) if side != self.mover() && self.session.options.get(&PONDER) => {
+                let mut request = self.request(self.thinking_limits.limits(side, self.game_record.game().plies() + 1));
                 request.setup.moves.push(mv);
                 self.background = Some(Mode::Ponder);
                 self.search(Request { mode: Mode::Ponder, is_game: true, excluded: Vec::new(), ..request })
@@ -125,7 +134,7 @@ impl Console<'_> {
     /// At a prompt an analysis goes on for ever. In a script it must end, and has the limits of a move.
     fn analyse(&mut self) -> Result<()> {
         (self.background, self.latest) = (Some(Mode::Analyse), None);
-        if self.sheet.game().legal_moves().is_empty() {
+        if self.game_record.game().legal_moves().is_empty() {
             return Ok(());
         }
         self.ensure_choice()?;
@@ -135,7 +144,7 @@ impl Console<'_> {
         if self.screen.is_live() {
             return self.search(Request { mode: Mode::Analyse, ..self.request(Limits::default()) });
         }
-        self.search(self.request(self.pace.fixed_limits()))?;
+        self.search(self.request(self.thinking_limits.fixed_limits()))?;
         self.await_answer();
         Ok(())
     }
@@ -184,7 +193,7 @@ impl Console<'_> {
     }
 
     fn is_verbose(&self) -> bool {
-        self.duty == Duty::Analyst || self.session.options.get(&VERBOSE)
+        self.role == EngineRole::Analyst || self.session.options.get(&VERBOSE)
     }
 
     fn note(&mut self, info: Info) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::{Clock, Limits};
-use crate::protocol::csa::TimeControl;
+use crate::protocol::csa::CsaTimeControl;
 
 /// What a move takes in a game without a limit of time.
 const UNTIMED_MOVE: Duration = Duration::from_secs(10);
@@ -11,14 +11,14 @@ const UNTIMED_MOVE: Duration = Duration::from_secs(10);
 const RESERVED_MOVES: u32 = 60;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Timer {
-    pub control: TimeControl,
+pub struct CsaClock {
+    pub control: CsaTimeControl,
     /// The main time, before the coming move's increment.
     remaining: Duration,
 }
 
-impl Timer {
-    pub fn new(control: TimeControl) -> Self {
+impl CsaClock {
+    pub fn new(control: CsaTimeControl) -> Self {
         Self { control, remaining: control.total }
     }
 
@@ -28,7 +28,7 @@ impl Timer {
 
     /// How long the coming move may take, if there is a limit.
     pub fn available(&self) -> Option<Duration> {
-        let TimeControl { total, byoyomi, increment, delay, .. } = self.control;
+        let CsaTimeControl { total, byoyomi, increment, delay, .. } = self.control;
         let extra = byoyomi + increment + delay;
         (!(total + extra).is_zero()).then(|| self.remaining.saturating_add(extra))
     }
@@ -38,7 +38,7 @@ impl Timer {
         let Some(available) = self.available() else {
             return Limits { move_time: Some(UNTIMED_MOVE), ..Limits::default() };
         };
-        let TimeControl { unit, byoyomi, increment, delay, least, rounds_up, .. } = self.control;
+        let CsaTimeControl { unit, byoyomi, increment, delay, least, rounds_up, .. } = self.control;
         // Servers differ on whether a move may be charged all that is left, and rounding up may do that.
         let rounding = if rounds_up { unit } else { Duration::ZERO };
         let lost = gone + rounding.min(available / 2);
@@ -55,8 +55,8 @@ impl Timer {
 mod tests {
     use super::*;
 
-    fn clock(control: TimeControl, charges: &[u64]) -> [u64; 2] {
-        let mut timer = Timer::new(TimeControl { unit: s(1), ..control });
+    fn clock(control: CsaTimeControl, charges: &[u64]) -> [u64; 2] {
+        let mut timer = CsaClock::new(CsaTimeControl { unit: s(1), ..control });
         charges.iter().for_each(|&charge| timer.charge(s(charge)));
         let clock = timer.limits(Duration::ZERO).clock.unwrap();
         [clock.remaining.as_secs(), clock.byoyomi.as_secs()]
@@ -68,13 +68,13 @@ mod tests {
 
     #[test]
     fn each_kind_of_time_is_counted() {
-        let main = TimeControl { total: s(600), ..TimeControl::default() };
+        let main = CsaTimeControl { total: s(600), ..CsaTimeControl::default() };
         assert_eq!(clock(main, &[100]), [500, 0]);
-        assert_eq!(clock(TimeControl { increment: s(10), ..main }, &[]), [610, 0]);
-        assert_eq!(clock(TimeControl { increment: s(10), ..main }, &[605, 3]), [22, 0]);
-        assert_eq!(clock(TimeControl { byoyomi: s(10), ..main }, &[605, 9]), [0, 10]);
-        assert_eq!(clock(TimeControl { byoyomi: s(10), rounds_up: true, ..main }, &[600]), [0, 9]);
-        assert_eq!(clock(TimeControl { delay: s(3), ..main }, &[50]), [550, 3]);
-        assert_eq!(clock(TimeControl { least: s(1), ..main }, &[]), [540, 0]);
+        assert_eq!(clock(CsaTimeControl { increment: s(10), ..main }, &[]), [610, 0]);
+        assert_eq!(clock(CsaTimeControl { increment: s(10), ..main }, &[605, 3]), [22, 0]);
+        assert_eq!(clock(CsaTimeControl { byoyomi: s(10), ..main }, &[605, 9]), [0, 10]);
+        assert_eq!(clock(CsaTimeControl { byoyomi: s(10), rounds_up: true, ..main }, &[600]), [0, 9]);
+        assert_eq!(clock(CsaTimeControl { delay: s(3), ..main }, &[50]), [550, 3]);
+        assert_eq!(clock(CsaTimeControl { least: s(1), ..main }, &[]), [540, 0]);
     }
 }

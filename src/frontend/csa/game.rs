@@ -3,14 +3,14 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use super::clock::Timer;
-use super::scoresheet::{self, Scoresheet};
-use super::wire::{Input, Wire, stalled};
-use super::{Client, News};
+use super::clock::CsaClock;
+use super::connection::{ServerConnection, ServerInput, stalled};
+use super::record_file::{self, RecordFile};
+use super::{Client, ClientEvent};
 use crate::engine::{Answer, Choice, Event, Info, Mode, Request};
 use crate::frontend::session::PONDER;
 use crate::game::{Arbiter, Game, Line, Notation, Outcome, Side};
-use crate::protocol::csa::{Message, Summary};
+use crate::protocol::csa::{ServerMessage, Summary};
 use crate::record::{Action, Record, Recorded, quote};
 use crate::shogi::records::CSA;
 use crate::shogi::records::csa_action;
@@ -23,13 +23,13 @@ const SHOWN_PLIES: usize = 16;
 
 /// A game that can be played.
 #[derive(Debug)]
-pub struct Terms {
+pub struct GameTerms {
     pub summary: Summary,
     /// What has been played before, if the game is resumed.
     record: Record<Shogi>,
 }
 
-impl Terms {
+impl GameTerms {
     pub fn read(lines: &[String]) -> Result<Self, String> {
         let summary = Summary::parse(lines)?;
         let mut record =
@@ -48,22 +48,22 @@ impl Terms {
 
 /// What the client is doing about the coming move.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Activity {
+enum ClientActivity {
     Waiting,
     Thinking,
     /// As if the opponent had played this.
     Pondering(String),
 }
 
-pub struct Play<'a, 'b> {
+pub struct CsaGame<'a, 'b> {
     client: &'a mut Client<'b>,
-    wire: &'a mut Wire<'b>,
+    connection: &'a mut ServerConnection<'b>,
     id: String,
     side: Side,
     line: Line<Shogi>,
-    timers: [Timer; 2],
-    sheet: Option<Scoresheet>,
-    activity: Activity,
+    timers: [CsaClock; 2],
+    sheet: Option<RecordFile>,
+    activity: ClientActivity,
     turn_began: Instant,
     /// When the server is given up on.
     deadline: Option<Instant>,
@@ -71,10 +71,14 @@ pub struct Play<'a, 'b> {
     sent: Option<Info>,
 }
 
-impl<'a, 'b> Play<'a, 'b> {
-    pub fn new(client: &'a mut Client<'b>, wire: &'a mut Wire<'b>, Terms { summary, mut record }: Terms) -> Self {
+impl<'a, 'b> CsaGame<'a, 'b> {
+    pub fn new(
+        client: &'a mut Client<'b>,
+        connection: &'a mut ServerConnection<'b>,
+        GameTerms { summary, mut record }: GameTerms,
+    ) -> Self {
         let (turn_began, account) = (Instant::now(), client.account);
-        let (mut line, mut timers) = (Line::new(record.start, Rules::default()), summary.times.map(Timer::new));
+        let (mut line, mut timers) = (Line::new(record.start, Rules::default()), summary.times.map(CsaClock::new));
         for ((position, mv), step) in record.moves().zip(&record.main.steps) {
             timers[position.mover()].charge(step.time.unwrap_or_default());
             line.play(mv);
@@ -85,10 +89,10 @@ impl<'a, 'b> Play<'a, 'b> {
             .into_iter()
             .for_each(|side| record.tags.push(Shogi::PLAYER_TAGS[side], harmless(&summary.names[side])));
         record.tags.push("EVENT", &id);
-        let sheet = Scoresheet::create(&account.directory, &id, &record, summary.times[summary.side].unit);
+        let sheet = RecordFile::create(&account.directory, &id, &record, summary.times[summary.side].unit);
         let sheet = sheet.inspect_err(|error| client.say(&format!("the game is not saved: {error}"))).ok();
-        let (side, activity) = (summary.side, Activity::Waiting);
-        Self { client, wire, id, side, line, timers, sheet, activity, turn_began, deadline: None, sent: None }
+        let (side, activity) = (summary.side, ClientActivity::Waiting);
+        Self { client, connection, id, side, line, timers, sheet, activity, turn_began, deadline: None, sent: None }
     }
 
     /// Plays to the end. After an error the record stops at the last move.
@@ -102,23 +106,25 @@ impl<'a, 'b> Play<'a, 'b> {
         let (mut reason, mut claim_time) = (String::new(), None);
         self.begin_turn()?;
         loop {
-            match self.wire.receive(self.client.session.events.as_ref(), self.deadline)? {
-                Input::Timeout => return Err(stalled()),
-                Input::Event(Event::Done(answer)) if self.activity == Activity::Thinking => self.act(&answer),
-                Input::Event(Event::Done(_)) => self.rest(),
-                Input::Event(Event::Message(message)) => self.client.note(&message),
-                Input::Event(_) => {}
-                Input::Line(line, at) => match Message::parse(&line) {
-                    Message::Move(text, units) => self.hear_move(text, units, at)?,
-                    Message::Claim(units) => {
+            match self.connection.receive(self.client.session.events.as_ref(), self.deadline)? {
+                ServerInput::Timeout => return Err(stalled()),
+                ServerInput::Event(Event::Done(answer)) if self.activity == ClientActivity::Thinking => {
+                    self.act(&answer);
+                }
+                ServerInput::Event(Event::Done(_)) => self.rest(),
+                ServerInput::Event(Event::Message(message)) => self.client.note(&message),
+                ServerInput::Event(_) => {}
+                ServerInput::Line(line, at) => match ServerMessage::parse(&line) {
+                    ServerMessage::Move(text, units) => self.hear_move(text, units, at)?,
+                    ServerMessage::Claim(units) => {
                         claim_time = units.map(|units| self.timers[self.mover()].control.time_of(units));
                         self.await_result();
                     }
-                    Message::Reason(word) => {
+                    ServerMessage::Reason(word) => {
                         reason = word.chars().take_while(|c| c.is_ascii_uppercase() || *c == '_').take(32).collect();
                         self.await_result();
                     }
-                    Message::Result(result) => {
+                    ServerMessage::Result(result) => {
                         self.conclude(&reason, result, claim_time);
                         return Ok(());
                     }
@@ -134,12 +140,12 @@ impl<'a, 'b> Play<'a, 'b> {
 
     fn rest(&mut self) {
         self.client.session.abandon();
-        self.activity = Activity::Waiting;
+        self.activity = ClientActivity::Waiting;
     }
 
     fn await_result(&mut self) {
         self.rest();
-        self.deadline = self.wire.overdue(Duration::ZERO);
+        self.deadline = self.connection.overdue(Duration::ZERO);
     }
 
     /// The game and the clocks follow the server's word alone, even for our own moves.
@@ -159,7 +165,7 @@ impl<'a, 'b> Play<'a, 'b> {
         self.timers[mover].charge(time);
         self.line.play(mv);
         self.turn_began = at;
-        if self.activity != Activity::Pondering(native) {
+        if self.activity != ClientActivity::Pondering(native) {
             self.rest();
         }
         self.begin_turn()?;
@@ -169,24 +175,25 @@ impl<'a, 'b> Play<'a, 'b> {
 
     fn begin_turn(&mut self) -> io::Result<()> {
         let (is_ours, session) = (self.mover() == self.side, &mut self.client.session);
-        self.deadline = self.timers[self.line.position().mover()].available().and_then(|time| self.wire.overdue(time));
+        self.deadline =
+            self.timers[self.line.position().mover()].available().and_then(|time| self.connection.overdue(time));
         let limits = self.timers[self.side].limits(if is_ours { self.turn_began.elapsed() } else { Duration::ZERO });
         let mut request = Request { setup: self.line.setup(), limits, is_game: true, ..Request::default() };
         let expected = self.sent.take().and_then(|sent| sent.moves.into_iter().nth(1));
         let expected =
             expected.filter(|mv| session.options.get(&PONDER) && self.line.position().read_move(mv).is_some());
         self.activity = match (is_ours, &self.activity, expected) {
-            (true, Activity::Pondering(_), _) => {
+            (true, ClientActivity::Pondering(_), _) => {
                 session.engine.ponder_hit(&limits);
-                Activity::Thinking
+                ClientActivity::Thinking
             }
-            (true, ..) => session.search(request).map(|()| Activity::Thinking).map_err(io::Error::other)?,
+            (true, ..) => session.search(request).map(|()| ClientActivity::Thinking).map_err(io::Error::other)?,
             (false, _, Some(mv)) => {
                 request.setup.moves.push(mv.clone());
                 session.search(Request { mode: Mode::Ponder, ..request }).map_err(io::Error::other)?;
-                Activity::Pondering(mv)
+                ClientActivity::Pondering(mv)
             }
-            (false, _, None) => Activity::Waiting,
+            (false, _, None) => ClientActivity::Waiting,
         };
         Ok(())
     }
@@ -203,7 +210,7 @@ impl<'a, 'b> Play<'a, 'b> {
             None if answer.choice == Choice::Declare => "%KACHI".to_owned(),
             None => "%TORYO".to_owned(),
         };
-        self.wire.send(&line);
+        self.connection.send(&line);
         self.sent.clone_from(&answer.info);
         self.await_result();
     }
@@ -224,10 +231,10 @@ impl<'a, 'b> Play<'a, 'b> {
 
     fn conclude(&mut self, reason: &str, result: Option<Outcome>, time: Option<Duration>) {
         self.rest();
-        let end = scoresheet::end(reason, result, self.side, self.mover());
+        let end = record_file::end(reason, result, self.side, self.mover());
         self.write_down(&csa_action(self.line.position(), Action::End(end)), time, None);
         result.into_iter().for_each(|result| self.client.session.engine.game_over(result, None));
         let (reason, file) = (self.client.account.censor(reason), self.sheet.take().map(|sheet| sheet.path));
-        (self.client.tell)(News::Game { id: std::mem::take(&mut self.id), result, reason, file });
+        (self.client.tell)(ClientEvent::Game { id: std::mem::take(&mut self.id), result, reason, file });
     }
 }

@@ -3,9 +3,9 @@
 //! This file logs in and takes offers, over a `wire`. Each `game` keeps a `clock` and a `scoresheet`.
 
 mod clock;
+mod connection;
 mod game;
-mod scoresheet;
-mod wire;
+mod record_file;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -16,12 +16,12 @@ use super::session::{PONDER, Session};
 use crate::engine::BOOK_MOVE;
 use crate::engine::GameKind;
 use crate::game::Outcome;
-use crate::protocol::csa::{Message, Summary};
+use crate::protocol::csa::{ServerMessage, Summary};
 use crate::search::MOVE_OVERHEAD;
 use crate::shogi::{ENTERING_KING_RULE, MAX_MOVES_TO_DRAW};
 use crate::text;
-use game::{Play, Terms};
-use wire::{Wire, stalled};
+use connection::{ServerConnection, stalled};
+use game::{CsaGame, GameTerms};
 
 /// The wait before another login. It doubles with each setback since the last game.
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
@@ -78,7 +78,7 @@ impl fmt::Debug for Account {
 
 /// What the client has to tell.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum News {
+pub enum ClientEvent {
     /// Something that the user should read.
     Notice(String),
     /// A game has ended.
@@ -97,7 +97,7 @@ pub enum News {
 struct Client<'a> {
     account: &'a Account,
     settings: &'a Settings,
-    tell: &'a mut dyn FnMut(News),
+    tell: &'a mut dyn FnMut(ClientEvent),
     session: Session,
     played: u64,
     has_logged_in: bool,
@@ -106,13 +106,13 @@ struct Client<'a> {
 }
 
 /// Plays the games of `account`. It fails only if the server never lets it in.
-pub fn connect(account: &Account, settings: &Settings, tell: &mut dyn FnMut(News)) -> io::Result<()> {
+pub fn connect(account: &Account, settings: &Settings, tell: &mut dyn FnMut(ClientEvent)) -> io::Result<()> {
     let mut session = Session::open(GameKind::Shogi, &[]).map_err(io::Error::other)?;
     session.use_book();
     for (name, value) in [(PONDER.spec.name, "true"), (MOVE_OVERHEAD.spec.name, OVERHEAD)] {
         session.set(name, value).map_err(io::Error::other)?;
     }
-    session.configure(settings).into_iter().for_each(|refusal| tell(News::Notice(refusal)));
+    session.configure(settings).into_iter().for_each(|refusal| tell(ClientEvent::Notice(refusal)));
     session.engine.prepare();
     let mut client = Client { account, settings, tell, session, played: 0, has_logged_in: false, setbacks: 0 };
     while !client.is_done() {
@@ -133,7 +133,7 @@ impl<'a> Client<'a> {
     }
 
     fn say(&mut self, notice: &str) {
-        (self.tell)(News::Notice(self.account.censor(notice)));
+        (self.tell)(ClientEvent::Notice(self.account.censor(notice)));
     }
 
     /// Passes on one of the engine's messages, unless it is the same for every move of an opening.
@@ -150,11 +150,12 @@ impl<'a> Client<'a> {
 
     /// Logs in, plays for as long as there are games to play, and logs out.
     fn visit(&mut self) -> io::Result<()> {
-        let mut wire = Wire::connect(self.account)?;
-        wire.log_in();
-        let verdict = |message: Message| if let Message::Login(is_in) = message { Some(is_in) } else { None };
-        let deadline = wire.overdue(Duration::ZERO);
-        if !await_message(&mut wire, deadline, verdict)?.ok_or_else(stalled)? {
+        let mut connection = ServerConnection::connect(self.account)?;
+        connection.log_in();
+        let verdict =
+            |message: ServerMessage| if let ServerMessage::Login(is_in) = message { Some(is_in) } else { None };
+        let deadline = connection.overdue(Duration::ZERO);
+        if !await_message(&mut connection, deadline, verdict)?.ok_or_else(stalled)? {
             return Err(io::Error::other("the server has refused the login"));
         }
         self.has_logged_in = true;
@@ -162,37 +163,41 @@ impl<'a> Client<'a> {
         // After a rejection some servers make another offer, and others only after another login.
         let mut deadline = None;
         while !self.is_done()
-            && await_message(&mut wire, deadline, |message| (message == Message::BeginSummary).then_some(()))?.is_some()
+            && await_message(&mut connection, deadline, |message| {
+                (message == ServerMessage::BeginSummary).then_some(())
+            })?
+            .is_some()
         {
-            deadline = if self.consider_offer(&mut wire)? { None } else { Some(Instant::now() + self.back_off()) };
+            deadline =
+                if self.consider_offer(&mut connection)? { None } else { Some(Instant::now() + self.back_off()) };
         }
         // Many servers hang up as soon as a game ends.
-        wire.send("LOGOUT");
-        let farewell = |message: Message| (message == Message::Logout).then_some(());
-        let _ = await_message(&mut wire, Some(Instant::now() + FIRST_PAUSE), farewell);
+        connection.send("LOGOUT");
+        let farewell = |message: ServerMessage| (message == ServerMessage::Logout).then_some(());
+        let _ = await_message(&mut connection, Some(Instant::now() + FIRST_PAUSE), farewell);
         Ok(())
     }
 
     /// Answers the summary that has begun, and tells whether it led to a game.
-    fn consider_offer(&mut self, wire: &mut Wire<'a>) -> io::Result<bool> {
-        let terms = match Terms::read(&read_summary(wire)?) {
+    fn consider_offer(&mut self, connection: &mut ServerConnection<'a>) -> io::Result<bool> {
+        let terms = match GameTerms::read(&read_summary(connection)?) {
             Ok(terms) => terms,
             Err(cause) => {
                 self.say(&format!("rejected a game: {cause}"));
-                wire.send("REJECT");
+                connection.send("REJECT");
                 return Ok(false);
             }
         };
         self.prepare(&terms.summary);
-        wire.send("AGREE");
-        let is_answer = |message: Message| matches!(message, Message::Start | Message::Reject);
-        let starts = |message: Message| is_answer(message).then_some(message == Message::Start);
-        let deadline = wire.overdue(self.account.patience * OPPONENTS_PATIENCE);
-        if !await_message(wire, deadline, starts)?.ok_or_else(stalled)? {
+        connection.send("AGREE");
+        let is_answer = |message: ServerMessage| matches!(message, ServerMessage::Start | ServerMessage::Reject);
+        let starts = |message: ServerMessage| is_answer(message).then_some(message == ServerMessage::Start);
+        let deadline = connection.overdue(self.account.patience * OPPONENTS_PATIENCE);
+        if !await_message(connection, deadline, starts)?.ok_or_else(stalled)? {
             self.say("the game was rejected");
             return Ok(false);
         }
-        Play::new(self, wire, terms).run()?;
+        CsaGame::new(self, connection, terms).run()?;
         (self.played, self.setbacks) = (self.played + 1, 0);
         Ok(true)
     }
@@ -213,23 +218,23 @@ impl<'a> Client<'a> {
 
 /// Passes over lines until `pick` takes one, or `deadline` comes.
 fn await_message<T>(
-    wire: &mut Wire,
+    connection: &mut ServerConnection,
     deadline: Option<Instant>,
-    pick: impl Fn(Message) -> Option<T>,
+    pick: impl Fn(ServerMessage) -> Option<T>,
 ) -> io::Result<Option<T>> {
-    while let Some(line) = wire.line(deadline)? {
-        if let Some(picked) = pick(Message::parse(&line)) {
+    while let Some(line) = connection.line(deadline)? {
+        if let Some(picked) = pick(ServerMessage::parse(&line)) {
             return Ok(Some(picked));
         }
     }
     Ok(None)
 }
 
-fn read_summary(wire: &mut Wire) -> io::Result<Vec<String>> {
-    let (deadline, mut lines, mut bytes) = (wire.overdue(Duration::ZERO), Vec::new(), 0);
+fn read_summary(connection: &mut ServerConnection) -> io::Result<Vec<String>> {
+    let (deadline, mut lines, mut bytes) = (connection.overdue(Duration::ZERO), Vec::new(), 0);
     while bytes <= MOST_SUMMARY_BYTES {
-        let line = wire.line(deadline)?.ok_or_else(stalled)?;
-        if Message::parse(&line) == Message::EndSummary {
+        let line = connection.line(deadline)?.ok_or_else(stalled)?;
+        if ServerMessage::parse(&line) == ServerMessage::EndSummary {
             return Ok(lines);
         }
         bytes += line.len() + 1;

@@ -4,7 +4,7 @@ use crate::game::Side;
 
 /// A position that is being edited.
 #[derive(Clone, Debug)]
-pub struct Editor {
+pub struct FenEditor {
     /// From the top; an empty square is an empty string.
     rows: Vec<Vec<String>>,
     /// Only in games that have them.
@@ -23,7 +23,7 @@ pub fn with_mover(fen: &str, mover: Side) -> String {
     fen.split(' ').enumerate().map(replace).collect::<Vec<_>>().join(" ")
 }
 
-impl Editor {
+impl FenEditor {
     /// Starts from a position that a game has written.
     pub fn new(fen: &str) -> Self {
         let mut fields = fen.split(' ');

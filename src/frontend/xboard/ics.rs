@@ -38,7 +38,7 @@ const MOST_PRIDE: i64 = 50;
 
 /// What the GUI has said of the game's setting.
 #[derive(Debug, Default)]
-pub struct Venue {
+pub struct IcsState {
     /// Whether it is not a server. Old GUIs do not say.
     is_local: bool,
     pub opponent: Opponent,
@@ -73,7 +73,7 @@ impl Opponent {
 
 impl Xboard<'_> {
     pub(super) fn enter_server(&mut self, host: Option<&str>) {
-        self.venue.is_local = host.is_none();
+        self.ics.is_local = host.is_none();
         let overhead = MOVE_OVERHEAD.spec;
         let is_chosen = self.settings.strongest(self.session.game, overhead).is_some()
             || self.chosen.iter().any(|(name, _)| overhead.answers_to(name));
@@ -90,11 +90,11 @@ impl Xboard<'_> {
     /// Tells the audience why a move is played, before it is made on the engine's board.
     pub(super) fn comment(&mut self, info: Option<&Info>) {
         let command = match self.session.options.get(&ICS) {
-            Audience::Whisper if !self.venue.is_local => "tellothers",
-            Audience::Kibitz if !self.venue.is_local => "tellall",
+            Audience::Whisper if !self.ics.is_local => "tellothers",
+            Audience::Kibitz if !self.ics.is_local => "tellall",
             _ => return,
         };
-        let opponent = &mut self.venue.opponent;
+        let opponent = &mut self.ics.opponent;
         let introduction = opponent.introduction().filter(|_| !std::mem::replace(&mut opponent.is_greeted, true));
         let thought = info.map(|Info { depth, score, nodes, moves, .. }| {
             let pawns = format!("{:+.2}", score.pawns());

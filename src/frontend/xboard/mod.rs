@@ -4,28 +4,28 @@
 //! and `setup` has the handshake, variants and options.
 
 mod book;
+mod clock;
 pub mod editor;
 mod ics;
 mod play;
 mod setup;
-mod timer;
 
 use std::time::Instant;
 
 use super::Settings;
-use super::agenda::MOST_DEFERRED;
-use super::link::{Input, Link};
-use super::session::Duty;
+use super::command_queue::MOST_DEFERRED;
+use super::link::{Link, LinkInput};
+use super::session::EngineRole;
 use super::session::Session;
 use crate::engine::Info;
 use crate::game::{Arbiter, Notation, Setup, Side};
 use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::protocol::xboard::Command;
-use editor::Editor;
-use ics::{Opponent, Venue};
+use clock::XboardClock;
+use editor::FenEditor;
+use ics::{IcsState, Opponent};
 pub use setup::{OPTIONS, SCORE_VIEW, ScoreView};
-use timer::Timer;
 
 /// What its search is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,11 +49,11 @@ struct Xboard<'a> {
     game: Box<dyn Arbiter>,
     /// After an impossible position there is nothing to play on until another is set.
     is_playable: bool,
-    editor: Option<Editor>,
-    duty: Duty,
+    editor: Option<FenEditor>,
+    role: EngineRole,
     activity: Activity,
-    timer: Timer,
-    venue: Venue,
+    timer: XboardClock,
+    ics: IcsState,
     posts: bool,
     /// The move that the engine expects in the present position.
     hint: Option<String>,
@@ -71,11 +71,11 @@ pub fn serve(link: &mut Link, settings: &Settings) -> Result<Option<Protocol>, O
     let mut xboard = Xboard::new(link, settings)?;
     loop {
         match xboard.link.receive(xboard.session.events.as_ref()) {
-            Input::Event(event) => xboard.report(event),
-            Input::Lost(cause) => xboard.lose_position(&cause),
-            Input::Closed => return Ok(None),
-            Input::Line(line) if line == "quit" => return Ok(None),
-            Input::Line(line) => match Protocol::detect(&line) {
+            LinkInput::Event(event) => xboard.report(event),
+            LinkInput::Lost(cause) => xboard.lose_position(&cause),
+            LinkInput::Closed => return Ok(None),
+            LinkInput::Line(line) if line == "quit" => return Ok(None),
+            LinkInput::Line(line) => match Protocol::detect(&line) {
                 Some(other) if other != Protocol::Xboard => {
                     xboard.link.put_back([line]);
                     return Ok(Some(other));
@@ -101,7 +101,7 @@ impl Xboard<'_> {
             if command.cancels_move() && !self.deferred.is_empty() {
                 // What was waiting comes first, and must not set the engine thinking again.
                 self.deferred.push(line);
-                self.duty = Duty::Referee;
+                self.role = EngineRole::Referee;
                 return self.rest();
             }
         }
@@ -120,17 +120,17 @@ impl Xboard<'_> {
             Command::TablePath(kind, path) => self.set_table_path(kind, path),
             Command::Ics(host) => self.enter_server(host),
             Command::IcsSeek => self.seek(),
-            Command::Name(name) => self.venue.opponent.set_name(name),
-            Command::Rating(ratings) => self.venue.opponent.ratings = ratings,
-            Command::Computer => self.venue.opponent.is_computer = true,
-            Command::Force | Command::Result(None) | Command::Exit => self.duty = Duty::Referee,
+            Command::Name(name) => self.ics.opponent.set_name(name),
+            Command::Rating(ratings) => self.ics.opponent.ratings = ratings,
+            Command::Computer => self.ics.opponent.is_computer = true,
+            Command::Force | Command::Result(None) | Command::Exit => self.role = EngineRole::Referee,
             Command::Result(Some(result)) => {
                 self.session.engine.game_over(result, Some(Side::First));
-                self.duty = Duty::Referee;
+                self.role = EngineRole::Referee;
             }
             Command::Go => self.go(line),
-            Command::PlayOther => self.duty = Duty::Player(!self.game.mover()),
-            Command::Analyze => self.duty = Duty::Analyst,
+            Command::PlayOther => self.role = EngineRole::Player(!self.game.mover()),
+            Command::Analyze => self.role = EngineRole::Analyst,
             Command::Color(side) => self.give_move_to(side),
             Command::Level(level) => self.timer.set_level(level, self.game.plies()),
             Command::SetTime(time) => self.timer.set_time_per_move(time),
@@ -143,7 +143,7 @@ impl Xboard<'_> {
             Command::Ping(number) => self.pong(number),
             Command::Draw => self.consider_draw(),
             Command::SetBoard(fen) => self.set_board(Some(fen)),
-            Command::Edit => self.editor = Some(Editor::new(&self.game.write_position(Notation::Xboard))),
+            Command::Edit => self.editor = Some(FenEditor::new(&self.game.write_position(Notation::Xboard))),
             Command::Undo(plies) => self.take_back(plies, line),
             Command::Hint => self.give_hint(),
             Command::Book => self.show_book(),
@@ -172,16 +172,16 @@ impl Xboard<'_> {
         }
         if !matches!(self.activity, Activity::Thinking(_)) {
             self.rest();
-            self.duty = Duty::Player(self.game.mover());
+            self.role = EngineRole::Player(self.game.mover());
         }
     }
 
     fn new_game(&mut self) {
         self.choose_variant("normal", "new");
         self.session.new_game();
-        (self.timer.depth, self.venue.opponent) = (None, Opponent::default());
-        if self.duty != Duty::Analyst {
-            self.duty = Duty::Player(Side::Second);
+        (self.timer.depth, self.ics.opponent) = (None, Opponent::default());
+        if self.role != EngineRole::Analyst {
+            self.role = EngineRole::Player(Side::Second);
         }
     }
 
@@ -194,8 +194,8 @@ impl Xboard<'_> {
         self.latest = None;
         self.position_changed();
         // A new position is not a `go`.
-        if self.duty == Duty::Player(self.game.mover()) {
-            self.duty = Duty::Player(!self.game.mover());
+        if self.role == EngineRole::Player(self.game.mover()) {
+            self.role = EngineRole::Player(!self.game.mover());
         }
     }
 
@@ -224,8 +224,8 @@ impl Xboard<'_> {
             self.set_board(Some(&editor::with_mover(&self.game.write_position(Notation::Xboard), side)));
         }
         // Old GUIs send these in force mode while they set up a position.
-        if matches!(self.duty, Duty::Player(_)) {
-            self.duty = Duty::Player(!side);
+        if matches!(self.role, EngineRole::Player(_)) {
+            self.role = EngineRole::Player(!side);
         }
     }
 
@@ -235,8 +235,8 @@ impl Xboard<'_> {
         }
         (0..plies).for_each(|_| _ = self.game.undo());
         self.position_changed();
-        if self.duty == Duty::Player(self.game.mover()) {
-            self.duty = Duty::Referee;
+        if self.role == EngineRole::Player(self.game.mover()) {
+            self.role = EngineRole::Referee;
         }
     }
 

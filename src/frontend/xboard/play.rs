@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::setup::{SCORE_VIEW, ScoreView};
-use super::{Activity, Duty, Xboard};
+use super::{Activity, EngineRole, Xboard};
 use crate::engine::{Answer, Choice, Event, Info, Limits, Mode, Request};
 use crate::frontend::session::PONDER;
 use crate::game::{Ending, Notation, Ply, Reason, Score, Side};
@@ -20,20 +20,20 @@ impl Xboard<'_> {
         if self.activity != Activity::Idle || !self.is_playable || self.editor.is_some() {
             return;
         }
-        match self.duty {
-            Duty::Analyst => {
+        match self.role {
+            EngineRole::Analyst => {
                 self.post_book();
                 self.start(Activity::Analysing, Mode::Analyse, Limits::default());
             }
-            Duty::Player(side) if side == self.game.mover() => {
+            EngineRole::Player(side) if side == self.game.mover() => {
                 if !self.claim_result() {
                     self.start(Activity::Thinking(Instant::now()), Mode::Play, self.timer.limits(self.game.plies()));
                 }
             }
-            Duty::Player(_) if self.hint.is_some() && self.session.options.get(&PONDER) => {
+            EngineRole::Player(_) if self.hint.is_some() && self.session.options.get(&PONDER) => {
                 self.start(Activity::Pondering, Mode::Ponder, self.timer.limits(self.game.plies() + 1));
             }
-            Duty::Player(_) | Duty::Referee => {}
+            EngineRole::Player(_) | EngineRole::Referee => {}
         }
     }
 
@@ -97,7 +97,7 @@ impl Xboard<'_> {
         if self.posts || self.activity == Activity::Analysing {
             let foreseen = self.hint.iter().filter(|_| self.activity == Activity::Pondering);
             let moves: Vec<String> = foreseen.chain(&info.moves).cloned().collect();
-            let searched_for = if let Duty::Player(side) = self.duty { side } else { self.game.mover() };
+            let searched_for = if let EngineRole::Player(side) = self.role { side } else { self.game.mover() };
             let is_turned = searched_for == Side::Second && self.session.options.get(&SCORE_VIEW) == ScoreView::White;
             let shown = Info { score: if is_turned { -info.score } else { info.score }, ..info.clone() };
             self.link.send(&xboard::thinking(&shown, &self.game.translate(&moves, Notation::Xboard)));
@@ -131,7 +131,7 @@ impl Xboard<'_> {
 
     fn end_game(&mut self, line: &str) {
         self.link.send(line);
-        self.duty = Duty::Referee;
+        self.role = EngineRole::Referee;
     }
 
     pub(super) fn write(&self, mv: &str) -> String {
@@ -139,8 +139,10 @@ impl Xboard<'_> {
     }
 
     pub(super) fn consider_draw(&mut self) {
-        let content_with = if self.game.plies() >= LATE { Score::DRAW } else { WORSE } - self.venue.opponent.pride();
-        if matches!(self.duty, Duty::Player(_)) && self.latest.as_ref().is_some_and(|info| info.score <= content_with) {
+        let content_with = if self.game.plies() >= LATE { Score::DRAW } else { WORSE } - self.ics.opponent.pride();
+        if matches!(self.role, EngineRole::Player(_))
+            && self.latest.as_ref().is_some_and(|info| info.score <= content_with)
+        {
             self.link.send("offer draw");
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::ics::{ICS, SEEK_INCREMENT, SEEK_MINUTES};
-use super::{Activity, Duty, Timer, Venue, Xboard};
+use super::{Activity, EngineRole, IcsState, Xboard, XboardClock};
 use crate::chess::CHESS960;
 use crate::engine::{GameKind, THREADS};
 use crate::frontend::link::Link;
@@ -65,10 +65,10 @@ impl<'a> Xboard<'a> {
             chosen: Vec::new(),
             is_playable: true,
             editor: None,
-            duty: Duty::Player(Side::Second),
+            role: EngineRole::Player(Side::Second),
             activity: Activity::Idle,
-            timer: Timer::default(),
-            venue: Venue::default(),
+            timer: XboardClock::default(),
+            ics: IcsState::default(),
             posts: false,
             hint: None,
             excluded: Vec::new(),

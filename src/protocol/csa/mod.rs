@@ -2,7 +2,7 @@
 
 mod summary;
 
-pub use summary::{Summary, TimeControl};
+pub use summary::{CsaTimeControl, Summary};
 
 use crate::game::Outcome;
 
@@ -13,7 +13,7 @@ pub const PASSWORD_VARIABLE: &str = "MARID_PASSWORD";
 
 /// A line from a server.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Message<'a> {
+pub enum ServerMessage<'a> {
     /// The answer to `LOGIN`: whether it was accepted.
     Login(bool),
     /// `LOGOUT:completed`.
@@ -38,7 +38,7 @@ pub enum Message<'a> {
     Other,
 }
 
-impl<'a> Message<'a> {
+impl<'a> ServerMessage<'a> {
     /// Reads a trimmed line.
     pub fn parse(line: &'a str) -> Self {
         let mut parts = line.split(',').map(str::trim);

@@ -8,7 +8,7 @@ use crate::protocol::words::seconds;
 
 /// One player's time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct TimeControl {
+pub struct CsaTimeControl {
     /// What the server counts in.
     pub unit: Duration,
     /// The main time.
@@ -25,13 +25,13 @@ pub struct TimeControl {
     pub rounds_up: bool,
 }
 
-impl TimeControl {
+impl CsaTimeControl {
     /// The length of so many units.
     pub fn time_of(&self, units: f64) -> Duration {
         seconds(self.unit.as_secs_f64() * units)
     }
 
-    fn parse(block: &Block) -> Result<Self, String> {
+    fn parse(block: &SummaryBlock) -> Result<Self, String> {
         let unit =
             block.get("Time_Unit").map_or(Some(Duration::from_secs(1)), unit).ok_or("Time_Unit is unreadable")?;
         let control = Self { unit, rounds_up: block.get("Time_Roundup") == Some("YES"), ..Self::default() };
@@ -71,16 +71,16 @@ pub struct Summary {
     /// Whether a win may be declared.
     pub allows_declaration: bool,
     /// By [`Side`].
-    pub times: [TimeControl; 2],
+    pub times: [CsaTimeControl; 2],
     /// The first position and the moves played so far, as in a CSA record.
     pub position: String,
 }
 
 /// Keys with their values, of which the last counts.
 #[derive(Default)]
-struct Block<'a>(Vec<(&'a str, &'a str)>);
+struct SummaryBlock<'a>(Vec<(&'a str, &'a str)>);
 
-impl<'a> Block<'a> {
+impl<'a> SummaryBlock<'a> {
     fn get(&self, key: &str) -> Option<&'a str> {
         self.0.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1).filter(|value| !value.is_empty())
     }
@@ -89,7 +89,8 @@ impl<'a> Block<'a> {
 impl Summary {
     /// Reads the lines between `BEGIN Game_Summary` and its `END`. Unknown keys and blocks are passed over.
     pub fn parse(lines: &[String]) -> Result<Self, String> {
-        let (mut terms, mut times, mut position) = (Block::default(), <[Block; 2]>::default(), String::new());
+        let (mut terms, mut times, mut position) =
+            (SummaryBlock::default(), <[SummaryBlock; 2]>::default(), String::new());
         let mut block = None;
         for line in lines {
             let entry = line.split_once(':').map(|(key, value)| (key.trim(), value.trim()));
@@ -120,7 +121,7 @@ impl Summary {
             },
             max_moves: terms.get("Max_Moves").map_or(Some(0.0), count).ok_or("Max_Moves is unreadable")? as u32,
             allows_declaration: terms.get("Declaration").is_some_and(|rule| rule.starts_with("Jishogi")),
-            times: [TimeControl::parse(&times[Side::First])?, TimeControl::parse(&times[Side::Second])?],
+            times: [CsaTimeControl::parse(&times[Side::First])?, CsaTimeControl::parse(&times[Side::Second])?],
             position,
         })
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::{Message, write_argument, write_optional};
+use super::{HubMessage, write_argument, write_optional};
 use crate::game::Setup;
 use crate::protocol::words::seconds;
 
@@ -86,7 +86,7 @@ const BARE: [(&str, Command); 7] = [
 impl Command {
     /// Reads a line. An unknown command gives none, and unknown arguments are passed over, as the protocol asks.
     pub fn parse(line: &str) -> Option<Self> {
-        let message = Message::split(line)?;
+        let message = HubMessage::split(line)?;
         let has = |go: &Go| message.get(go.word()).is_some();
         Some(match message.name {
             "set-param" => Self::Set {
@@ -104,14 +104,14 @@ impl Command {
 }
 
 /// Moves whose quotes were left out would otherwise pass for unknown flags, and the wrong position be searched.
-fn position(message: &Message) -> Setup {
+fn position(message: &HubMessage) -> Setup {
     let is_move = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit());
     let strays = message.arguments.iter().map(|argument| argument.0).filter(is_move).map(str::to_owned);
     let moves = message.words("moves").into_iter().chain(strays).collect();
     Setup { start: message.get("pos").map(str::to_owned), moves }
 }
 
-fn level(message: &Message) -> Level {
+fn level(message: &HubMessage) -> Level {
     let time = |name| message.number(name).map(seconds);
     Level {
         depth: message.number("depth").map(|depth| depth as i32),

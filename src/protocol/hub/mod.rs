@@ -21,13 +21,13 @@ use super::words::{Parsed, first_word};
 
 /// A line, split into its parts.
 #[derive(Debug)]
-struct Message<'a> {
+struct HubMessage<'a> {
     name: &'a str,
     /// A flag has an empty value.
     arguments: Vec<(&'a str, &'a str)>,
 }
 
-impl<'a> Message<'a> {
+impl<'a> HubMessage<'a> {
     fn split(line: &'a str) -> Option<Self> {
         let (name, rest) = first_word(line)?;
         Some(Self { name, arguments: iterator(rest, argument).collect() })

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Message, write_argument, write_optional};
+use super::{HubMessage, write_argument, write_optional};
 use crate::game::{Bound, Ply, Score};
 use crate::options::{Kind, Spec, Value};
 use crate::protocol::uci::Info;
@@ -100,7 +100,7 @@ pub enum Reply {
 impl Reply {
     /// Reads a line. Stray text gives none.
     pub fn parse(line: &str) -> Option<Self> {
-        let message = Message::split(line)?;
+        let message = HubMessage::split(line)?;
         let text = |name| message.text(name);
         Some(match message.name {
             "id" => Self::Id { name: text("name")?, version: text("version"), author: text("author") },
@@ -122,7 +122,7 @@ impl Reply {
     }
 }
 
-fn info(message: &Message) -> Option<Info> {
+fn info(message: &HubMessage) -> Option<Info> {
     let number = |name| message.number(name).unwrap_or_default();
     Some(Info {
         depth: number("depth") as i32,

@@ -42,7 +42,7 @@ pub const fn format<G: Portable>(extensions: &'static [&'static str]) -> Format<
         name: extensions[0],
         extensions,
         recognises: |line| tokens::tag(line).is_some() && line.contains('"') || read::opens_a_game::<G>(line),
-        splitter: || Box::new(split::Games::new(G::RESULTS)),
+        splitter: || Box::new(split::PgnSplitter::new(G::RESULTS)),
         read: read::record,
         writer: Writer { write: write::record, separator: "", has_comments: true, shift_jis_extension: None },
     }

@@ -3,7 +3,7 @@
 use super::Portable;
 use super::tokens::{self, Token, Tokens};
 use crate::game::{Outcome, Ply, Side};
-use crate::record::{Action, Flaw, MAX_NESTING, MoveError, Record, Step, Variation, quote};
+use crate::record::{Action, MAX_NESTING, MoveError, Record, RecordError, Step, Variation, quote};
 
 /// What people write after the last move, outside a comment.
 const CLOSING_WORDS: [&str; 10] =
@@ -18,8 +18,8 @@ pub(super) fn opens_a_game<G: Portable>(line: &str) -> bool {
         && matches!(tokens.next(), Some(Token::Word(word)) if G::start().read_human(word).is_ok())
 }
 
-pub(super) fn record<G: Portable>(text: &str, plies: Ply) -> Result<Option<Record<G>>, Flaw> {
-    let mut reader = Reader { text, tokens: Tokens::new(text), result: None, plies };
+pub(super) fn record<G: Portable>(text: &str, plies: Ply) -> Result<Option<Record<G>>, RecordError> {
+    let mut reader = PgnReader { text, tokens: Tokens::new(text), result: None, plies };
     let mut record = Record::new(G::start());
     let comments = reader.header(&mut record)?;
     if record.tags.is_empty() && !reader.skip_title()? {
@@ -40,7 +40,7 @@ pub(super) fn record<G: Portable>(text: &str, plies: Ply) -> Result<Option<Recor
     Ok(Some(record))
 }
 
-struct Reader<'a, G> {
+struct PgnReader<'a, G> {
     text: &'a str,
     tokens: Tokens<'a, G>,
     /// The result that follows the moves.
@@ -48,17 +48,17 @@ struct Reader<'a, G> {
     plies: Ply,
 }
 
-impl<G: Portable> Reader<'_, G> {
-    fn flaw(&self, cause: impl Into<String>) -> Flaw {
+impl<G: Portable> PgnReader<'_, G> {
+    fn flaw(&self, cause: impl Into<String>) -> RecordError {
         self.flaw_at(self.tokens.offset(), cause)
     }
 
-    fn flaw_at(&self, offset: usize, cause: impl Into<String>) -> Flaw {
-        Flaw { line: self.text[..offset].matches('\n').count(), cause: cause.into() }
+    fn flaw_at(&self, offset: usize, cause: impl Into<String>) -> RecordError {
+        RecordError { line: self.text[..offset].matches('\n').count(), cause: cause.into() }
     }
 
     /// Reads the tags and the start that they give, and returns the comments among them.
-    fn header(&mut self, record: &mut Record<G>) -> Result<Vec<String>, Flaw> {
+    fn header(&mut self, record: &mut Record<G>) -> Result<Vec<String>, RecordError> {
         let (mut comments, mut ahead, mut setup_offset) = (Vec::new(), self.tokens.clone(), 0);
         loop {
             match ahead.next() {
@@ -78,7 +78,7 @@ impl<G: Portable> Reader<'_, G> {
     }
 
     /// In text without tags, goes to the first line that has moves, and tells whether there is one.
-    fn skip_title(&mut self) -> Result<bool, Flaw> {
+    fn skip_title(&mut self) -> Result<bool, RecordError> {
         loop {
             let mut ahead = self.tokens.clone();
             let Some(first) = ahead.next() else { return Ok(false) };
@@ -103,7 +103,7 @@ impl<G: Portable> Reader<'_, G> {
     }
 
     /// Reads a line of play from `start`, up to its `)` or, for the main line, to the end.
-    fn variation(&mut self, start: G, depth: usize) -> Result<Variation<G>, Flaw> {
+    fn variation(&mut self, start: G, depth: usize) -> Result<Variation<G>, RecordError> {
         let (mut line, opened_at) = (Variation::default(), self.tokens.offset());
         let (mut before, mut position, mut last_number) = (start, start, None);
         while depth > 0 || line.steps.len() < self.plies {
@@ -134,7 +134,12 @@ impl<G: Portable> Reader<'_, G> {
     }
 
     /// The move or pass that a token is. Any other is added to `line`.
-    fn action(&self, token: &Token, position: &G, line: &mut Variation<G>) -> Result<Option<Action<G::Move>>, Flaw> {
+    fn action(
+        &self,
+        token: &Token,
+        position: &G,
+        line: &mut Variation<G>,
+    ) -> Result<Option<Action<G::Move>>, RecordError> {
         let mut mark = |glyph| line.steps.last_mut().into_iter().for_each(|step| step.glyphs.push(glyph));
         match *token {
             Token::Word(word) => match (position.read_human(word), word) {
@@ -158,12 +163,12 @@ impl<G: Portable> Reader<'_, G> {
         Ok(None)
     }
 
-    fn bad_move(&self, error: MoveError, word: &str, position: &G) -> Flaw {
+    fn bad_move(&self, error: MoveError, word: &str, position: &G) -> RecordError {
         self.flaw(format!("{error} {} at move {}", quote(word), position.move_label().trim_end_matches('.')))
     }
 
     /// Reads a variation on the last move of `line`, which was played in `before`.
-    fn branch(&mut self, line: &mut Variation<G>, before: G, depth: usize) -> Result<(), Flaw> {
+    fn branch(&mut self, line: &mut Variation<G>, before: G, depth: usize) -> Result<(), RecordError> {
         if depth >= MAX_NESTING {
             return Err(self.flaw(format!("variations lie more than {MAX_NESTING} deep")));
         }
@@ -178,7 +183,7 @@ impl<G: Portable> Reader<'_, G> {
     }
 
     /// Keeps the comments that follow the result. Moves there would be lost, so they are a flaw.
-    fn finish(&mut self, mut line: Variation<G>, result: Option<Outcome>) -> Result<Variation<G>, Flaw> {
+    fn finish(&mut self, mut line: Variation<G>, result: Option<Outcome>) -> Result<Variation<G>, RecordError> {
         self.result = result;
         while let Some(token) = self.tokens.next() {
             match token {

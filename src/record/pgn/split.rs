@@ -5,7 +5,7 @@ use super::tokens::{bracketed, result, tag};
 use crate::record::Splitter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum SplitState {
     #[default]
     Tags,
     Moves,
@@ -14,10 +14,10 @@ enum Stage {
 
 /// A game begins with a tag that follows moves, or with anything but a comment on a line after a result.
 #[derive(Debug, Default)]
-pub(super) struct Games {
+pub(super) struct PgnSplitter {
     /// The game's own ways of writing results.
     results: &'static [Wording],
-    stage: Stage,
+    stage: SplitState,
     /// The name of the first tag, which coming again begins a game even if this one had no moves.
     first_tag: String,
     is_in_comment: bool,
@@ -25,7 +25,7 @@ pub(super) struct Games {
     depth: usize,
 }
 
-impl Splitter for Games {
+impl Splitter for PgnSplitter {
     fn cut(&mut self, line: &str) -> Option<usize> {
         let cut = self.scan(line);
         if cut.is_some() {
@@ -35,7 +35,7 @@ impl Splitter for Games {
     }
 }
 
-impl Games {
+impl PgnSplitter {
     pub fn new(results: &'static [Wording]) -> Self {
         Self { results, ..Self::default() }
     }
@@ -50,7 +50,10 @@ impl Games {
             }
         } else if line.starts_with('%') || text.is_empty() {
             return None;
-        } else if self.stage == Stage::Over && !text.starts_with(['{', ';']) && result(text, self.results).is_none() {
+        } else if self.stage == SplitState::Over
+            && !text.starts_with(['{', ';'])
+            && result(text, self.results).is_none()
+        {
             return Some(0);
         }
         let mut at = line.len() - text.len();
@@ -75,10 +78,10 @@ impl Games {
             b'{' => self.is_in_comment = true,
             b';' => return Some(rest.len()),
             b'[' => return self.pass_tag(rest),
-            b'(' => (self.depth, self.stage) = (self.depth + 1, self.stage.max(Stage::Moves)),
+            b'(' => (self.depth, self.stage) = (self.depth + 1, self.stage.max(SplitState::Moves)),
             b')' => self.depth = self.depth.saturating_sub(1),
             b' ' | b'\t' => {}
-            _ if self.stage == Stage::Over && rest.starts_with("1.") => return None,
+            _ if self.stage == SplitState::Over && rest.starts_with("1.") => return None,
             _ => return Some(self.pass_word(rest)),
         }
         Some(1)
@@ -88,12 +91,12 @@ impl Games {
         let Some((length, name, _)) = tag(rest) else {
             // Before any tag this is a title, and among tags a broken one.
             if self.first_tag.is_empty() {
-                self.stage = self.stage.max(Stage::Moves);
+                self.stage = self.stage.max(SplitState::Moves);
             }
             return Some(bracketed(rest).len());
         };
         let is_quoted = rest[..length].contains('"');
-        if name == self.first_tag || self.stage == Stage::Over || self.stage == Stage::Moves && is_quoted {
+        if name == self.first_tag || self.stage == SplitState::Over || self.stage == SplitState::Moves && is_quoted {
             return None;
         }
         if self.first_tag.is_empty() {
@@ -104,10 +107,10 @@ impl Games {
 
     fn pass_word(&mut self, rest: &str) -> usize {
         if let Some((length, _)) = result(rest, self.results).filter(|_| self.depth == 0) {
-            self.stage = Stage::Over;
+            self.stage = SplitState::Over;
             return length;
         }
-        self.stage = self.stage.max(Stage::Moves);
+        self.stage = self.stage.max(SplitState::Moves);
         rest.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'{' | b';' | b'(' | b')')).unwrap_or(rest.len())
     }
 }

@@ -14,7 +14,7 @@ const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
 pub(super) fn record<G: Portable>(record: &Record<G>) -> String {
-    let mut page = Page::default();
+    let mut page = WrappedText::default();
     page.tags(record);
     page.text.push('\n');
     page.variation(&record.main, record.start);
@@ -24,12 +24,12 @@ pub(super) fn record<G: Portable>(record: &Record<G>) -> String {
 
 /// Text that is wrapped as it grows.
 #[derive(Default)]
-struct Page {
+struct WrappedText {
     text: String,
     column: usize,
 }
 
-impl Page {
+impl WrappedText {
     fn tags<G: Portable>(&mut self, record: &Record<G>) {
         let mut others = record.tags.clone();
         for (name, unknown) in ROSTER {

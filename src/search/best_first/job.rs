@@ -1,13 +1,13 @@
 //! The work that a thread takes from the tree, and brings back to it.
 
-use super::tree::{Id, State, Tree, Vertex};
+use super::tree::{Tree, Vertex, VertexId, VertexState};
 use crate::game::{MoveCode, Score};
 use crate::search::{Depth, MAX_DEPTH, Method, Parameters};
 
 /// A position whose moves are to be probed: all of them in an expansion, and in a review those neglected.
 #[derive(Debug)]
-pub(super) struct Job {
-    id: Id,
+pub(super) struct ProbeJob {
+    id: VertexId,
     generation: u64,
     /// The moves from the root.
     pub path: Vec<MoveCode>,
@@ -22,34 +22,34 @@ pub(super) struct Job {
 
 impl Tree {
     /// The job of expanding or reviewing `target`, unless a position on the way to it is due for review.
-    pub(super) fn take_job(&mut self, target: Id, method: Method, parameters: &Parameters) -> Job {
-        let mut lineage: Vec<Id> = self.lineage(target).collect();
+    pub(super) fn take_job(&mut self, target: VertexId, method: Method, parameters: &Parameters) -> ProbeJob {
+        let mut lineage: Vec<VertexId> = self.lineage(target).collect();
         lineage.reverse();
         let wanted = |ply: usize| wanted_depth(self[lineage[ply]].visits, ply, method, parameters);
         let is_due = |&ply: &usize| self[lineage[ply]].is_idle() && self[lineage[ply]].depth() < wanted(ply);
         let ply = (0..lineage.len()).find(is_due).unwrap_or(lineage.len() - 1);
         let (id, so_far) = (lineage[ply], self[lineage[ply]].depth());
         // The root deepens ply by ply, so that there is a sensible move at any moment.
-        let depth = if id == Id::ROOT { wanted(ply).min(so_far + 1) } else { wanted(ply) }.max(so_far);
+        let depth = if id == VertexId::ROOT { wanted(ply).min(so_far + 1) } else { wanted(ply) }.max(so_far);
         let is_expansion = self[id].is_leaf();
         if is_expansion {
             lineage.iter().for_each(|&id| self[id].visits = self[id].visits.saturating_add(1));
         }
-        self[id].state = State::Busy;
+        self[id].state = VertexState::Busy;
         let path = lineage[1..=ply].iter().map(|&id| self[id].mv).collect();
         let children = self.ranked_children(id).into_iter().map(|child| self[child]).collect();
-        Job { id, generation: self.generation, path, depth, is_expansion, children, ending: None }
+        ProbeJob { id, generation: self.generation, path, depth, is_expansion, children, ending: None }
     }
 
     /// Takes back a job that was broken off.
-    pub(super) fn abandon(&mut self, job: &Job) {
-        if job.generation == self.generation && self[job.id].state == State::Busy {
-            self[job.id].state = State::Open;
+    pub(super) fn abandon(&mut self, job: &ProbeJob) {
+        if job.generation == self.generation && self[job.id].state == VertexState::Busy {
+            self[job.id].state = VertexState::Open;
         }
     }
 
     /// Enters what a job found, and tells where, unless the tree has been compacted since or must be now.
-    pub(super) fn complete(&mut self, job: &Job) -> Option<Id> {
+    pub(super) fn complete(&mut self, job: &ProbeJob) -> Option<VertexId> {
         if job.generation == self.generation && job.is_expansion && !self.has_room() {
             self.prune();
         }
@@ -58,7 +58,7 @@ impl Tree {
         self[id].depth = job.depth as u8;
         if let Some(ending) = job.ending {
             self[id].answer_with(ending);
-            self[id].state = State::Closed;
+            self[id].state = VertexState::Closed;
         } else if job.is_expansion {
             self.attach(id, &job.children);
         } else {
@@ -69,7 +69,7 @@ impl Tree {
     }
 
     /// A child that another thread has worked on meanwhile knows better.
-    fn revise(&mut self, id: Id, reviewed: &[Vertex]) {
+    fn revise(&mut self, id: VertexId, reviewed: &[Vertex]) {
         for new in reviewed.iter().filter(|new| new.is_leaf() && new.is_idle()) {
             let is_untouched = |old: &Vertex| old.mv == new.mv && old.visits == new.visits && old.is_idle();
             if let Some(child) = self.children(id).find(|&child| is_untouched(&self[child])) {

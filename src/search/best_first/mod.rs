@@ -13,17 +13,17 @@ mod tree;
 pub use tree::Tree;
 
 use super::state::{Search, Stopped};
-use super::{Algorithm, Depth, Progress, Report, Searchable, Variation};
+use super::{Algorithm, Depth, Progress, PvLine, Report, Searchable};
 use crate::game::{Bound, Ply};
-use job::Job;
-use tree::{Id, State};
+use job::ProbeJob;
+use tree::{VertexId, VertexState};
 
 /// On a clock, an only move gets just enough expansions to have a score and a move to ponder on.
 const ONLY_MOVE_EXPANSIONS: u64 = 6;
 /// A mate that does not show within the expansions of this depth is given up.
 const MATE_DEPTH: Depth = 7;
 
-struct Grower<'a, 'r, G: Searchable> {
+struct BestFirstSearch<'a, 'r, G: Searchable> {
     search: Search<'a, G>,
     report: Option<Report<'r, G>>,
     jobs: usize,
@@ -32,19 +32,19 @@ struct Grower<'a, 'r, G: Searchable> {
     deepest: Ply,
 }
 
-pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<Variation<G>> {
+pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<PvLine<G>> {
     if search.task.moves.is_empty() {
         return Vec::new();
     }
     search.table.tree().prepare(search.task);
-    let mut grower = Grower { search, report, jobs: 0, reported: (None, 0), deepest: 0 };
+    let mut best_first = BestFirstSearch { search, report, jobs: 0, reported: (None, 0), deepest: 0 };
     // Being stopped is one of the ways a search ends: the tree stands.
-    let _ = grower.grow();
+    let _ = best_first.grow();
     // An analysis that has proved its result shows that while it waits to be stopped.
-    grower.tell()
+    best_first.tell()
 }
 
-impl<G: Searchable> Grower<'_, '_, G> {
+impl<G: Searchable> BestFirstSearch<'_, '_, G> {
     fn grow(&mut self) -> Result<(), Stopped> {
         while !self.is_done() {
             match self.take_job() {
@@ -64,27 +64,27 @@ impl<G: Searchable> Grower<'_, '_, G> {
         let (tree, Search { task, control, .. }) = (self.search.table.tree(), &self.search);
         let depth = task.limits.depth.or(task.limits.mate.map(|moves| moves.saturating_mul(2).min(MATE_DEPTH)));
         let most = depth.map_or(u64::MAX, |depth| 3_u64.saturating_pow(depth.max(1) as u32).saturating_mul(6));
-        let is_closed = |id: Id| tree[id].state == State::Closed;
-        let is_proved =
-            is_closed(Id::ROOT) && tree.ranked_children(Id::ROOT).into_iter().take(task.variations).all(is_closed);
-        !tree[Id::ROOT].is_leaf() && (is_proved || control.expansions() >= most || control.must_stop())
+        let is_closed = |id: VertexId| tree[id].state == VertexState::Closed;
+        let is_proved = is_closed(VertexId::ROOT)
+            && tree.ranked_children(VertexId::ROOT).into_iter().take(task.variations).all(is_closed);
+        !tree[VertexId::ROOT].is_leaf() && (is_proved || control.expansions() >= most || control.must_stop())
     }
 
     /// With several variations wanted, jobs go to each of them in turn.
-    fn take_job(&mut self) -> Option<Job> {
+    fn take_job(&mut self) -> Option<ProbeJob> {
         let (mut tree, task) = (self.search.table.tree(), self.search.task);
         self.jobs += 1;
         let rank = Some(self.jobs % task.variations.max(1)).filter(|&rank| rank > 0);
-        let top = rank.and_then(|rank| tree.ranked_children(Id::ROOT).get(rank).copied());
+        let top = rank.and_then(|rank| tree.ranked_children(VertexId::ROOT).get(rank).copied());
         let leaf = match (task.method.algorithm, top.filter(|&top| tree[top].is_available())) {
             (Algorithm::Bstar, None) => bstar::select(&mut tree),
             (Algorithm::Bstar, Some(top)) => bstar::follow_best(&tree, top),
-            (_, top) => mcts::select(&tree, top.unwrap_or(Id::ROOT), self.search.parameters()),
+            (_, top) => mcts::select(&tree, top.unwrap_or(VertexId::ROOT), self.search.parameters()),
         };
         leaf.map(|leaf| tree.take_job(leaf, task.method, self.search.parameters()))
     }
 
-    fn do_job(&mut self, mut job: Job) -> Result<(), Stopped> {
+    fn do_job(&mut self, mut job: ProbeJob) -> Result<(), Stopped> {
         self.search.work(&mut job).inspect_err(|_| self.search.table.tree().abandon(&job))?;
         self.search.control.add_expansions(job.is_expansion.into());
         self.deepest = self.deepest.max(job.path.len() + 1);
@@ -106,7 +106,7 @@ impl<G: Searchable> Grower<'_, '_, G> {
         self.has_thought_enough(mv, share)
     }
 
-    fn tell(&mut self) -> Vec<Variation<G>> {
+    fn tell(&mut self) -> Vec<PvLine<G>> {
         self.search.report_nodes();
         let variations = self.variations();
         self.report.iter_mut().for_each(|report| report(Progress::Iteration(&variations)));
@@ -116,8 +116,9 @@ impl<G: Searchable> Grower<'_, '_, G> {
     /// The best move, and the share of the work that it has had. One that has just sunk is as doubtful as a new one.
     fn favourite(&self) -> Option<(G::Move, f32)> {
         let tree = self.search.table.tree();
-        let best = tree[tree.best_child(Id::ROOT)?];
-        let share = if tree.is_stale(Id::ROOT) { 0.0 } else { best.visits as f32 / tree[Id::ROOT].visits as f32 };
+        let best = tree[tree.best_child(VertexId::ROOT)?];
+        let share =
+            if tree.is_stale(VertexId::ROOT) { 0.0 } else { best.visits as f32 / tree[VertexId::ROOT].visits as f32 };
         Some((self.search.task.line.position().decode(best.mv)?, share))
     }
 
@@ -130,16 +131,16 @@ impl<G: Searchable> Grower<'_, '_, G> {
             || control.elapsed().saturating_sub(budget.free) > budget.target.mul_f32(2.6 - 1.9 * share.min(1.0))
     }
 
-    fn variations(&self) -> Vec<Variation<G>> {
+    fn variations(&self) -> Vec<PvLine<G>> {
         let (tree, task) = (self.search.table.tree(), self.search.task);
-        let variation = |id: Id| {
+        let variation = |id: VertexId| {
             let step = |position: &mut G, id| position.decode(tree[id].mv).inspect(|&mv| *position = position.play(mv));
             let moves: Vec<_> = tree.best_line(id).scan(*task.line.position(), step).collect();
             let (depth, selective_depth) = (moves.len() as Depth, self.deepest.max(moves.len()));
-            Variation { moves, score: tree[id].real, bound: Bound::Exact, depth, selective_depth }
+            PvLine { moves, score: tree[id].real, bound: Bound::Exact, depth, selective_depth }
         };
         let lines: Vec<_> =
-            tree.ranked_children(Id::ROOT).into_iter().take(task.variations.max(1)).map(variation).collect();
-        task.overrule(if lines.is_empty() { vec![Variation::unsearched(task.moves[0])] } else { lines })
+            tree.ranked_children(VertexId::ROOT).into_iter().take(task.variations.max(1)).map(variation).collect();
+        task.overrule(if lines.is_empty() { vec![PvLine::unsearched(task.moves[0])] } else { lines })
     }
 }

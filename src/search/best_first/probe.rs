@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::job::Job;
-use super::tree::{State, Vertex};
+use super::job::ProbeJob;
+use super::tree::{Vertex, VertexState};
 use crate::game::{MoveClass, Score};
-use crate::search::node::{Expect, Node, Window};
+use crate::search::node::{Node, NodeType, Window};
 use crate::search::state::{Scored, Search, Stopped};
 use crate::search::{Algorithm, Depth, Searchable, Tactics};
 
@@ -14,17 +14,17 @@ const THREAT_REDUCTION: Depth = 3;
 
 impl<G: Searchable> Search<'_, G> {
     /// Fills in the children of `job`.
-    pub(super) fn work(&mut self, job: &mut Job) -> Result<(), Stopped> {
+    pub(super) fn work(&mut self, job: &mut ProbeJob) -> Result<(), Stopped> {
         self.iteration = job.path.len() as Depth + job.depth;
         self.walk(self.task.line.position(), 0, job).map(drop)
     }
 
     /// Plays out the path, so that the probes see repetitions and the moves that came before.
-    fn walk(&mut self, position: &G, ply: usize, job: &mut Job) -> Scored {
-        let mut node = Node::new(position, ply, job.depth, Window::OPEN, Expect::Pv);
+    fn walk(&mut self, position: &G, ply: usize, job: &mut ProbeJob) -> Scored {
+        let mut node = Node::new(position, ply, job.depth, Window::OPEN, NodeType::Pv);
         if ply + 2 >= job.path.len() {
-            self.recall(&mut node);
-            self.assess(&mut node);
+            self.probe_tt(&mut node);
+            self.static_eval(&mut node);
         }
         self.frames[ply].double_extensions = 0;
         let Some(mv) = job.path.get(ply).and_then(|&code| position.decode(code)) else {
@@ -34,7 +34,7 @@ impl<G: Searchable> Search<'_, G> {
         self.descend(&node, Some(mv), &child, |this| this.walk(&child, ply + 1, job))
     }
 
-    fn probe_children(&mut self, node: Node<G>, job: &mut Job) -> Result<(), Stopped> {
+    fn probe_children(&mut self, node: Node<G>, job: &mut ProbeJob) -> Result<(), Stopped> {
         if job.is_expansion {
             let moves = if node.ply == 0 { self.task.moves.clone() } else { node.position.legal_moves().to_vec() };
             job.children = moves.into_iter().map(|mv| self.glance(&node, mv)).collect::<Result<_, _>>()?;
@@ -46,7 +46,7 @@ impl<G: Searchable> Search<'_, G> {
             self.deepen_children(node, job)?;
         }
         if self.task.method.algorithm == Algorithm::Bstar {
-            for child in job.children.iter_mut().filter(|child| child.state == State::Open && child.hope == 0) {
+            for child in job.children.iter_mut().filter(|child| child.state == VertexState::Open && child.hope == 0) {
                 child.hope = self.hope(&node, child)? as u16;
             }
         }
@@ -55,13 +55,15 @@ impl<G: Searchable> Search<'_, G> {
 
     /// A new leaf, with its value as far as the rules, the tables or the pending captures give it.
     fn glance(&mut self, node: &Node<G>, mv: G::Move) -> Result<Vertex, Stopped> {
-        let (child, mut state) = (node.position.play(mv), State::Closed);
-        let reply = Node::new(&child, node.ply + 1, 0, Window::OPEN, Expect::Pv);
+        let (child, mut state) = (node.position.play(mv), VertexState::Closed);
+        let reply = Node::new(&child, node.ply + 1, 0, Window::OPEN, NodeType::Pv);
         let score = -self.descend(node, Some(mv), &child, |this| {
-            this.verdict(&reply).or_else(|| this.task.guide.probe(&child, reply.ply)).map(Ok).unwrap_or_else(|| {
-                state = State::Open;
-                this.probe(reply)
-            })
+            this.terminal_score(&reply).or_else(|| this.task.prober.probe(&child, reply.ply)).map(Ok).unwrap_or_else(
+                || {
+                    state = VertexState::Open;
+                    this.probe(reply)
+                },
+            )
         })?;
         Ok(Vertex { mv: G::encode(mv), real: score.hastened(node.ply as i32), state, ..Vertex::default() })
     }
@@ -71,7 +73,7 @@ impl<G: Searchable> Search<'_, G> {
         if self.task.method.probe_depth >= 0 {
             return self.search(node);
         }
-        self.assess(&mut node);
+        self.static_eval(&mut node);
         node.estimate.map_or_else(
             || self.quiesce(node),
             |estimate| Ok(Score::estimate(estimate.0 + best_exchange(node.position))),
@@ -80,15 +82,15 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Brings the moves up to the job's depth. One that is far behind the best needs no exact value, which saves most
     /// of the work.
-    fn deepen_children(&mut self, mut node: Node<G>, job: &mut Job) -> Result<(), Stopped> {
+    fn deepen_children(&mut self, mut node: Node<G>, job: &mut ProbeJob) -> Result<(), Stopped> {
         let (lines, ply) = (if node.ply == 0 { self.task.variations.max(1) } else { 1 }, node.ply as i32);
         let (checks, mut values) = (node.position.check_test(), Vec::new());
-        for child in job.children.iter_mut().filter(|child| child.state != State::Closed) {
+        for child in job.children.iter_mut().filter(|child| child.state != VertexState::Closed) {
             let floor = values.get(lines - 1).and_then(|&standard| self.floor(standard));
             if let Some(mv) = node.position.decode(child.mv).filter(|_| needs_probe(child, node.depth - 1, floor)) {
                 node.window.alpha = floor.unwrap_or(Window::OPEN.alpha);
                 let score = self.search_move(&node, &self.candidate(&node, mv, values.len() + 1, checks(mv)), 0)?;
-                let state = if score > node.window.alpha { State::Open } else { State::Dormant };
+                let state = if score > node.window.alpha { VertexState::Open } else { VertexState::Dormant };
                 let (real, depth) = (score.hastened(ply), node.depth as u8 - 1);
                 *child = Vertex { real, depth, state, hope: 0, children: 0, ..*child };
             }
@@ -107,10 +109,10 @@ impl<G: Searchable> Search<'_, G> {
         let (p, real) = (self.parameters(), leaf.real);
         let Some(mv) = node.position.decode(leaf.mv).filter(|_| !real.is_decisive()) else { return Ok(0) };
         let child = node.position.play(mv);
-        let Some(again) = child.pass().filter(|_| !child.is_forced()) else { return Ok(p.usual_hope) };
+        let Some(again) = child.null_move().filter(|_| !child.is_forced()) else { return Ok(p.usual_hope) };
         let window = Window { alpha: real + p.least_hope, beta: real + p.most_hope.max(p.least_hope + 1) };
-        let passing = Node::new(&child, node.ply + 1, 0, window.flipped(), Expect::Pv);
-        let threat = Node::new(&again, node.ply + 2, leaf.depth() - THREAT_REDUCTION, window, Expect::Pv);
+        let passing = Node::new(&child, node.ply + 1, 0, window.flipped(), NodeType::Pv);
+        let threat = Node::new(&again, node.ply + 2, leaf.depth() - THREAT_REDUCTION, window, NodeType::Pv);
         let score = self
             .descend(node, Some(mv), &child, |this| this.descend(&passing, None, &again, |this| this.probe(threat)))?;
         Ok(score.clamp(window.alpha, window.beta) - real)
@@ -121,9 +123,9 @@ impl<G: Searchable> Search<'_, G> {
 fn needs_probe(child: &Vertex, depth: Depth, floor: Option<Score>) -> bool {
     let (is_shallow, is_behind) = (child.depth() < depth, Some(child.real) <= floor);
     match child.state {
-        State::Open => is_shallow && (child.is_leaf() || is_behind),
-        State::Dormant => is_shallow || !is_behind,
-        State::Busy | State::Closed => false,
+        VertexState::Open => is_shallow && (child.is_leaf() || is_behind),
+        VertexState::Dormant => is_shallow || !is_behind,
+        VertexState::Busy | VertexState::Closed => false,
     }
 }
 
@@ -132,9 +134,9 @@ fn best_exchange<G: Tactics>(position: &G) -> i32 {
     let mut best = 0;
     position.generate(MoveClass::Tactical, |mv| {
         let mut most = position.gain(mv);
-        while best < most && position.exchange_at_least(mv, best + 1) {
+        while best < most && position.see_at_least(mv, best + 1) {
             let guess = (best + 1).midpoint(most);
-            if position.exchange_at_least(mv, guess) { best = guess } else { most = guess - 1 }
+            if position.see_at_least(mv, guess) { best = guess } else { most = guess - 1 }
         }
     });
     best

@@ -1,12 +1,12 @@
 //! Keeping the part of the tree that is worth having: after moves are played, and when it is full.
 
-use super::tree::{Id, State, Tree, Vertex};
+use super::tree::{Tree, Vertex, VertexId, VertexState};
 use crate::game::{Game, MAX_MOVES, MoveCode, Ply, Setup};
 use crate::search::Task;
 
 /// All that the values in a tree depend on.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Origin {
+pub(super) struct TreeRoot {
     game: Setup,
     moves: Vec<MoveCode>,
     /// The first player's.
@@ -16,7 +16,7 @@ pub(super) struct Origin {
 impl Tree {
     /// Makes the position of `task` the root. Every thread calls this, and the first does the work.
     pub(super) fn prepare<G: Game>(&mut self, task: &Task<G>) {
-        let origin = Origin {
+        let origin = TreeRoot {
             game: task.line.tail(Ply::MAX),
             moves: task.moves.iter().map(|&mv| G::encode(mv)).collect(),
             contempt: task.line.position().mover().pick(task.contempt, -task.contempt),
@@ -35,15 +35,15 @@ impl Tree {
     }
 
     /// The vertex that the game has come to, if it has been expanded with the very moves that are now wanted.
-    fn find<G: Game>(&self, task: &Task<G>, now: &Origin) -> Option<Id> {
+    fn find<G: Game>(&self, task: &Task<G>, now: &TreeRoot) -> Option<VertexId> {
         let then = self.origin.as_ref().filter(|then| {
             then.contempt == now.contempt
                 && then.game.start == now.game.start
                 && now.game.moves.starts_with(&then.game.moves)
         })?;
-        let child = |id: Id, code: MoveCode| self.children(id).find(|&child| self[child].mv == code);
+        let child = |id: VertexId, code: MoveCode| self.children(id).find(|&child| self[child].mv == code);
         let mut played = task.line.past()[then.game.moves.len()..].iter();
-        let id = played.try_fold(Id::ROOT, |id, &(_, mv)| child(id, G::encode(mv)))?;
+        let id = played.try_fold(VertexId::ROOT, |id, &(_, mv)| child(id, G::encode(mv)))?;
         let has_all = now.moves.iter().all(|&code| child(id, code).is_some());
         (has_all && usize::from(self[id].children) == now.moves.len()).then_some(id)
     }
@@ -61,14 +61,14 @@ impl Tree {
         }
         let is_affordable = |least: &usize| by_magnitude[*least..].iter().sum::<usize>() <= self.capacity() / 2;
         let least = (0..by_magnitude.len()).find(is_affordable).unwrap_or(by_magnitude.len());
-        self.compact(Id::ROOT, 1 << least);
+        self.compact(VertexId::ROOT, 1 << least);
     }
 
     /// Slides `root`, and below it the children of all that has `least_visits`, to the front. It needs no more memory.
-    fn compact(&mut self, root: Id, least_visits: u64) {
-        let mut new = Id::ROOT;
+    fn compact(&mut self, root: VertexId, least_visits: u64) {
+        let mut new = VertexId::ROOT;
         self[root].is_kept = true;
-        for old in (root.0..self.vertices.len() as u32).map(Id) {
+        for old in (root.0..self.vertices.len() as u32).map(VertexId) {
             if !std::mem::take(&mut self[old].is_kept) {
                 continue;
             }
@@ -82,8 +82,8 @@ impl Tree {
             for child in self.children(old) {
                 (self[child].is_kept, self[child].parent) = (true, new);
             }
-            if self[old].state == State::Busy {
-                self[old].state = State::Open;
+            if self[old].state == VertexState::Busy {
+                self[old].state = VertexState::Open;
             }
             self[new] = self[old];
             new.0 += 1;

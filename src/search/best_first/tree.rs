@@ -2,8 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::bstar::{Chance, Plan};
-use super::reuse::Origin;
+use super::bstar::{BStarPlan, Chance};
+use super::reuse::TreeRoot;
 use crate::game::{MAX_MOVES, MoveCode, Score};
 use crate::memory::{self, OutOfMemory};
 use crate::options::Size;
@@ -14,14 +14,14 @@ const LEAST_VERTICES: usize = 8 * MAX_MOVES;
 
 /// A place in the tree. Children stand side by side, and after their parent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Id(pub u32);
+pub(super) struct VertexId(pub u32);
 
-impl Id {
+impl VertexId {
     pub const ROOT: Self = Self(0);
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum VertexState {
     #[default]
     Open,
     /// A thread is probing its children.
@@ -45,9 +45,9 @@ pub(super) struct Vertex {
     pub visits: u32,
     /// How deeply a leaf has been probed; otherwise one more than its children have been.
     pub depth: u8,
-    pub state: State,
-    pub parent: Id,
-    pub first_child: Id,
+    pub state: VertexState,
+    pub parent: VertexId,
+    pub first_child: VertexId,
     pub children: u16,
     /// Used only while the tree is compacted.
     pub is_kept: bool,
@@ -60,16 +60,16 @@ impl Vertex {
 
     /// Whether a thread could find work at it or below it.
     pub fn is_available(&self) -> bool {
-        self.state == State::Open || (self.state == State::Busy && !self.is_leaf())
+        self.state == VertexState::Open || (self.state == VertexState::Busy && !self.is_leaf())
     }
 
     pub fn is_awake(&self) -> bool {
-        self.state != State::Dormant
+        self.state != VertexState::Dormant
     }
 
     /// Whether it is neither proved nor in a thread's hands.
     pub fn is_idle(&self) -> bool {
-        matches!(self.state, State::Open | State::Dormant)
+        matches!(self.state, VertexState::Open | VertexState::Dormant)
     }
 
     pub fn depth(&self) -> Depth {
@@ -88,20 +88,20 @@ pub struct Tree {
     pub(super) vertices: Vec<Vertex>,
     /// Changes whenever vertices move, which voids the work in hand.
     pub(super) generation: u64,
-    pub(super) origin: Option<Origin>,
-    pub(super) plan: Option<Plan>,
+    pub(super) origin: Option<TreeRoot>,
+    pub(super) plan: Option<BStarPlan>,
 }
 
-impl Index<Id> for Tree {
+impl Index<VertexId> for Tree {
     type Output = Vertex;
 
-    fn index(&self, id: Id) -> &Vertex {
+    fn index(&self, id: VertexId) -> &Vertex {
         &self.vertices[id.0 as usize]
     }
 }
 
-impl IndexMut<Id> for Tree {
-    fn index_mut(&mut self, id: Id) -> &mut Vertex {
+impl IndexMut<VertexId> for Tree {
+    fn index_mut(&mut self, id: VertexId) -> &mut Vertex {
         &mut self.vertices[id.0 as usize]
     }
 }
@@ -123,7 +123,7 @@ impl Tree {
     }
 
     /// How many vertices in a thousand are in use, if any are.
-    pub fn fullness(&self) -> Option<usize> {
+    pub fn hashfull(&self) -> Option<usize> {
         (!self.vertices.is_empty()).then(|| self.vertices.len() * 1000 / self.capacity())
     }
 
@@ -131,50 +131,50 @@ impl Tree {
         self.vertices.capacity().max(LEAST_VERTICES)
     }
 
-    pub(super) fn children(&self, id: Id) -> impl Iterator<Item = Id> + use<> {
+    pub(super) fn children(&self, id: VertexId) -> impl Iterator<Item = VertexId> + use<> {
         let Vertex { first_child, children, .. } = self[id];
-        (first_child.0..first_child.0 + u32::from(children)).map(Id)
+        (first_child.0..first_child.0 + u32::from(children)).map(VertexId)
     }
 
     /// Best first.
-    pub(super) fn ranked_children(&self, id: Id) -> Vec<Id> {
-        let mut children: Vec<Id> = self.children(id).collect();
+    pub(super) fn ranked_children(&self, id: VertexId) -> Vec<VertexId> {
+        let mut children: Vec<VertexId> = self.children(id).collect();
         children.sort_by_key(|&child| std::cmp::Reverse(self.merit(child)));
         children
     }
 
-    pub(super) fn best_child(&self, id: Id) -> Option<Id> {
+    pub(super) fn best_child(&self, id: VertexId) -> Option<VertexId> {
         self.children(id).min_by_key(|&child| std::cmp::Reverse(self.merit(child)))
     }
 
     /// A bound is no promise. Of two equal moves, one that is proved or better explored is the safer.
-    pub(super) fn merit(&self, id: Id) -> (bool, Score, bool, u32) {
-        (self[id].is_awake(), self[id].real, self[id].state == State::Closed, self[id].visits)
+    pub(super) fn merit(&self, id: VertexId) -> (bool, Score, bool, u32) {
+        (self[id].is_awake(), self[id].real, self[id].state == VertexState::Closed, self[id].visits)
     }
 
     /// Whether the moves still in question have all sunk below the bound of a dormant one, which may now be the best.
-    pub(super) fn is_stale(&self, id: Id) -> bool {
-        let unproved = self.children(id).map(|child| &self[child]).filter(|child| child.state != State::Closed);
+    pub(super) fn is_stale(&self, id: VertexId) -> bool {
+        let unproved = self.children(id).map(|child| &self[child]).filter(|child| child.state != VertexState::Closed);
         unproved.max_by_key(|child| (child.real, child.is_awake())).is_some_and(|best| !best.is_awake())
     }
 
     /// `id` and the best play after it.
-    pub(super) fn best_line(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub(super) fn best_line(&self, id: VertexId) -> impl Iterator<Item = VertexId> {
         std::iter::successors(Some(id), |&id| self.best_child(id))
     }
 
     /// `id` and its ancestors, the root last.
-    pub(super) fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
-        std::iter::successors(Some(id), |&id| (id != Id::ROOT).then(|| self[id].parent))
+    pub(super) fn lineage(&self, id: VertexId) -> impl Iterator<Item = VertexId> {
+        std::iter::successors(Some(id), |&id| (id != VertexId::ROOT).then(|| self[id].parent))
     }
 
     /// Follows `choose`, which is given the available children, from `id` to a leaf that is free to be expanded or a
     /// stale position. A thread that finds other threads on all the good moves takes a dormant one.
     pub(super) fn descend(
         &self,
-        mut id: Id,
-        mut choose: impl FnMut(Id, &mut dyn Iterator<Item = Id>) -> Option<Id>,
-    ) -> Option<Id> {
+        mut id: VertexId,
+        mut choose: impl FnMut(VertexId, &mut dyn Iterator<Item = VertexId>) -> Option<VertexId>,
+    ) -> Option<VertexId> {
         while !(self[id].is_leaf() || (self[id].is_idle() && self.is_stale(id))) {
             let dormant = self.children(id).filter(|&child| !self[child].is_awake());
             id = choose(id, &mut self.children(id).filter(|&child| self[child].is_available()))
@@ -183,28 +183,29 @@ impl Tree {
         self[id].is_idle().then_some(id)
     }
 
-    pub(super) fn attach(&mut self, parent: Id, children: &[Vertex]) {
-        (self[parent].first_child, self[parent].children) = (Id(self.vertices.len() as u32), children.len() as u16);
+    pub(super) fn attach(&mut self, parent: VertexId, children: &[Vertex]) {
+        (self[parent].first_child, self[parent].children) =
+            (VertexId(self.vertices.len() as u32), children.len() as u16);
         self.vertices.extend(children.iter().map(|child| Vertex { parent, ..*child }));
     }
 
     /// Carries the values of the children of `id` up to the root. One proved win proves a position, or else all moves.
     /// A stale position keeps its old value until it is reviewed.
-    pub(super) fn back_up(&mut self, mut id: Id) {
+    pub(super) fn back_up(&mut self, mut id: VertexId) {
         loop {
             if let Some(best) = self.best_child(id).map(|best| self[best]) {
-                let is_won = best.state == State::Closed && best.real.is_win();
+                let is_won = best.state == VertexState::Closed && best.real.is_win();
                 if !is_won && self.is_stale(id) {
                     return;
                 }
                 self[id].answer_with(best.real);
-                if is_won || self.children(id).all(|child| self[child].state == State::Closed) {
-                    self[id].state = State::Closed;
-                } else if self[id].state == State::Closed {
-                    self[id].state = State::Open;
+                if is_won || self.children(id).all(|child| self[child].state == VertexState::Closed) {
+                    self[id].state = VertexState::Closed;
+                } else if self[id].state == VertexState::Closed {
+                    self[id].state = VertexState::Open;
                 }
             }
-            if id == Id::ROOT {
+            if id == VertexId::ROOT {
                 return;
             }
             id = self[id].parent;

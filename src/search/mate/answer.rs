@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 
-use super::finding::{FOREVER, Finding};
+use super::proof::{FOREVER, Proof};
 use super::prover::{Prover, Shared};
-use super::table::Table;
+use super::table::MateTable;
 use super::{Effort, MAX_PLIES, Mating, Solution};
 use crate::search::state::Stopped;
 use crate::search::{Control, STACK_BYTES};
 
 pub(super) fn find<G: Mating>(position: &G, effort: &Effort, control: &Control) -> Solution<G::Move> {
-    let (table, never) = (Table::new(effort.memory, effort.threads, position.mover()), AtomicBool::new(false));
+    let (table, never) = (MateTable::new(effort.memory, effort.threads, position.mover()), AtomicBool::new(false));
     let mut shared = Shared { table: &table, control, last_node: effort.nodes, is_answered: &never };
     let plies = match settle_together(position, effort.plies.clamp(1, MAX_PLIES) as u16, shared, effort.threads) {
         Ok(finding) if finding.is_won_by(table.attacker) => finding.plies,
@@ -49,7 +49,7 @@ fn shorten<G: Mating>(
 }
 
 /// Sets all threads on one question, and takes the first answer.
-fn settle_together<G: Mating>(position: &G, left: u16, shared: Shared<'_>, threads: usize) -> Result<Finding, Stopped> {
+fn settle_together<G: Mating>(position: &G, left: u16, shared: Shared<'_>, threads: usize) -> Result<Proof, Stopped> {
     let is_answered = AtomicBool::new(false);
     let work = |thread| {
         let finding = Prover::new(Shared { is_answered: &is_answered, ..shared }, thread).settle(position, left);
@@ -95,7 +95,7 @@ impl<G: Mating> Prover<'_, G> {
         let mut moves = Vec::new();
         position.attacks(|choice| moves.push(choice.mv));
         loop {
-            let findings = moves.iter().filter_map(|&mv| Some((mv, self.glance(&position.play(mv), plies - 1)?)));
+            let findings = moves.iter().filter_map(|&mv| Some((mv, self.probe_leaf(&position.play(mv), plies - 1)?)));
             let proved = findings.filter(|(_, finding)| finding.is_won_by(position.mover()));
             if let Some((mv, finding)) = proved.min_by_key(|(_, finding)| finding.plies) {
                 return Ok((mv, finding.plies));

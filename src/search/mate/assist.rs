@@ -6,7 +6,7 @@ use super::{Effort, Mating, Solution, prove};
 use crate::endgame::Tabled;
 use crate::game::{Bound, Ply, Score};
 use crate::options::Size;
-use crate::search::{Control, Task, Variation};
+use crate::search::{Control, PvLine, Task};
 
 /// What the solver does not find quickly, the ordinary search is better at.
 const MOST_NODES: u64 = 300_000;
@@ -15,7 +15,7 @@ const MEMORY: Size = Size::megabytes(8);
 const LEAST_TIME: Duration = Duration::from_secs(1);
 
 /// A mate that answers the task, if it asks for one and the solver finds it with a part of the task's nodes.
-pub fn assist<G: Mating + Tabled>(task: &Task<G>, control: &Control) -> Option<Variation<G>> {
+pub fn assist<G: Mating + Tabled>(task: &Task<G>, control: &Control) -> Option<PvLine<G>> {
     let (position, asked) = (task.line.position(), Ply::try_from(task.limits.mate?).ok()?);
     // The solver knows nothing of the game's past, of counting rules, or of a choice among the moves.
     let is_plain =
@@ -28,5 +28,5 @@ pub fn assist<G: Mating + Tabled>(task: &Task<G>, control: &Control) -> Option<V
     let effort = Effort { plies, nodes, ..Effort::new(MEMORY) };
     let Solution::Mate(moves) = prove(position, &effort, control) else { return None };
     let (score, plies) = (Score::mate_in(moves.len()), moves.len());
-    Some(Variation { moves, score, bound: Bound::Exact, depth: plies as i32, selective_depth: plies })
+    Some(PvLine { moves, score, bound: Bound::Exact, depth: plies as i32, selective_depth: plies })
 }

@@ -6,21 +6,21 @@
 
 mod answer;
 mod assist;
-mod finding;
 mod frontier;
-mod glance;
 mod hand;
-mod lookout;
+mod leaf;
 mod mating;
 mod path;
-mod precedents;
+mod proof;
 mod prover;
 mod table;
+mod thread;
+mod winner_history;
 
 pub use assist::assist;
 pub use hand::Hand;
-pub use lookout::{Lookout, MATE_THREAD};
-pub use mating::{Choice, Cost, Identity, Mating, REPLY};
+pub use mating::{MateKey, MateMove, Mating, ProofNumber, REPLY};
+pub use thread::{MATE_THREAD, MateThread};
 
 use super::Control;
 use crate::game::Ply;

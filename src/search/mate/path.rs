@@ -1,6 +1,6 @@
 //! The positions between the root and the one being searched.
 
-use super::Identity;
+use super::MateKey;
 use crate::game::{Key, Side};
 
 const CENSUS_SLOTS: usize = 1 << 13;
@@ -8,7 +8,7 @@ const CENSUS_SLOTS: usize = 1 << 13;
 #[derive(Debug)]
 pub(super) struct Path {
     /// Each position, with the key of the path up to it.
-    steps: Vec<(Identity, Key)>,
+    steps: Vec<(MateKey, Key)>,
     /// How many steps' boards fall in each slot, which mostly saves looking back.
     census: Vec<u16>,
 }
@@ -25,7 +25,7 @@ impl Path {
     }
 
     #[inline]
-    pub fn push(&mut self, position: Identity) {
+    pub fn push(&mut self, position: MateKey) {
         self.census[position.board.slot(CENSUS_SLOTS)] += 1;
         self.steps.push((position, self.leading_to(&position).board));
     }
@@ -39,21 +39,20 @@ impl Path {
 
     /// The identity under which the table keeps what is true of the next position only on this path.
     #[inline]
-    pub fn leading_to(&self, position: &Identity) -> Identity {
+    pub fn leading_to(&self, position: &MateKey) -> MateKey {
         let before = self.steps.last().map_or(0, |(_, key)| key.0);
         let board = Key::nth(before ^ position.board.0) ^ Key::nth(position.hands[0].bits());
-        Identity { board, hands: position.hands }
+        MateKey { board, hands: position.hands }
     }
 
     /// The latest ply with the same board at which the attacker held no less. The shortest mate never passes both.
     #[inline]
-    pub fn repeated(&self, position: &Identity, attacker: Side) -> Option<u16> {
+    pub fn repeated(&self, position: &MateKey, attacker: Side) -> Option<u16> {
         if self.census[position.board.slot(CENSUS_SLOTS)] == 0 {
             return None;
         }
         let held = position.hands[attacker];
-        let is_as_good =
-            |(step, _): &(Identity, Key)| step.board == position.board && step.hands[attacker].covers(held);
+        let is_as_good = |(step, _): &(MateKey, Key)| step.board == position.board && step.hands[attacker].covers(held);
         self.steps.iter().rposition(is_as_good).map(|ply| ply as u16)
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::finding::{ENDLESS, FOREVER, Finding, NO_LOOP};
-use super::frontier::{Branch, Outlook, Verdict};
+use super::frontier::{ChildSummary, PartialProof, ProofChild};
 use super::path::Path;
-use super::precedents::Precedents;
-use super::table::Table;
-use super::{Choice, Cost, Identity, Mating, REPLY};
+use super::proof::{ENDLESS, FOREVER, NO_LOOP, Proof};
+use super::table::MateTable;
+use super::winner_history::WinnerHistory;
+use super::{MateKey, MateMove, Mating, ProofNumber, REPLY};
 use crate::game::Key;
 use crate::search::Control;
 use crate::search::state::Stopped;
@@ -18,7 +18,7 @@ const POLL_NODES: u64 = 1024;
 /// What all the threads that work on one question share.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shared<'a> {
-    pub table: &'a Table,
+    pub table: &'a MateTable,
     pub control: &'a Control,
     /// The search stops when the control has counted so many nodes.
     pub last_node: u64,
@@ -28,15 +28,15 @@ pub(super) struct Shared<'a> {
 
 /// The moves of a position on the path. The vectors serve one position after another.
 #[derive(Debug)]
-struct Frame<M> {
+struct ProverFrame<M> {
     /// Each with the position that it leads to.
-    choices: Vec<(Choice<M>, Identity)>,
+    choices: Vec<(MateMove<M>, MateKey)>,
     /// The moves that are open, and not waiting for another.
-    branches: Vec<Branch>,
+    branches: Vec<ProofChild>,
     likeness: Key,
 }
 
-impl<M> Frame<M> {
+impl<M> ProverFrame<M> {
     fn new() -> Self {
         Self { choices: Vec::new(), branches: Vec::new(), likeness: Key::default() }
     }
@@ -48,8 +48,8 @@ pub(super) struct Prover<'a, G: Mating> {
     /// Zero, unless it helps another.
     pub thread: usize,
     pub path: Path,
-    pub precedents: Precedents,
-    spare_frames: Vec<Frame<G::Move>>,
+    pub winner_history: WinnerHistory,
+    spare_frames: Vec<ProverFrame<G::Move>>,
     /// Every position that is looked at counts.
     nodes: u64,
     reported_nodes: u64,
@@ -61,7 +61,7 @@ impl<'a, G: Mating> Prover<'a, G> {
             shared,
             thread,
             path: Path::new(),
-            precedents: Precedents::new(),
+            winner_history: WinnerHistory::new(),
             spare_frames: Vec::new(),
             nodes: 0,
             reported_nodes: 0,
@@ -69,12 +69,12 @@ impl<'a, G: Mating> Prover<'a, G> {
     }
 
     /// Finds out whether there is a mate within `left` plies.
-    pub fn settle(&mut self, position: &G, left: u16) -> Result<Finding, Stopped> {
-        self.glance(position, left).map_or_else(|| self.search(position, left), Ok)
+    pub fn settle(&mut self, position: &G, left: u16) -> Result<Proof, Stopped> {
+        self.probe_leaf(position, left).map_or_else(|| self.search(position, left), Ok)
     }
 
     /// The same, by way of the position's moves, whatever is known of the position itself.
-    pub fn search(&mut self, position: &G, left: u16) -> Result<Finding, Stopped> {
+    pub fn search(&mut self, position: &G, left: u16) -> Result<Proof, Stopped> {
         loop {
             let finding = self.explore(position, left, [ENDLESS; 2], false)?;
             if !finding.is_open() {
@@ -84,10 +84,10 @@ impl<'a, G: Mating> Prover<'a, G> {
     }
 
     /// Searches until a position is settled or one of its costs, the mover's first, reaches its limit.
-    fn explore(&mut self, position: &G, left: u16, limits: [Cost; 2], insists: bool) -> Result<Finding, Stopped> {
+    fn explore(&mut self, position: &G, left: u16, limits: [ProofNumber; 2], insists: bool) -> Result<Proof, Stopped> {
         self.poll()?;
         let (identity, ply, nodes_before) = (position.identity(), self.path.ply(), self.nodes);
-        let mut frame = self.spare_frames.pop().unwrap_or_else(Frame::new);
+        let mut frame = self.spare_frames.pop().unwrap_or_else(ProverFrame::new);
         self.nodes += 1;
         self.path.push(identity);
         let finding = self.explore_moves(position, &mut frame, left, limits, insists);
@@ -100,8 +100,8 @@ impl<'a, G: Mating> Prover<'a, G> {
             table.store(&identity, finding, work);
         } else {
             table.store(&self.path.leading_to(&identity), finding, work);
-            let open = Finding::open(table.attacker, [REPLY; 2], identity.hands[table.attacker], ply);
-            table.store(&identity, Finding { loop_ply: finding.loop_ply, ..open }, work);
+            let open = Proof::open(table.attacker, [REPLY; 2], identity.hands[table.attacker], ply);
+            table.store(&identity, Proof { loop_ply: finding.loop_ply, ..open }, work);
         }
         Ok(finding)
     }
@@ -110,11 +110,11 @@ impl<'a, G: Mating> Prover<'a, G> {
     fn explore_moves(
         &mut self,
         position: &G,
-        frame: &mut Frame<G::Move>,
+        frame: &mut ProverFrame<G::Move>,
         left: u16,
-        mut limits: [Cost; 2],
+        mut limits: [ProofNumber; 2],
         insists: bool,
-    ) -> Result<Finding, Stopped> {
+    ) -> Result<Proof, Stopped> {
         let (mover, attacker, ply) = (position.mover(), self.shared.table.attacker, self.path.ply() - 1);
         let mut verdict = self.expand(position, frame, left);
         // A move back toward the root may close a cycle, round which costs would rise for ever with nothing new
@@ -122,19 +122,19 @@ impl<'a, G: Mating> Prover<'a, G> {
         let insists = insists || frame.branches.iter().any(|branch| branch.finding.plies <= ply);
         let mut is_first = true;
         while verdict.win.is_none() && !frame.branches.is_empty() {
-            let outlook = Outlook::of(&frame.branches, mover);
+            let outlook = ChildSummary::of(&frame.branches, mover);
             if std::mem::take(&mut is_first) && insists {
                 limits = [0, 1].map(|side| limits[side].max(outlook.costs[side] + 1));
             }
             if outlook.costs[0] >= limits[0] || outlook.costs[1] >= limits[1] {
-                return Ok(Finding::open(mover, outlook.costs, position.identity().hands[attacker], ply));
+                return Ok(Proof::open(mover, outlook.costs, position.identity().hands[attacker], ply));
             }
             let branch = &mut frame.branches[outlook.best];
             let (child, is_new) = (position.play(frame.choices[branch.number].0.mv), branch.finding.plies == FOREVER);
             branch.finding = self.explore(&child, left - 1, outlook.limits_for_best(limits), insists && !is_new)?;
             if let Some(winner) = branch.finding.winner() {
                 if branch.finding.loop_ply == NO_LOOP {
-                    self.precedents.note::<G>(frame.likeness, frame.choices[branch.number].0.mv, winner);
+                    self.winner_history.note::<G>(frame.likeness, frame.choices[branch.number].0.mv, winner);
                 }
                 let branch = frame.branches.remove(outlook.best);
                 self.admit(position, frame, &mut verdict, branch, left);
@@ -145,13 +145,13 @@ impl<'a, G: Mating> Prover<'a, G> {
 
     /// Lists a position's moves, and looks at those that cannot wait.
     #[inline]
-    fn expand(&mut self, position: &G, frame: &mut Frame<G::Move>, left: u16) -> Verdict {
-        let (table, mut verdict) = (self.shared.table, Verdict::new(position, self.shared.table.attacker));
+    fn expand(&mut self, position: &G, frame: &mut ProverFrame<G::Move>, left: u16) -> PartialProof {
+        let (table, mut verdict) = (self.shared.table, PartialProof::new(position, self.shared.table.attacker));
         frame.likeness = position.likeness(table.attacker);
-        self.precedents.prefetch(frame.likeness);
+        self.winner_history.prefetch(frame.likeness);
         frame.choices.clear();
         frame.branches.clear();
-        let list = |choice: Choice<G::Move>| {
+        let list = |choice: MateMove<G::Move>| {
             let identity = position.identity_after(choice.mv);
             if !choice.can_wait {
                 table.prefetch(identity.board);
@@ -180,9 +180,9 @@ impl<'a, G: Mating> Prover<'a, G> {
     fn admit(
         &mut self,
         position: &G,
-        frame: &mut Frame<G::Move>,
-        verdict: &mut Verdict,
-        mut branch: Branch,
+        frame: &mut ProverFrame<G::Move>,
+        verdict: &mut PartialProof,
+        mut branch: ProofChild,
         left: u16,
     ) {
         while !branch.finding.is_open() {
@@ -196,9 +196,9 @@ impl<'a, G: Mating> Prover<'a, G> {
     }
 
     #[inline]
-    fn branch(&mut self, parent: &G, frame: &Frame<G::Move>, number: usize, left: u16) -> Branch {
+    fn branch(&mut self, parent: &G, frame: &ProverFrame<G::Move>, number: usize, left: u16) -> ProofChild {
         self.nodes += 1;
-        Branch { number, finding: self.appraise(parent, frame.likeness, &frame.choices[number], left - 1) }
+        ProofChild { number, finding: self.appraise(parent, frame.likeness, &frame.choices[number], left - 1) }
     }
 
     /// Adds this thread's new nodes to the shared count, and returns that.

@@ -9,8 +9,8 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 use parking_lot::{Mutex, MutexGuard};
 
-use super::finding::Finding;
-use super::{Cost, Identity};
+use super::proof::Proof;
+use super::{MateKey, ProofNumber};
 use crate::game::{Key, Side};
 use crate::memory::{self, Zeroed};
 use crate::options::Size;
@@ -25,43 +25,43 @@ const GROWTH: usize = 4;
 const SAMPLE: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Zeroable)]
-struct Entry {
+struct MateEntry {
     board: u64,
-    finding: Finding,
+    finding: Proof,
     /// The nodes spent on it. Zero marks an empty slot.
     work: u32,
 }
 
 #[derive(Debug, Default)]
-struct Shard {
-    memory: Option<Zeroed<Cell<Entry>>>,
+struct MateShard {
+    memory: Option<Zeroed<Cell<MateEntry>>>,
     used: usize,
 }
 
-impl Shard {
+impl MateShard {
     #[inline]
-    fn slots(&self) -> &[Cell<Entry>] {
+    fn slots(&self) -> &[Cell<MateEntry>] {
         self.memory.as_deref().unwrap_or_default()
     }
 
     /// The slots from a board's home on. An empty one ends its entries.
     #[inline]
-    fn slots_from_home(&self, board: Key) -> impl Iterator<Item = &Cell<Entry>> {
+    fn slots_from_home(&self, board: Key) -> impl Iterator<Item = &Cell<MateEntry>> {
         let (before, after) = self.slots().split_at(board.slot(self.slots().len()));
         after.iter().chain(before)
     }
 
     /// Stores over the first entry for the board that `is_outdated`, or else beside them.
     #[inline]
-    fn put(&mut self, mut entry: Entry, is_outdated: impl Fn(&Finding) -> bool) {
-        let fits = |old: Entry| old.work == 0 || (old.board == entry.board && is_outdated(&old.finding));
+    fn put(&mut self, mut entry: MateEntry, is_outdated: impl Fn(&Proof) -> bool) {
+        let fits = |old: MateEntry| old.work == 0 || (old.board == entry.board && is_outdated(&old.finding));
         let Some(slot) = self.slots_from_home(Key(entry.board)).find(|slot| fits(slot.get())) else { return };
         let old = slot.get();
         if old.work > 0 && entry.finding.is_open() {
             entry.finding.plies = entry.finding.plies.min(old.finding.plies);
             entry.finding.loop_ply = entry.finding.loop_ply.min(old.finding.loop_ply);
         }
-        slot.set(Entry { work: entry.work.saturating_add(old.work), ..entry });
+        slot.set(MateEntry { work: entry.work.saturating_add(old.work), ..entry });
         self.used += usize::from(old.work == 0);
     }
 
@@ -70,7 +70,7 @@ impl Shard {
     fn make_room(&mut self, most_slots: usize) {
         let sizes = std::iter::successors(Some(most_slots), |slots| Some(slots / GROWTH));
         let next = sizes.take_while(|&slots| slots > self.slots().len() && slots >= LEAST_SLOTS).last();
-        let Some(larger) = next.and_then(|slots| Zeroed::new((slots * size_of::<Entry>()) as u64).ok()) else {
+        let Some(larger) = next.and_then(|slots| Zeroed::new((slots * size_of::<MateEntry>()) as u64).ok()) else {
             return self.collect_garbage();
         };
         let old = std::mem::replace(self, Self { memory: Some(larger), used: 0 });
@@ -86,7 +86,7 @@ impl Shard {
         let usual = sample.get(sample.len() / 2).copied().unwrap_or(0);
         self.used = 0;
         for place in (gap..self.slots().len()).chain(0..gap) {
-            let entry = self.slots()[place].replace(Entry::zeroed());
+            let entry = self.slots()[place].replace(MateEntry::zeroed());
             if entry.work > usual {
                 self.put(entry, |_| false);
             }
@@ -96,30 +96,30 @@ impl Shard {
 
 /// What the table has on a position.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Recalled {
-    Found(Finding),
+pub(super) enum MateProbe {
+    Found(Proof),
     /// Only that each side's cost is no less than it was with a better hand.
-    AtLeast([Cost; 2]),
+    AtLeast([ProofNumber; 2]),
 }
 
 #[derive(Debug)]
-pub(super) struct Table {
-    shards: Vec<Mutex<Shard>>,
+pub(super) struct MateTable {
+    shards: Vec<Mutex<MateShard>>,
     most_slots: usize,
     pub attacker: Side,
 }
 
-impl Table {
+impl MateTable {
     pub fn new(size: Size, threads: usize, attacker: Side) -> Self {
         let bytes = usize::try_from(size.0).unwrap_or(usize::MAX);
-        let slots = (bytes / size_of::<Entry>()).max(LEAST_SLOTS);
+        let slots = (bytes / size_of::<MateEntry>()).max(LEAST_SLOTS);
         let shards = (SHARDS_A_THREAD * threads).max(bytes / LARGEST_SHARD).clamp(1, slots / LEAST_SLOTS);
         Self { shards: (0..shards).map(|_| Mutex::default()).collect(), most_slots: slots / shards, attacker }
     }
 
     /// The key's low half picks the shard, as its high half picks the slot.
     #[inline]
-    fn shard(&self, board: Key) -> MutexGuard<'_, Shard> {
+    fn shard(&self, board: Key) -> MutexGuard<'_, MateShard> {
         self.shards[Key(board.0 << 32).slot(self.shards.len())].lock()
     }
 
@@ -130,11 +130,11 @@ impl Table {
 
     /// Looks for a mate within `left` plies, the shortest if there are several, or a defence that lasts so long.
     #[inline]
-    pub fn recall(&self, position: &Identity, left: u16) -> Recalled {
+    pub fn probe(&self, position: &MateKey, left: u16) -> MateProbe {
         let (attacker, held) = (self.attacker, position.hands[self.attacker]);
         let shard = self.shard(position.board);
         let entries = shard.slots_from_home(position.board).map(Cell::get).take_while(|entry| entry.work > 0);
-        let (mut mate, mut own, mut least) = (None::<Finding>, None::<Finding>, [0; 2]);
+        let (mut mate, mut own, mut least) = (None::<Proof>, None::<Proof>, [0; 2]);
         for finding in entries.filter(|entry| entry.board == position.board.0).map(|entry| entry.finding) {
             if finding.is_won_by(attacker) {
                 if held.covers(finding.hand) && finding.plies <= mate.map_or(left, |mate| mate.plies) {
@@ -142,7 +142,7 @@ impl Table {
                 }
             } else if finding.is_won_by(!attacker) {
                 if position.hands[!attacker].covers(finding.hand) && finding.plies >= left {
-                    return Recalled::Found(finding);
+                    return MateProbe::Found(finding);
                 }
             } else if finding.hand == held {
                 own = Some(finding);
@@ -152,16 +152,16 @@ impl Table {
                 least[!attacker] = least[!attacker].max(finding.costs[!attacker]);
             }
         }
-        mate.or(own.map(|own| own.raised_to(least))).map_or(Recalled::AtLeast(least), Recalled::Found)
+        mate.or(own.map(|own| own.raised_to(least))).map_or(MateProbe::AtLeast(least), MateProbe::Found)
     }
 
     #[inline]
-    pub fn store(&self, position: &Identity, finding: Finding, work: u64) {
+    pub fn store(&self, position: &MateKey, finding: Proof, work: u64) {
         let mut shard = self.shard(position.board);
         if 2 * shard.used >= shard.slots().len() {
             shard.make_room(self.most_slots);
         }
-        let is_outdated = |old: &Finding| {
+        let is_outdated = |old: &Proof| {
             if old.is_open() {
                 return old.hand == position.hands[self.attacker];
             }
@@ -169,6 +169,9 @@ impl Table {
                 if old.is_won_by(self.attacker) { finding.plies <= old.plies } else { finding.plies >= old.plies };
             old.costs == finding.costs && old.hand.covers(finding.hand) && says_more
         };
-        shard.put(Entry { board: position.board.0, finding, work: work.clamp(1, u32::MAX.into()) as u32 }, is_outdated);
+        shard.put(
+            MateEntry { board: position.board.0, finding, work: work.clamp(1, u32::MAX.into()) as u32 },
+            is_outdated,
+        );
     }
 }

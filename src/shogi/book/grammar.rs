@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::str::FromStr;
 
-use crate::book::{Entry, Stats};
+use crate::book::{BookEntry, Stats};
 use crate::game::{MoveCode, Notation};
 use crate::shogi::{Move, notation};
 
@@ -16,7 +16,7 @@ const NOTE: &str = "#marid-1 ";
 const NOTE_OF_ANY_VERSION: &str = "#marid-";
 
 #[derive(Debug)]
-pub enum Row<'a> {
+pub enum DbLine<'a> {
     /// A blank line or a comment.
     Nothing,
     /// An SFEN, whose moves follow.
@@ -25,7 +25,7 @@ pub enum Row<'a> {
     Note(MoveCode, Stats),
 }
 
-impl<'a> Row<'a> {
+impl<'a> DbLine<'a> {
     /// Reads a trimmed line, or says what is wrong with it.
     pub fn parse(line: &'a str) -> Result<Self, String> {
         if let Some(version) = line.strip_prefix(HEADER).filter(|version| !version.starts_with(VERSION)) {
@@ -56,7 +56,7 @@ fn read_move(text: &str) -> Option<MoveCode> {
 }
 
 /// A missing value is `none`, or nothing at all between two spaces, or left off the end.
-fn move_row(line: &str) -> Option<Row<'static>> {
+fn move_row(line: &str) -> Option<DbLine<'static>> {
     fn number<T: FromStr>(field: Option<&str>) -> Result<Option<T>, T::Err> {
         field.map(str::parse).transpose()
     }
@@ -66,19 +66,19 @@ fn move_row(line: &str) -> Option<Row<'static>> {
     }
     let is_given = |field: &&str| !["", "none", "resign", "win"].iter().any(|none| none.eq_ignore_ascii_case(field));
     let [mv, reply, score, depth, count] = std::array::from_fn(|index| fields.get(index).copied().filter(is_given));
-    let Some(mv) = mv else { return Some(Row::Nothing) };
+    let Some(mv) = mv else { return Some(DbLine::Nothing) };
     let stats = Stats {
         reply: reply.map_or(Some(MoveCode::NONE), read_move)?,
         score: number(score).ok()?,
         depth: number::<i64>(depth).ok()?.map(|depth| depth.clamp(0, u16::MAX.into()) as u16),
         ..Stats::weighing(number::<u64>(count).ok()?.unwrap_or(0).try_into().unwrap_or(u32::MAX))
     };
-    Some(Row::Move(read_move(mv)?, stats))
+    Some(DbLine::Move(read_move(mv)?, stats))
 }
 
 /// Writes a move's line, and a note if that cannot hold everything. An unplayable move has only the note, as other
 /// programs would play it.
-pub fn write_entry(Entry { code, stats, .. }: &Entry, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_entry(BookEntry { code, stats, .. }: &BookEntry, out: &mut dyn Write) -> io::Result<()> {
     let Stats { weight, score, depth, reply, .. } = *stats;
     if stats.is_playable() {
         writeln!(out, "{} {} {} {} {weight}", usi(*code), usi(reply), field(score), field(depth))?;

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use super::grammar::{self, HEADER, Row, VERSION};
-use crate::book::{BookError, Bookable, Contents, Draft, Format, Stats, Storage};
+use super::grammar::{self, DbLine, HEADER, VERSION};
+use crate::book::{BookBuilder, BookContents, BookError, BookFormat, Bookable, Stats, Storage};
 use crate::game::{Game, Key, MAX_MOVES, MoveCode, Notation};
 use crate::shogi::{Rules, Shogi};
 use crate::text::{self, MAX_LINE_BYTES};
@@ -17,13 +17,13 @@ pub struct YaneuraOu {
 }
 
 /// A position with its moves.
-struct Page {
+struct DbPosition {
     offset: u64,
     sfen: String,
     moves: Vec<(MoveCode, Stats)>,
 }
 
-impl Page {
+impl DbPosition {
     fn position(&self) -> Result<Shogi, String> {
         Shogi::read(&self.sfen, &Rules::default()).map_err(|error| error.to_string())
     }
@@ -39,16 +39,16 @@ fn without_move_number(sfen: &str) -> &str {
 }
 
 /// Reads pages from some offset on.
-struct Pages<'a> {
+struct DbPositions<'a> {
     reader: Box<dyn BufRead + 'a>,
     offset: u64,
     /// The last line's number, if reading began at the top.
     number: Option<usize>,
-    open: Option<Page>,
+    open: Option<DbPosition>,
     line: Vec<u8>,
 }
 
-impl<'a> Pages<'a> {
+impl<'a> DbPositions<'a> {
     /// The pages that begin at `offset` or later.
     fn new(storage: &'a Storage, offset: u64) -> Result<Self, BookError> {
         let start = offset.saturating_sub(1);
@@ -72,22 +72,22 @@ impl<'a> Pages<'a> {
         if length == MAX_LINE_BYTES { Err(self.damaged("the line is too long")) } else { Ok(length > 0) }
     }
 
-    fn next(&mut self) -> Result<Option<Page>, BookError> {
+    fn next(&mut self) -> Result<Option<DbPosition>, BookError> {
         while self.read_line()? {
             let (offset, line) = (self.offset - self.line.len() as u64, String::from_utf8_lossy(&self.line));
             let line = line.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
-            match (Row::parse(line).map_err(|cause| self.damaged(&cause))?, &mut self.open) {
-                (Row::Position(sfen), open) => {
-                    if let Some(page) = open.replace(Page { offset, sfen: sfen.to_owned(), moves: Vec::new() }) {
+            match (DbLine::parse(line).map_err(|cause| self.damaged(&cause))?, &mut self.open) {
+                (DbLine::Position(sfen), open) => {
+                    if let Some(page) = open.replace(DbPosition { offset, sfen: sfen.to_owned(), moves: Vec::new() }) {
                         return Ok(Some(page));
                     }
                 }
-                (Row::Nothing, _) => {}
+                (DbLine::Nothing, _) => {}
                 (_, None) if self.number.is_some() => return Err(self.damaged("a move comes before any position")),
                 (_, None) => {}
                 (_, Some(page)) if page.moves.len() > MAX_MOVES => return Err(self.damaged("there are too many moves")),
-                (Row::Move(code, stats), Some(page)) => page.moves.push((code, stats)),
-                (Row::Note(code, stats), Some(page)) => match page.moves.iter_mut().rfind(|known| known.0 == code) {
+                (DbLine::Move(code, stats), Some(page)) => page.moves.push((code, stats)),
+                (DbLine::Note(code, stats), Some(page)) => match page.moves.iter_mut().rfind(|known| known.0 == code) {
                     Some((_, known)) => {
                         *known = Stats { results: stats.results, mark: stats.mark, value: stats.value, ..*known }
                     }
@@ -101,8 +101,8 @@ impl<'a> Pages<'a> {
 }
 
 impl YaneuraOu {
-    fn page_from(&self, offset: u64) -> Result<Option<Page>, BookError> {
-        Pages::new(&self.storage, offset)?.next()
+    fn page_from(&self, offset: u64) -> Result<Option<DbPosition>, BookError> {
+        DbPositions::new(&self.storage, offset)?.next()
     }
 
     /// Whether the file is in order wherever it is spot-checked, both from spot to spot and within each.
@@ -110,7 +110,7 @@ impl YaneuraOu {
         const RUN: usize = 16;
         let mut sample = Vec::new();
         for spot in Storage::spots(self.storage.size()) {
-            let mut pages = Pages::new(&self.storage, spot)?;
+            let mut pages = DbPositions::new(&self.storage, spot)?;
             for _ in 0..RUN {
                 sample.extend(pages.next()?);
             }
@@ -121,7 +121,7 @@ impl YaneuraOu {
 
     /// A position that is impossible cannot be asked for, so it is left out.
     fn make_index(&self) -> Result<Vec<(Key, u64)>, BookError> {
-        let (mut pages, mut index) = (Pages::new(&self.storage, 0)?, Vec::new());
+        let (mut pages, mut index) = (DbPositions::new(&self.storage, 0)?, Vec::new());
         while let Some(page) = pages.next()? {
             index.extend(page.position().map(|position| (position.key(), page.offset)));
         }
@@ -130,7 +130,7 @@ impl YaneuraOu {
     }
 
     /// A position may have several pages, with different move numbers.
-    fn pages_of(&self, position: &Shogi) -> Result<Vec<Page>, BookError> {
+    fn pages_of(&self, position: &Shogi) -> Result<Vec<DbPosition>, BookError> {
         if let Some(index) = &self.index {
             let later = &index[index.partition_point(|&(key, _)| key < position.key())..];
             let offsets = later.iter().take_while(|&&(key, _)| key == position.key());
@@ -139,13 +139,13 @@ impl YaneuraOu {
         let sfen = position.write(Notation::Native);
         let name = without_move_number(&sfen);
         let is_before = |offset| self.page_from(offset).map(|page| page.is_some_and(|page| page.name() < name));
-        let mut pages = Pages::new(&self.storage, Storage::bisect(self.storage.size(), is_before)?)?;
+        let mut pages = DbPositions::new(&self.storage, Storage::bisect(self.storage.size(), is_before)?)?;
         let matching = || pages.next().map(|page| page.filter(|page| page.name() == name)).transpose();
         std::iter::from_fn(matching).collect()
     }
 }
 
-impl Format<Shogi> for YaneuraOu {
+impl BookFormat<Shogi> for YaneuraOu {
     const EXTENSION: &'static str = "db";
     const SPELLS_POSITIONS: bool = true;
 
@@ -172,13 +172,13 @@ impl Format<Shogi> for YaneuraOu {
         Ok(self.pages_of(position)?.into_iter().flat_map(|page| page.moves).collect())
     }
 
-    fn pour(&self, draft: &mut Draft<Shogi>) -> Result<Vec<String>, BookError> {
-        let (mut pages, mut messages) = (Pages::new(&self.storage, 0)?, Vec::new());
+    fn pour(&self, builder: &mut BookBuilder<Shogi>) -> Result<Vec<String>, BookError> {
+        let (mut pages, mut messages) = (DbPositions::new(&self.storage, 0)?, Vec::new());
         while let Some(page) = pages.next()? {
             let position = page.position();
             for &(code, stats) in &page.moves {
                 match position.as_ref().map(|position| (position, position.book_move(code))) {
-                    Ok((position, Some(mv))) => draft.add_move(position, None, mv, stats),
+                    Ok((position, Some(mv))) => builder.add_move(position, None, mv, stats),
                     Ok(_) => messages.push(format!("illegal move {} in {}", grammar::usi(code), page.sfen)),
                     Err(cause) => messages.push(format!("{cause}: {}", text::single_line(&page.sfen))),
                 }
@@ -187,7 +187,7 @@ impl Format<Shogi> for YaneuraOu {
         Ok(messages)
     }
 
-    fn write(contents: &Contents<Shogi>, out: &mut dyn Write) -> io::Result<()> {
+    fn write(contents: &BookContents<Shogi>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{HEADER}{VERSION}")?;
         for (sfen, key) in contents.spellings() {
             writeln!(out, "sfen {sfen}")?;

@@ -1,62 +1,62 @@
 //! Shogi problems, in which every move of the attacker's must check.
 
+mod king_attacks;
 mod moves;
-mod siege;
 
 use super::{Bitboard, Move, Origin, Role, Shogi};
 use crate::game::{Game, Key, MoveClass, Side};
-use crate::search::mate::{Choice, Cost, Hand, Identity, Mating, REPLY};
-use siege::Siege;
+use crate::search::mate::{Hand, MateKey, MateMove, Mating, ProofNumber, REPLY};
+use king_attacks::KingAttacks;
 
 /// The costs of a defence that captures, and of one that does not.
-const CAPTURING: [Cost; 2] = [6, 13];
-const QUIET: [Cost; 2] = [10, 13];
+const CAPTURING: [ProofNumber; 2] = [6, 13];
+const QUIET: [ProofNumber; 2] = [10, 13];
 
 impl Mating for Shogi {
     const IS_FOR_PLAY: bool = true;
 
     #[inline]
     fn mating_move(&self) -> Option<Move> {
-        Siege::new(self)?.mating_move()
+        KingAttacks::new(self)?.mating_move()
     }
 
     #[inline]
-    fn attacks(&self, mut visit: impl FnMut(Choice<Move>)) {
-        let (Some(siege), mut last) = (Siege::new(self), None) else { return };
-        siege.checks(|check| {
+    fn attacks(&self, mut visit: impl FnMut(MateMove<Move>)) {
+        let (Some(king_attacks), mut last) = (KingAttacks::new(self), None) else { return };
+        king_attacks.checks(|check| {
             let can_wait = last.replace(check.mv).is_some_and(|last| self.is_lesser_twin(check.mv, last));
-            visit(Choice { mv: check.mv, costs: [siege.difficulty(check), REPLY], can_wait });
+            visit(MateMove { mv: check.mv, costs: [king_attacks.difficulty(check), REPLY], can_wait });
         });
     }
 
     /// Of the pieces that can be dropped into a check, the first mostly tells the fate of all.
     #[inline]
-    fn defences(&self, mut visit: impl FnMut(Choice<Move>)) {
+    fn defences(&self, mut visit: impl FnMut(MateMove<Move>)) {
         if !self.in_check() {
-            return self.generate(MoveClass::All, |mv| visit(Choice { mv, costs: QUIET, can_wait: false }));
+            return self.generate(MoveClass::All, |mv| visit(MateMove { mv, costs: QUIET, can_wait: false }));
         }
         let mut last = None;
         self.evasions(|mv| {
             let waits_for = |last: Move| matches!(last.origin(), Origin::Hand(_)) || self.is_lesser_twin(mv, last);
             let costs = if self.role_at(mv.to()).is_some() { CAPTURING } else { QUIET };
-            visit(Choice { mv, costs, can_wait: last.replace(mv).is_some_and(waits_for) });
+            visit(MateMove { mv, costs, can_wait: last.replace(mv).is_some_and(waits_for) });
         });
     }
 
     #[inline]
-    fn identity(&self) -> Identity {
-        Identity { board: self.board_key(), hands: self.hands.map(Hand::new) }
+    fn identity(&self) -> MateKey {
+        MateKey { board: self.board_key(), hands: self.hands.map(Hand::new) }
     }
 
     #[inline]
-    fn identity_after(&self, mv: Move) -> Identity {
+    fn identity_after(&self, mv: Move) -> MateKey {
         let [held, theirs] = [self.mover, !self.mover].map(|side| Hand::new(self.hands[side]));
         let held = match (mv.origin(), self.role_at(mv.to())) {
             (Origin::Hand(role), _) => held.without(role as usize),
             (_, Some(victim)) => held.with(victim.unpromoted() as usize),
             _ => held,
         };
-        Identity { board: self.board_key_after(mv), hands: self.mover.pick([held, theirs], [theirs, held]) }
+        MateKey { board: self.board_key_after(mv), hands: self.mover.pick([held, theirs], [theirs, held]) }
     }
 
     #[inline]
@@ -71,7 +71,7 @@ impl Mating for Shogi {
         let mut held = self.hands[attacker];
         held[Role::Pawn as usize] = held[Role::Pawn as usize].min(1);
         let key = Key::nth(Hand::new(held).bits() << 8 | (king.index() as u64) << 1 | self.mover as u64);
-        let near = Side::BOTH.map(|side| (self.army(side) & moves::vicinity(king)).0);
+        let near = Side::BOTH.map(|side| (self.by_side(side) & moves::vicinity(king)).0);
         near.into_iter().fold(key, |key, squares| Key::nth(key.0 ^ squares as u64 ^ (squares >> 64) as u64))
     }
 }

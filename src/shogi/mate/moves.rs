@@ -37,7 +37,7 @@ impl Shogi {
     pub(super) fn evasions(&self, mut visit: impl FnMut(Move)) {
         let (us, remedies) = (self.mover, self.remedies());
         let Some(king) = self.king(us) else { return };
-        for to in attacks::steps(us, Role::King, king) & !self.army(us) {
+        for to in attacks::steps(us, Role::King, king) & !self.by_side(us) {
             if self.is_safe_step(king, to) {
                 visit(Move::new(Origin::Board(king), to, false));
             }
@@ -71,7 +71,7 @@ impl Shogi {
     #[inline(always)]
     pub(super) fn besiegers(&self, king: Square) -> Bitboard {
         let sliders = [Role::Lance, Role::Bishop, Role::Horse, Role::Rook, Role::Dragon].map(|role| self.all(role));
-        self.army(self.mover) & sliders.into_iter().fold(APPROACHES[self.mover][king.index()], BitOr::bitor)
+        self.by_side(self.mover) & sliders.into_iter().fold(APPROACHES[self.mover][king.index()], BitOr::bitor)
     }
 
     /// What the mover's piece on a square attacks.
@@ -113,6 +113,6 @@ impl Shogi {
         let snipers = self.snipers(king, self.mover).into_iter();
         let shields = snipers.map(|sniper| attacks::between(king, sniper) & self.occupied());
         shields.filter(|shields| !shields.more_than_one()).fold(Bitboard::EMPTY, |all, shield| all | shield)
-            & self.army(self.mover)
+            & self.by_side(self.mover)
     }
 }

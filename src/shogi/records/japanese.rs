@@ -46,7 +46,7 @@ impl Hint {
 }
 
 /// What a text says about a move.
-struct Pattern {
+struct MovePattern {
     side: Option<Side>,
     /// None for `同`, the square of the last move.
     to: Option<Square>,
@@ -56,7 +56,7 @@ struct Pattern {
     origin: Option<Origin>,
 }
 
-fn pattern(text: &str) -> Option<Pattern> {
+fn pattern(text: &str) -> Option<MovePattern> {
     let text: String = text.split_whitespace().collect();
     let rest = &mut text.as_str();
     let side = Side::BOTH.into_iter().find(|&side| take(rest, MARKS[side]));
@@ -71,7 +71,7 @@ fn pattern(text: &str) -> Option<Pattern> {
         origin = Some(if take(rest, &["00"]) { Origin::Hand(role) } else { Origin::Board(take_square(rest)?) });
         take(rest, &[")", "）"]).then_some(())?;
     }
-    rest.is_empty().then_some(Pattern { side, to, role, hints, promotes, origin })
+    rest.is_empty().then_some(MovePattern { side, to, role, hints, promotes, origin })
 }
 
 /// Whether `text` begins with a square and a piece, or with `同`.
@@ -81,7 +81,7 @@ pub(super) fn begins_a_move(mut text: &str) -> bool {
 
 /// Reads a move. `last` is where the move before it went.
 pub(super) fn read(position: &Shogi, text: &str, last: Option<Square>) -> Result<Move, MoveError> {
-    let Pattern { side, to, role, mut hints, promotes, origin } = pattern(text).ok_or(MoveError::Unreadable)?;
+    let MovePattern { side, to, role, mut hints, promotes, origin } = pattern(text).ok_or(MoveError::Unreadable)?;
     let to = to.or(last).ok_or(MoveError::Ambiguous)?;
     if side.is_some_and(|side| side != position.mover) {
         return Err(MoveError::Illegal);

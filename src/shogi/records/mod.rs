@@ -44,6 +44,6 @@ impl Recorded for Shogi {
     }
 
     fn passed(&self) -> Option<Self> {
-        self.checkers.is_empty().then(|| self.after_pass())
+        self.checkers.is_empty().then(|| self.after_null_move())
     }
 }

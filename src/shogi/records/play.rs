@@ -3,20 +3,20 @@
 use std::time::Duration;
 
 use crate::game::Outcome;
-use crate::record::{Action, End, Flaw, MoveError, Recorded, Step, Variation, quote};
+use crate::record::{Action, End, MoveError, RecordError, Recorded, Step, Variation, quote};
 use crate::shogi::{Move, Shogi, Square};
 
-pub(super) struct Play {
+pub(super) struct LineBuilder {
     pub line: Variation<Shogi>,
     /// The position before each step, and the square that the move before it went to.
     past: Vec<(Shogi, Option<Square>)>,
     pub position: Shogi,
     pub last_target: Option<Square>,
     /// An illegal move, which is no flaw if the record goes on to call it a foul.
-    foul: Option<(String, Flaw)>,
+    foul: Option<(String, RecordError)>,
 }
 
-impl Play {
+impl LineBuilder {
     pub fn new(&position: &Shogi, last_target: Option<Square>) -> Self {
         Self { line: Variation::default(), past: Vec::new(), position, last_target, foul: None }
     }
@@ -36,9 +36,16 @@ impl Play {
     }
 
     /// Adds the step that `text` on line `line` was read as.
-    pub fn push(&mut self, action: Result<Action<Move>, MoveError>, text: &str, line: usize) -> Result<(), Flaw> {
-        let flaw =
-            |error| Flaw { line, cause: format!("{error} {} at move {}", quote(text), self.position.move_number) };
+    pub fn push(
+        &mut self,
+        action: Result<Action<Move>, MoveError>,
+        text: &str,
+        line: usize,
+    ) -> Result<(), RecordError> {
+        let flaw = |error| RecordError {
+            line,
+            cause: format!("{error} {} at move {}", quote(text), self.position.move_number),
+        };
         let action = match (action, self.foul.take()) {
             (Ok(Action::End(End::OwnFoul | End::OpponentsFoul)), Some((text, _))) => {
                 self.line.comment(format!("反則手：{text}"));
@@ -46,7 +53,9 @@ impl Play {
             }
             (_, Some((_, flaw))) => return Err(flaw),
             (Ok(Action::End(_)), _) if self.end().is_some() => return Ok(()),
-            _ if self.end().is_some() => return Err(Flaw { line, cause: format!("{} follows the end", quote(text)) }),
+            _ if self.end().is_some() => {
+                return Err(RecordError { line, cause: format!("{} follows the end", quote(text)) });
+            }
             (Ok(Action::Pass), _) if self.position.passed().is_none() => return Err(flaw(MoveError::Illegal)),
             (Ok(action), _) => action,
             (Err(MoveError::Illegal), _) => {
@@ -55,7 +64,7 @@ impl Play {
             }
             (Err(error), _) => return Err(flaw(error)),
         };
-        self.line.ensure_room().map_err(|cause| Flaw { line, cause })?;
+        self.line.ensure_room().map_err(|cause| RecordError { line, cause })?;
         self.past.push((self.position, self.last_target));
         (self.position, self.last_target) = (self.position.after(action), action.into_move().map(Move::to));
         self.line.steps.push(Step::new(action));
@@ -70,7 +79,7 @@ impl Play {
     }
 
     /// Fails if the last move was illegal and has not been called a foul.
-    pub fn check(&self) -> Result<(), Flaw> {
+    pub fn check(&self) -> Result<(), RecordError> {
         self.foul.as_ref().map_or(Ok(()), |(_, flaw)| Err(flaw.clone()))
     }
 }

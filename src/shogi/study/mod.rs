@@ -1,5 +1,5 @@
 //! Shogi for study: pictures and symmetries.
 
+mod grid;
 mod picture;
-mod sketch;
 mod symmetry;

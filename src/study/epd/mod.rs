@@ -117,7 +117,7 @@ pub fn board(line: &str) -> Option<&str> {
 
 /// A record, split into its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Record {
+pub struct EpdRecord {
     /// What stands before the position, such as a name.
     pub label: String,
     /// The position, with every field that the game's notation has.
@@ -135,7 +135,7 @@ fn is_counter(word: &str) -> bool {
     word.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-impl Record {
+impl EpdRecord {
     /// Splits a tidy line of the kind [`LineKind::Position`].
     pub fn parse<G: Game>(line: &str) -> Result<Self, String> {
         let start =

@@ -102,7 +102,7 @@ pub fn looks_like_move(word: &str) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Token<'a> {
+enum EpdToken<'a> {
     Word(&'a str),
     Quoted(&'a str),
     Semicolon,
@@ -111,26 +111,26 @@ enum Token<'a> {
 /// Reads the operations of a line. Nothing is an error here: whoever needs an operation judges its operands.
 pub fn parse(text: &str) -> Vec<Operation> {
     let words = iterator(text, token).flat_map(unglue).flatten();
-    let tokens: Vec<Token> = words.filter(|&token| token != Token::Word("")).collect();
+    let tokens: Vec<EpdToken> = words.filter(|&token| token != EpdToken::Word("")).collect();
     let (mut operations, mut is_open) = (Vec::<Operation>::new(), false);
     for (index, &token) in tokens.iter().enumerate() {
         match (token, operations.last_mut().filter(|_| is_open)) {
-            (Token::Semicolon, _) => is_open = false,
-            (Token::Word(word), _) if word.chars().all(|c| c == '-' || c == '"') => {}
-            (Token::Word(word), Some(open)) if !interrupts(open, word, tokens.get(index + 1).copied()) => {
+            (EpdToken::Semicolon, _) => is_open = false,
+            (EpdToken::Word(word), _) if word.chars().all(|c| c == '-' || c == '"') => {}
+            (EpdToken::Word(word), Some(open)) if !interrupts(open, word, tokens.get(index + 1).copied()) => {
                 open.operands.push(word.trim_start_matches('"').to_owned());
             }
-            (Token::Word(word), _) => {
+            (EpdToken::Word(word), _) => {
                 operations
                     .push(Operation { opcode: known_opcode(word).unwrap_or(word.to_owned()), operands: Vec::new() });
                 is_open = true;
             }
-            (Token::Quoted(text), Some(open)) => {
+            (EpdToken::Quoted(text), Some(open)) => {
                 // A name or a comment that is quoted is whole; what follows is free text.
                 is_open = !(takes_text(&open.opcode) && open.operands.is_empty());
                 open.operands.push(text.replace("\\\"", "\"").replace("\\\\", "\\"));
             }
-            (Token::Quoted(text), None) => operations.push(Operation::new("", [text])),
+            (EpdToken::Quoted(text), None) => operations.push(Operation::new("", [text])),
         }
     }
     operations
@@ -142,54 +142,54 @@ pub fn outside_operands(text: &str) -> impl Iterator<Item = &str> {
     let piece = move |token| {
         let is_operand = std::mem::replace(
             &mut follows_opcode,
-            matches!(token, Token::Word(word) if is_opcode(word.trim_end_matches([':', '=']))),
+            matches!(token, EpdToken::Word(word) if is_opcode(word.trim_end_matches([':', '=']))),
         );
         match token {
-            Token::Word(word) if is_operand && word.starts_with('"') => None,
-            Token::Quoted(_) if is_operand => Some(""),
-            Token::Word(piece) | Token::Quoted(piece) => Some(piece),
-            Token::Semicolon => Some(""),
+            EpdToken::Word(word) if is_operand && word.starts_with('"') => None,
+            EpdToken::Quoted(_) if is_operand => Some(""),
+            EpdToken::Word(piece) | EpdToken::Quoted(piece) => Some(piece),
+            EpdToken::Semicolon => Some(""),
         }
     };
     iterator(text, token).map_while(piece)
 }
 
 /// Parts a goal's opcode from an operand that no space sets off: `bm=e4`, `bm:e4`, `bm#3`.
-fn unglue(token: Token<'_>) -> [Option<Token<'_>>; 2] {
-    if let Token::Word(word) = token
+fn unglue(token: EpdToken<'_>) -> [Option<EpdToken<'_>>; 2] {
+    if let EpdToken::Word(word) = token
         && let Some((opcode, operand)) = word.split_at_checked(2)
         && ["bm", "am", "dm"].iter().any(|goal| goal.eq_ignore_ascii_case(opcode))
         && operand.starts_with([':', '=', '#'])
     {
-        return [opcode, operand.trim_start_matches([':', '='])].map(|word| Some(Token::Word(word)));
+        return [opcode, operand.trim_start_matches([':', '='])].map(|word| Some(EpdToken::Word(word)));
     }
     [Some(token), None]
 }
 
 /// Whether a word starts a new operation though no semicolon has ended the `open` one.
-fn interrupts(open: &Operation, word: &str, next: Option<Token>) -> bool {
+fn interrupts(open: &Operation, word: &str, next: Option<EpdToken>) -> bool {
     let Some(opcode) = known_opcode(word) else { return false };
     let in_text = takes_text(&open.opcode);
     match next {
-        None | Some(Token::Semicolon) => false,
-        Some(Token::Quoted(_)) => true,
+        None | Some(EpdToken::Semicolon) => false,
+        Some(EpdToken::Quoted(_)) => true,
         // `c4` and `d4` are moves as well as opcodes.
-        Some(Token::Word(next)) if is_comment(&opcode) => match () {
+        Some(EpdToken::Word(next)) if is_comment(&opcode) => match () {
             () if takes_moves(&open.opcode) => ["c0", "c9"].contains(&opcode.as_str()) || next.starts_with('"'),
             () => !is_comment(&open.opcode) || next.starts_with('"'),
         },
-        Some(Token::Word(_)) if in_text && open.operands.is_empty() => false,
-        Some(Token::Word(next)) if takes_moves(&opcode) => looks_like_move(next) || next.ends_with('.'),
-        Some(Token::Word(next)) => opcode == "id" || next.trim_start_matches(['+', '-']).parse::<u64>().is_ok(),
+        Some(EpdToken::Word(_)) if in_text && open.operands.is_empty() => false,
+        Some(EpdToken::Word(next)) if takes_moves(&opcode) => looks_like_move(next) || next.ends_with('.'),
+        Some(EpdToken::Word(next)) => opcode == "id" || next.trim_start_matches(['+', '-']).parse::<u64>().is_ok(),
     }
 }
 
-fn token(input: &str) -> IResult<&str, Token<'_>> {
+fn token(input: &str) -> IResult<&str, EpdToken<'_>> {
     let is_gap = |c: char| c.is_whitespace() || c == ',';
     // A quote that opens no string stays at the start of its word, as a sign that text begins there.
     let word = recognize((take_while(|c| c == '"'), take_while(|c| !is_gap(c) && c != ';' && c != '"')));
     let word = verify(word, |word: &str| !word.is_empty());
-    let any = alt((value(Token::Semicolon, char(';')), quoted.map(Token::Quoted), word.map(Token::Word)));
+    let any = alt((value(EpdToken::Semicolon, char(';')), quoted.map(EpdToken::Quoted), word.map(EpdToken::Word)));
     preceded(take_while(is_gap), any).parse(input)
 }
 

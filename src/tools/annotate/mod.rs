@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-pub use review::{Review, Verdict};
+pub use review::{Judgement, Review};
 pub use site::Site;
 
 use super::progress;
@@ -16,7 +16,7 @@ use crate::game::{Game, Line, Notation, Outcome, Score, Setup};
 use crate::network::Features;
 use crate::record::{Action, Record, Recorded};
 use crate::tools::Interrupt;
-use review::Finding;
+use review::PositionAnalysis;
 
 /// How many of the moves that led to a position its search is told of, so that it sees repetitions.
 const HISTORY_PLIES: usize = 100;
@@ -24,7 +24,7 @@ const HISTORY_PLIES: usize = 100;
 const LINE_PLIES: usize = 10;
 
 /// An engine for each of rayon's threads.
-pub struct Analysts {
+pub struct EnginePool {
     engines: Vec<Mutex<Box<dyn Engine>>>,
     limits: Limits,
     /// Breaks off a review.
@@ -32,14 +32,14 @@ pub struct Analysts {
 }
 
 /// A position to be valued.
-struct Question<G> {
+struct ReviewPosition<G> {
     position: G,
     setup: Setup,
     /// The mover's result, if the game is over by the rules.
     outcome: Option<Outcome>,
 }
 
-impl Analysts {
+impl EnginePool {
     /// Each position is searched within `limits`.
     pub fn new(engines: Vec<Box<dyn Engine>>, limits: Limits, interrupt: Interrupt) -> Self {
         Self { engines: engines.into_iter().map(Mutex::new).collect(), limits, interrupt }
@@ -60,23 +60,23 @@ impl Analysts {
     /// bad is also searched from the same root as the best one, and gets the milder of the two verdicts.
     fn judge<G: Features>(
         &self,
-        question: &Question<G>,
+        question: &ReviewPosition<G>,
         action: Action<G::Move>,
-        before: &Finding<G>,
-        after: &Finding<G>,
-    ) -> Result<Option<Verdict>> {
+        before: &PositionAnalysis<G>,
+        after: &PositionAnalysis<G>,
+    ) -> Result<Option<Judgement>> {
         let played = action.into_move().filter(|mv| before.line.first().is_some_and(|best| best != mv));
-        let Some((mv, verdict)) = played.zip(Verdict::of::<G>(before.score, -after.score)) else { return Ok(None) };
-        Ok(Verdict::of::<G>(before.score, self.answer(question, Some(mv))?.score).min(Some(verdict)))
+        let Some((mv, verdict)) = played.zip(Judgement::of::<G>(before.score, -after.score)) else { return Ok(None) };
+        Ok(Judgement::of::<G>(before.score, self.answer(question, Some(mv))?.score).min(Some(verdict)))
     }
 
     /// Values a position, or `only` one move in it.
     fn answer<G: Game>(
         &self,
-        &Question { position, ref setup, outcome }: &Question<G>,
+        &ReviewPosition { position, ref setup, outcome }: &ReviewPosition<G>,
         only: Option<G::Move>,
-    ) -> Result<Finding<G>> {
-        let settled = |score| Ok(Finding { position, score, line: Vec::new() });
+    ) -> Result<PositionAnalysis<G>> {
+        let settled = |score| Ok(PositionAnalysis { position, score, line: Vec::new() });
         match outcome {
             Some(Outcome::Win) => return settled(Score::win_in(0)),
             Some(Outcome::Draw) => return settled(Score::DRAW),
@@ -95,14 +95,17 @@ impl Analysts {
         }
         let info = answer.info.unwrap_or_default();
         let line = position.read_line(&info.moves).take(LINE_PLIES).map(|(_, mv)| mv).collect();
-        Ok(Finding { position, score: info.score, line })
+        Ok(PositionAnalysis { position, score: info.score, line })
     }
 }
 
 /// The position before each move or pass, and the last.
-fn questions<G: Recorded>(record: &Record<G>) -> Vec<Question<G>> {
-    let ask =
-        |line: &Line<G>, outcome| Question { position: *line.position(), setup: line.tail(HISTORY_PLIES), outcome };
+fn questions<G: Recorded>(record: &Record<G>) -> Vec<ReviewPosition<G>> {
+    let ask = |line: &Line<G>, outcome| ReviewPosition {
+        position: *line.position(),
+        setup: line.tail(HISTORY_PLIES),
+        outcome,
+    };
     let (mut line, mut questions) = (Line::new(record.start, record.rules), Vec::new());
     for step in record.main.steps.iter().take_while(|step| !matches!(step.action, Action::End(_))) {
         // Play goes on, so a draw that could have been claimed was not.

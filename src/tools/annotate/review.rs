@@ -7,7 +7,7 @@ use crate::record::{Action, Glyph, Record, Recorded, Step, Variation};
 
 /// What a search found in a position.
 #[derive(Clone, Debug)]
-pub(super) struct Finding<G: Game> {
+pub(super) struct PositionAnalysis<G: Game> {
     pub position: G,
     /// Its worth to the mover.
     pub score: Score,
@@ -15,7 +15,7 @@ pub(super) struct Finding<G: Game> {
     pub line: Vec<G::Move>,
 }
 
-impl<G: Game> Finding<G> {
+impl<G: Game> PositionAnalysis<G> {
     /// Its worth to the first player.
     pub fn lead(&self) -> Score {
         self.position.mover().pick(self.score, -self.score)
@@ -29,7 +29,7 @@ pub(super) fn chances<G: Features>(score: Score) -> f64 {
 
 /// How bad a move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verdict {
+pub enum Judgement {
     /// It loses 5 points in 100 of the mover's chances.
     Inaccuracy,
     /// It loses 10.
@@ -38,7 +38,7 @@ pub enum Verdict {
     Blunder,
 }
 
-impl Verdict {
+impl Judgement {
     pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// The verdict on a move worth `played` where `best` was to be had.
@@ -56,9 +56,9 @@ impl Verdict {
 #[derive(Clone, Debug)]
 pub struct Review<G: Game> {
     /// For the position before each move, and for the last.
-    pub(super) findings: Vec<Finding<G>>,
+    pub(super) findings: Vec<PositionAnalysis<G>>,
     /// For each move.
-    pub(super) verdicts: Vec<Option<Verdict>>,
+    pub(super) verdicts: Vec<Option<Judgement>>,
 }
 
 impl<G: Recorded> Review<G> {
@@ -80,7 +80,7 @@ impl<G: Recorded> Review<G> {
     }
 }
 
-fn blame<G: Recorded>(step: &mut Step<G>, verdict: Verdict, better: &Finding<G>) {
+fn blame<G: Recorded>(step: &mut Step<G>, verdict: Judgement, better: &PositionAnalysis<G>) {
     let Some(&best) = better.line.first() else { return };
     let remark = format!("{verdict:?}. {} was best.", better.position.write_human(best));
     if step.comments.iter().any(|comment| comment.contains(&remark)) {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use minijinja::{Value, context};
 
-use super::review::{Finding, chances};
-use super::{Review, Verdict};
+use super::review::{PositionAnalysis, chances};
+use super::{Judgement, Review};
 use crate::game::{Score, Side};
 use crate::network::Features;
 use crate::record::{Action, Record, Recorded};
@@ -38,7 +38,7 @@ impl Site {
         let is_known = |value: &&str| !value.chars().all(|c| matches!(c, '?' | '.'));
         let player = |side| {
             let name = record.player(side).filter(is_known).unwrap_or(G::PLAYERS[side]);
-            context! { name, side => G::PLAYERS[side], errors => Verdict::ALL.map(|it| count(review, side, it)).to_vec() }
+            context! { name, side => G::PLAYERS[side], errors => Judgement::ALL.map(|it| count(review, side, it)).to_vec() }
         };
         let occasion: Vec<_> =
             OCCASION.into_iter().filter_map(|name| record.tags.get(name)).filter(is_known).map(String::from).collect();
@@ -57,14 +57,14 @@ impl Site {
     }
 }
 
-fn count<G: Recorded>(review: &Review<G>, side: Side, verdict: Verdict) -> usize {
+fn count<G: Recorded>(review: &Review<G>, side: Side, verdict: Judgement) -> usize {
     let moves = review.findings.iter().zip(&review.verdicts);
     moves.filter(|(finding, given)| finding.position.mover() == side && **given == Some(verdict)).count()
 }
 
 /// A position, with the move that was played in it unless it is the last.
 fn frame<G: Recorded + Features + Draw>(record: &Record<G>, review: &Review<G>, ply: usize) -> Value {
-    let finding @ Finding { position, line, .. } = &review.findings[ply];
+    let finding @ PositionAnalysis { position, line, .. } = &review.findings[ply];
     let step = record.main.steps.get(ply).filter(|_| ply + 1 < review.findings.len());
     let verdict = review.verdicts.get(ply).copied().flatten();
     let played = step.and_then(|step| step.action.into_move());

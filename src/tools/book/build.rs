@@ -8,10 +8,12 @@ use rayon::prelude::*;
 
 use super::lines::{self, Written};
 use super::{Filter, is_book};
-use crate::book::{Book, Bookable, Draft, Format as _, Mark, Sample, Stats, Storage, ensure_open_format};
+use crate::book::{
+    Book, BookBuilder, BookFormat as _, Bookable, GameOpening, Mark, Stats, Storage, ensure_open_format,
+};
 use crate::files;
 use crate::game::{Key, Notation, Ply, Side};
-use crate::record::{Fault, Format, Input, Place, Raw, Record, Recorded, Source};
+use crate::record::{FileLine, Format, Input, RawRecord, ReadError, Record, Recorded, Source};
 use crate::search::Tactics;
 use crate::tools::progress;
 
@@ -33,7 +35,7 @@ pub struct Build {
 
 /// What went into a book.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct BuildTotals {
     /// The games that passed the filter.
     pub games: usize,
     /// The written lines, and the records of anti-books.
@@ -61,35 +63,40 @@ fn holds_games<G: Recorded>(source: &Source) -> bool {
 
 impl Build {
     /// Builds the book and replaces `out` with it. What has to be left out on the way is told to `warn`.
-    pub fn run<G: Bookable + Recorded + Tactics>(&self, out: &Path, warn: &(dyn Fn(&str) + Sync)) -> Result<Tally> {
+    pub fn run<G: Bookable + Recorded + Tactics>(
+        &self,
+        out: &Path,
+        warn: &(dyn Fn(&str) + Sync),
+    ) -> Result<BuildTotals> {
         let bar = progress::bar((self.inputs.len() + self.anti_books.len()) as u64, "files");
-        let mut builder = Builder::<G> { build: self, draft: Draft::default(), tally: Tally::default(), bar, warn };
+        let mut import =
+            BookImport::<G> { build: self, builder: BookBuilder::default(), totals: BuildTotals::default(), bar, warn };
         for (paths, is_anti) in [(&self.inputs, false), (&self.anti_books, true)] {
-            paths.iter().try_for_each(|path| builder.add_file(path, is_anti))?;
+            paths.iter().try_for_each(|path| import.add_file(path, is_anti))?;
         }
-        let Builder { draft, mut tally, bar, .. } = builder;
+        let BookImport { builder, mut totals, bar, .. } = import;
         bar.set_message("(sorting and writing)");
-        let contents = draft.finish(self.filter.min_games);
+        let contents = builder.finish(self.filter.min_games);
         contents
             .pages()
-            .for_each(|page| (tally.positions, tally.moves) = (tally.positions + 1, tally.moves + page.len()));
-        ensure!(tally.moves > 0, "no move is left for the book, so {} was not written", out.display());
+            .for_each(|page| (totals.positions, totals.moves) = (totals.positions + 1, totals.moves + page.len()));
+        ensure!(totals.moves > 0, "no move is left for the book, so {} was not written", out.display());
         files::save(out, |file| G::Format::write(&contents, file))?;
-        Ok(tally)
+        Ok(totals)
     }
 }
 
-struct Builder<'a, G: Bookable> {
+struct BookImport<'a, G: Bookable> {
     build: &'a Build,
-    draft: Draft<G>,
-    tally: Tally,
+    builder: BookBuilder<G>,
+    totals: BuildTotals,
     bar: ProgressBar,
     warn: &'a (dyn Fn(&str) + Sync),
 }
 
-impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
+impl<G: Bookable + Recorded + Tactics> BookImport<'_, G> {
     fn skip(&mut self, cause: &dyn std::fmt::Display) {
-        self.tally.skipped += 1;
+        self.totals.skipped += 1;
         self.bar.suspend(|| (self.warn)(&cause.to_string()));
     }
 
@@ -99,7 +106,7 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
         ensure_open_format(path).with_context(name)?;
         if is_book::<G>(path) {
             ensure!(!is_anti, "{}: an anti-book holds games or lines", name());
-            let messages = Book::open(path).and_then(|book| book.pour(&mut self.draft)).with_context(name)?;
+            let messages = Book::open(path).and_then(|book| book.pour(&mut self.builder)).with_context(name)?;
             messages.iter().for_each(|message| self.skip(&format!("{}: {message}", name())));
         } else {
             let mut input = Input::open(path)?;
@@ -115,21 +122,21 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
 
     fn add_games(&mut self, input: Input) {
         let (mut raws, filter, start) = (input.raws::<G>(), &self.build.filter, G::start().key());
-        let mut batch = Raw::batch(&mut raws, BATCH_BYTES);
+        let mut batch = RawRecord::batch(&mut raws, BATCH_BYTES);
         while !batch.is_empty() {
             let read = || batch.into_par_iter().map(|raw| sample(&raw?, filter, start)).collect::<Vec<_>>();
             let samples;
-            (samples, batch) = rayon::join(read, || Raw::batch(&mut raws, BATCH_BYTES));
+            (samples, batch) = rayon::join(read, || RawRecord::batch(&mut raws, BATCH_BYTES));
             for sample in samples.into_iter().filter_map(Result::transpose) {
                 match sample {
                     Ok(sample) => {
-                        self.draft.add_game(sample);
-                        self.tally.games += 1;
+                        self.builder.add_game(sample);
+                        self.totals.games += 1;
                     }
                     Err(fault) => self.skip(&fault),
                 }
             }
-            self.bar.set_message(format!("({} games)", self.tally.games));
+            self.bar.set_message(format!("({} games)", self.totals.games));
         }
     }
 
@@ -145,8 +152,8 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
     fn forbid_last(&mut self, moves: impl Iterator<Item = (G, G::Move)>) {
         if let [.., before, Some((position, mv))] = moves.fold([None, None], |[_, before], step| [before, Some(step)]) {
             let stats = Stats { mark: Mark::Never, ..Stats::default() };
-            self.draft.add_move(&position, before.map(|(_, last)| last), mv, stats);
-            self.tally.lines += 1;
+            self.builder.add_move(&position, before.map(|(_, last)| last), mv, stats);
+            self.totals.lines += 1;
         }
     }
 
@@ -155,7 +162,7 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
         let is_blank = source.head().all(|line| line.trim().is_empty() || line.trim().starts_with(['#', '!']));
         ensure!(is_blank || is_written_in::<G>(&source), "{place}: it holds no games, lines or book of {}", G::NAME);
         let groups = lines::group(source)?;
-        let fault = |line, cause| Place { line, ..place.clone() }.fault(cause);
+        let fault = |line, cause| FileLine { line, ..place.clone() }.fault(cause);
         let read: Vec<_> = groups.par_iter().map(|group| Written::<G>::read(group)).collect();
         for (written, group) in read.into_iter().zip(&groups) {
             match written {
@@ -165,8 +172,8 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
                     self.skip(&fault(group[0].number, "the line loses material".to_owned()));
                 }
                 Ok(written) => {
-                    written.add_to(&mut self.draft);
-                    self.tally.lines += 1;
+                    written.add_to(&mut self.builder);
+                    self.totals.lines += 1;
                 }
             }
         }
@@ -175,16 +182,20 @@ impl<G: Bookable + Recorded + Tactics> Builder<'_, G> {
 }
 
 /// The game's opening, unless the filter leaves none of it.
-fn sample<G: Bookable + Recorded>(raw: &Raw<G>, filter: &Filter, usual_start: Key) -> Result<Option<Sample<G>>, Fault> {
+fn sample<G: Bookable + Recorded>(
+    raw: &RawRecord<G>,
+    filter: &Filter,
+    usual_start: Key,
+) -> Result<Option<GameOpening<G>>, ReadError> {
     let Some(record) = read(raw, filter.depth)? else { return Ok(None) };
     let sides = Side::BOTH.map(|side| filter.admits(&record, side));
     let moves = record.main.steps.iter().map_while(|step| step.action.into_move());
     let start = Some(record.start).filter(|start| start.key() != usual_start);
-    Ok(sides.contains(&true).then(|| Sample::new(start, moves.collect(), sides, record.result)))
+    Ok(sides.contains(&true).then(|| GameOpening::new(start, moves.collect(), sides, record.result)))
 }
 
 /// Reads `plies` of a record. A fault among its moves comes with the board, found by reading less and less of it.
-fn read<G: Recorded>(raw: &Raw<G>, plies: Ply) -> Result<Option<Record<G>>, Fault> {
+fn read<G: Recorded>(raw: &RawRecord<G>, plies: Ply) -> Result<Option<Record<G>>, ReadError> {
     raw.read_opening(plies).map_err(|fault| {
         let is_readable = |plies| Ok::<_, ()>(raw.read_opening(plies as Ply).is_ok());
         let readable = Storage::bisect(plies.min(raw.text.len()) as u64, is_readable).unwrap_or(0).checked_sub(1);

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::lines::{ABSENT, NOTE, value_for};
-use crate::book::{Bookable, Contents, Mark, Stats};
+use crate::book::{BookContents, Bookable, Mark, Stats};
 use crate::game::{Key, Notation};
 use crate::record::Recorded;
 
 /// A move in the tree of a book. One without statistics is not in the book, and only leads back to it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Branch<G: Bookable> {
+pub(super) struct DumpMove<G: Bookable> {
     pub mv: G::Move,
     pub stats: Option<Stats>,
     /// The node that it leads to, unless an earlier line leads there too.
@@ -18,22 +18,22 @@ pub(super) struct Branch<G: Bookable> {
 }
 
 #[derive(Debug)]
-pub(super) struct Node<G: Bookable> {
+pub(super) struct DumpNode<G: Bookable> {
     pub position: G,
     key: Key,
-    pub branches: Vec<Branch<G>>,
+    pub branches: Vec<DumpMove<G>>,
 }
 
 /// The positions that a game played from the book can reach, each once. The start is the first.
 ///
 /// The book's own moves are followed first, breadth first. But an opponent may play anything, and a book for one side
 /// has none of the other's moves, so then any one move that leads back to the book is followed too.
-pub(super) fn tree<G: Bookable>(contents: &Contents<G>) -> Vec<Node<G>> {
-    let mut tree = Tree { nodes: Vec::new(), seen: HashSet::new() };
+pub(super) fn tree<G: Bookable>(contents: &BookContents<G>) -> Vec<DumpNode<G>> {
+    let mut tree = DumpTree { nodes: Vec::new(), seen: HashSet::new() };
     tree.plant(G::start(), None);
     let (mut followed, mut bridged, mut left) = (0, 0, contents.pages().count());
     while left > 0 && bridged < tree.nodes.len() {
-        if let Some(&Node { position, key, .. }) = tree.nodes.get(followed) {
+        if let Some(&DumpNode { position, key, .. }) = tree.nodes.get(followed) {
             let page = contents.page(key);
             for (mv, entry) in page.iter().filter_map(|entry| Some((position.book_move(entry.code)?, entry))) {
                 tree.branch(followed, mv, Some(entry.stats));
@@ -52,17 +52,17 @@ pub(super) fn tree<G: Bookable>(contents: &Contents<G>) -> Vec<Node<G>> {
     tree.nodes
 }
 
-struct Tree<G: Bookable> {
-    nodes: Vec<Node<G>>,
+struct DumpTree<G: Bookable> {
+    nodes: Vec<DumpNode<G>>,
     seen: HashSet<Key>,
 }
 
-impl<G: Bookable> Tree<G> {
+impl<G: Bookable> DumpTree<G> {
     /// Adds a node and returns its index, unless the position has one.
     fn plant(&mut self, position: G, last: Option<G::Move>) -> Option<usize> {
         let key = position.book_key(last);
         self.seen.insert(key).then(|| {
-            self.nodes.push(Node { position, key, branches: Vec::new() });
+            self.nodes.push(DumpNode { position, key, branches: Vec::new() });
             self.nodes.len() - 1
         })
     }
@@ -70,15 +70,15 @@ impl<G: Bookable> Tree<G> {
     fn branch(&mut self, node: usize, mv: G::Move, stats: Option<Stats>) {
         let child = self.plant(self.nodes[node].position.play(mv), Some(mv));
         if child.is_some() || stats.is_some() {
-            self.nodes[node].branches.push(Branch { mv, stats, child });
+            self.nodes[node].branches.push(DumpMove { mv, stats, child });
         }
     }
 }
 
 /// Visits each line of a tree to its end, with the number of its moves that an earlier line had too.
 pub(super) fn walk<G: Bookable, E>(
-    tree: &[Node<G>],
-    mut visit: impl FnMut(&[(&G, &Branch<G>)], usize) -> Result<(), E>,
+    tree: &[DumpNode<G>],
+    mut visit: impl FnMut(&[(&G, &DumpMove<G>)], usize) -> Result<(), E>,
 ) -> Result<(), E> {
     let (mut line, mut shared) = (Vec::new(), 0);
     let mut stack = vec![(&tree[0].position, tree[0].branches.iter())];
@@ -115,12 +115,16 @@ pub struct Dump {
 }
 
 /// Writes Djinn's lines, each with a note of its new moves' weights or, if `is_verbose`, all their statistics.
-pub fn dump<G: Bookable + Recorded>(contents: &Contents<G>, is_verbose: bool, out: &mut dyn Write) -> io::Result<Dump> {
+pub fn dump<G: Bookable + Recorded>(
+    contents: &BookContents<G>,
+    is_verbose: bool,
+    out: &mut dyn Write,
+) -> io::Result<Dump> {
     let tree = tree(contents);
     walk(&tree, |line, shared| {
         let words: Vec<String> = line.iter().map(|(position, branch)| word(*position, branch)).collect();
-        let is_noted = |&(ply, (_, branch)): &(usize, &(&G, &Branch<G>))| ply > shared || branch.stats.is_none();
-        let note = |(ply, &(position, branch)): (usize, &(&G, &Branch<G>))| {
+        let is_noted = |&(ply, (_, branch)): &(usize, &(&G, &DumpMove<G>))| ply > shared || branch.stats.is_none();
+        let note = |(ply, &(position, branch)): (usize, &(&G, &DumpMove<G>))| {
             let stats = branch.stats.map_or(ABSENT.to_owned(), |stats| noted(stats, is_verbose).to_string());
             format!("{ply} {} {stats}", write_move(position, branch.mv))
         };
@@ -132,7 +136,7 @@ pub fn dump<G: Bookable + Recorded>(contents: &Contents<G>, is_verbose: bool, ou
 }
 
 /// The move with its mark and its learned value.
-fn word<G: Bookable + Recorded>(position: &G, branch: &Branch<G>) -> String {
+fn word<G: Bookable + Recorded>(position: &G, branch: &DumpMove<G>) -> String {
     let Stats { mark, value, .. } = branch.stats.unwrap_or_default();
     let word = write_move(position, branch.mv) + mark.sign();
     value.map_or(word.clone(), |value| format!("{{{word},{}}}", value_for(position.mover(), value)))

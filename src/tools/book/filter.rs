@@ -26,7 +26,7 @@ pub enum Sides {
 
 /// How a player must have fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Results {
+pub enum ResultFilter {
     /// In any way, even if the game is unfinished.
     Any,
     /// A win or a draw.
@@ -50,7 +50,7 @@ pub struct Filter {
     pub min_rating: Option<u32>,
     /// Take only the moves of players with this result
     #[arg(long, default_value = "any")]
-    pub result: Results,
+    pub result: ResultFilter,
     /// Take only one side's moves; `white`, `black`, `sente` and `gote` work too
     #[arg(long, visible_alias = "color", default_value = "both")]
     pub colour: Sides,
@@ -64,9 +64,9 @@ impl Filter {
     pub(super) fn admits<G: Recorded>(&self, record: &Record<G>, side: Side) -> bool {
         let outcome = record.result.map(|result| result.relative_to(side));
         let has_fared = match self.result {
-            Results::Any => true,
-            Results::Unbeaten => outcome >= Some(Outcome::Draw),
-            Results::Won => outcome == Some(Outcome::Win),
+            ResultFilter::Any => true,
+            ResultFilter::Unbeaten => outcome >= Some(Outcome::Draw),
+            ResultFilter::Won => outcome == Some(Outcome::Win),
         };
         let is_named =
             |part: &String| record.player(side).is_some_and(|name| name.to_lowercase().contains(&part.to_lowercase()));

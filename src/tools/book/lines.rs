@@ -7,11 +7,11 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
-use crate::book::{Bookable, Draft, Mark, Stats};
+use crate::book::{BookBuilder, Bookable, Mark, Stats};
 use crate::game::{Notation, Side};
 use crate::record::RESULTS;
-use crate::record::{Fault, Source};
-use crate::record::{Flaw, Recorded, SourceLine, quote};
+use crate::record::{ReadError, Source};
+use crate::record::{RecordError, Recorded, SourceLine, quote};
 use crate::search::Tactics;
 
 /// Starts a comment with the statistics of the line above it: `#: PLY MOVE STATISTICS, ...`.
@@ -24,7 +24,7 @@ const MOST_VALUE: i16 = 6000;
 const GAMBIT: i32 = 60;
 
 /// Gathers lines of text into the groups that each hold one line of play.
-pub fn group(source: Source) -> Result<Vec<Vec<SourceLine>>, Fault> {
+pub fn group(source: Source) -> Result<Vec<Vec<SourceLine>>, ReadError> {
     let is_idle = |text: &str| text.is_empty() || (text.starts_with('#') && !text.starts_with(NOTE));
     let lines = source.filter(|line| !line.as_ref().is_ok_and(|line| is_idle(line.text.trim_start())));
     let lines = lines.collect::<Result<Vec<_>, _>>()?;
@@ -118,14 +118,14 @@ pub struct Written<G: Bookable> {
 
 impl<G: Bookable + Recorded + Tactics> Written<G> {
     /// Reads one of the groups that [`group`] makes. A flaw's line is that of the file.
-    pub fn read(group: &[SourceLine]) -> Result<Self, Flaw> {
+    pub fn read(group: &[SourceLine]) -> Result<Self, RecordError> {
         let (mut written, mut position) = (Self { moves: Vec::new() }, G::start());
         for SourceLine { number, text } in group {
             let read = match text.trim_start().strip_prefix(NOTE) {
                 Some(note) => written.read_note(note),
                 None => words(text).try_for_each(|word| written.read_word(word, &mut position)),
             };
-            read.map_err(|cause| Flaw { line: *number, cause })?;
+            read.map_err(|cause| RecordError { line: *number, cause })?;
         }
         Ok(written)
     }
@@ -180,15 +180,15 @@ impl<G: Bookable + Recorded + Tactics> Written<G> {
     pub fn loses_material(&self) -> bool {
         let gains = self.moves().map(|(position, mv)| position.gain(mv));
         let (deficit, end) = (gains.fold(0, |deficit, gain| gain - deficit), self.positions().last());
-        let regains = |end: G| end.legal_moves().iter().any(|&mv| end.exchange_at_least(mv, deficit - GAMBIT));
+        let regains = |end: G| end.legal_moves().iter().any(|&mv| end.see_at_least(mv, deficit - GAMBIT));
         deficit < -GAMBIT || (deficit > GAMBIT && !end.is_some_and(regains))
     }
 
     /// Adds the moves to a book.
-    pub fn add_to(&self, draft: &mut Draft<G>) {
+    pub fn add_to(&self, builder: &mut BookBuilder<G>) {
         let mut last = None;
         for (position, &(mv, stats)) in self.positions().zip(&self.moves) {
-            stats.into_iter().for_each(|stats| draft.add_move(&position, last, mv, stats));
+            stats.into_iter().for_each(|stats| builder.add_move(&position, last, mv, stats));
             last = Some(mv);
         }
     }

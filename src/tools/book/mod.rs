@@ -10,12 +10,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use build::{Build, Tally, is_written_in};
+pub use build::{Build, BuildTotals, is_written_in};
 pub use dump::{Dump, dump};
 pub use filter::Filter;
 pub use widen::Widening;
 
-use crate::book::{Bookable, Format};
+use crate::book::{BookFormat, Bookable};
 use crate::files::has_extension;
 
 /// How much of a file tells whether it is a book.

@@ -5,14 +5,14 @@ use std::convert::Infallible;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::dump::{Node, tree, walk, write_move};
+use super::dump::{DumpNode, tree, walk, write_move};
 use super::lines::NOTE;
-use crate::book::{Bookable, Contents, Mark, Stats};
+use crate::book::{BookContents, Bookable, Mark, Stats};
 use crate::eval::Evaluation;
 use crate::game::{Line, Score};
 use crate::options::Size;
 use crate::record::Recorded;
-use crate::search::{Control, Limits, Method, Searchable, Searcher, Table, Task, Variation};
+use crate::search::{Control, Limits, Method, PvLine, Searchable, Searcher, Task, TranspositionTable};
 use crate::tools::progress;
 
 const TABLE: Size = Size::megabytes(4);
@@ -34,7 +34,7 @@ impl<G: Bookable + Recorded + Searchable> Widening<G> {
     /// Lines to build together with the book: in each position the search's move if the book lacks it, and each book
     /// move that falls short of that by the margin, switched off. The search's move has no weight, so it waits in
     /// reserve until the book's own are given up.
-    pub fn run(&self, contents: &Contents<G>) -> Result<Vec<String>> {
+    pub fn run(&self, contents: &BookContents<G>) -> Result<Vec<String>> {
         let tree = tree(contents);
         let bar = progress::bar(tree.len() as u64, "positions");
         let findings = tree.par_iter().map(|node| self.examine(node).inspect(|_| bar.inc(1)));
@@ -55,12 +55,12 @@ impl<G: Bookable + Recorded + Searchable> Widening<G> {
         Ok(lines)
     }
 
-    fn examine(&self, node: &Node<G>) -> Result<Vec<(G::Move, Stats)>> {
+    fn examine(&self, node: &DumpNode<G>) -> Result<Vec<(G::Move, Stats)>> {
         let (mut searcher, table) =
-            (Searcher::new(self.evaluation.evaluator()), Table::for_method(TABLE, self.method)?);
+            (Searcher::new(self.evaluation.evaluator()), TranspositionTable::for_method(TABLE, self.method)?);
         let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
         let task = Task { method: self.method, ..Task::new(Line::new(node.position, G::Rules::default()), limits) };
-        let mut search = |task: &Task<G>| -> Option<Variation<G>> {
+        let mut search = |task: &Task<G>| -> Option<PvLine<G>> {
             searcher.search(task, &table, &Control::new(None), Some(&mut |_| {})).into_iter().next()
         };
         let listed = node.branches.iter().filter(|branch| branch.stats.is_some());

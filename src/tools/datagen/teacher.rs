@@ -6,7 +6,7 @@ use crate::cluster::Remote;
 use crate::engine::{Choice, Engine, Request};
 use crate::game::{Game, Line, Notation, Ply, Score};
 use crate::record::quote;
-use crate::search::{Control, Limits, Method, Searchable, Searcher, Table, Task};
+use crate::search::{Control, Limits, Method, Searchable, Searcher, Task, TranspositionTable};
 
 /// Another engine is told this many of the last moves: enough to avoid most repetitions, and quick to read.
 const REMEMBERED_PLIES: Ply = 8;
@@ -26,7 +26,7 @@ pub struct SelfPlay<G: Searchable> {
     /// The search.
     pub searcher: Searcher<G>,
     /// Its table.
-    pub table: Table,
+    pub table: TranspositionTable,
     /// How far it searches each move.
     pub limits: Limits,
     /// And how.

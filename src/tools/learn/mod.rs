@@ -13,9 +13,9 @@ use crate::eval::{Classic, ClassicSettings, Evaluator, Weights};
 use crate::game::{Game, Outcome};
 use crate::options::Size;
 use crate::record::{Record, Recorded};
-use crate::search::{Depth, Searchable, Searcher, Table};
+use crate::search::{Depth, Searchable, Searcher, TranspositionTable};
 use model::{Model, Vector};
-use pupil::Pupil;
+use pupil::Learner;
 
 /// The weights change after this many games.
 const BATCH_GAMES: usize = 16;
@@ -111,11 +111,11 @@ impl<G: Searchable> Learning<G> {
         Ok(())
     }
 
-    fn pupil(&self) -> Result<Pupil<G>> {
+    fn pupil(&self) -> Result<Learner<G>> {
         let plain = Classic::new(self.classic.with_weights(None));
-        Ok(Pupil {
+        Ok(Learner {
             searcher: Searcher::new(Evaluator::Simple),
-            table: Table::new(Size::LEAST)?,
+            table: TranspositionTable::new(Size::LEAST)?,
             plain,
             depth: self.depth,
         })
@@ -124,7 +124,7 @@ impl<G: Searchable> Learning<G> {
     /// Each game starts afresh and they are added in order, so the result does not depend on the number of threads.
     fn study(
         &self,
-        pupils: &[Mutex<Pupil<G>>],
+        pupils: &[Mutex<Learner<G>>],
         weights: &Weights,
         games: &[Example<G>],
         learns: bool,

@@ -5,7 +5,7 @@ use super::{Aim, Example, Marks};
 use crate::eval::{Classic, Evaluator};
 use crate::game::{Line, Outcome, Score};
 use crate::network::logistic;
-use crate::search::{Control, Depth, Limits, Searchable, Searcher, Table, Task};
+use crate::search::{Control, Depth, Limits, Searchable, Searcher, Task, TranspositionTable};
 
 /// A move that scores this fraction of the game's `SCALE` below the one played counts as a quarter of a rival.
 const RIVALRY: f32 = 1.0 / 8.0;
@@ -13,9 +13,9 @@ const RIVALRY: f32 = 1.0 / 8.0;
 const NEGLIGIBLE: f32 = 1e-3;
 
 /// One thread's search.
-pub struct Pupil<G: Searchable> {
+pub struct Learner<G: Searchable> {
     pub searcher: Searcher<G>,
-    pub table: Table,
+    pub table: TranspositionTable,
     /// The evaluation without weights.
     pub plain: Classic<G>,
     pub depth: Depth,
@@ -27,7 +27,7 @@ struct Leaf<G> {
     score: Score,
 }
 
-impl<G: Searchable> Pupil<G> {
+impl<G: Searchable> Learner<G> {
     /// Starts afresh with another evaluation.
     pub fn reset(&mut self, evaluator: Evaluator<G>) {
         self.searcher.evaluator = evaluator;

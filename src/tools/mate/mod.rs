@@ -10,7 +10,7 @@ use super::suite::{Attempt, Problem, Solver};
 use crate::engine::{Info, Limits, with_game};
 use crate::game::{Bound, Line, Notation, Outcome, Ply, Score};
 use crate::search::mate::{self, Effort, Mating, Solution};
-use crate::search::{Budget, Control, Parameters, STACK_BYTES};
+use crate::search::{Control, Parameters, STACK_BYTES, TimeBudget};
 use crate::tools::Interrupt;
 
 /// The mate solver, and what it may spend on each problem.
@@ -25,7 +25,7 @@ pub struct Proving {
 impl Solver for Proving {
     fn solve(&mut self, problem: &Problem, interrupt: &Interrupt) -> Result<Attempt> {
         let limits = Limits { move_time: self.time, ..Limits::default() };
-        let control = &Control::new(Budget::new(&limits, Duration::ZERO, &Parameters::DEFAULT));
+        let control = &Control::new(TimeBudget::new(&limits, Duration::ZERO, &Parameters::DEFAULT));
         let (alive, ended) = crossbeam_channel::bounded::<()>(0);
         thread::scope(|scope| {
             let work = move || {

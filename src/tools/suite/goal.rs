@@ -1,6 +1,6 @@
 //! What a position asks for.
 
-use super::Entry;
+use super::SuiteEntry;
 use crate::game::{Notation, Score};
 use crate::protocol::uci::Dialect;
 use crate::record::{MoveError, Recorded, quote};
@@ -31,7 +31,7 @@ pub fn mate_length(score: Score, dialect: Dialect) -> Option<i32> {
 
 impl Goal {
     /// Reads the operations of an entry of the game `G`.
-    pub(super) fn read<G: Recorded>(entry: &Entry) -> Result<Self, String> {
+    pub(super) fn read<G: Recorded>(entry: &SuiteEntry) -> Result<Self, String> {
         let position: G = entry.board();
         let (mut goal, mut mates) = (Self { points: points(&position, entry)?, ..Self::default() }, Vec::new());
         for (index, operation) in entry.operations.iter().enumerate() {
@@ -161,7 +161,7 @@ fn without_number(word: &str) -> &str {
 }
 
 /// Reads `c0 "f5=10, Bf2=3"`, or else moves in `c9` or `c7` with their points in `c8`. Any other comment is prose.
-fn points<G: Recorded>(position: &G, entry: &Entry) -> Result<Vec<(String, u32)>, String> {
+fn points<G: Recorded>(position: &G, entry: &SuiteEntry) -> Result<Vec<(String, u32)>, String> {
     let text = |opcode| entry.all(opcode).next().map(Operation::text).unwrap_or_default();
     let (paired, numbers) = (text("c0").replace(" =", "=").replace("= ", "="), text("c8"));
     let split =

@@ -1,6 +1,6 @@
 //! Suites of positions: solving them, counting their move trees, and checking evaluations on them.
 //!
-//! [`Reader`] makes an [`Entry`] of each record, and [`Problem`] adds what it asks for. [`solve_all`] hands problems to
+//! [`SuiteReader`] makes an [`SuiteEntry`] of each record, and [`Problem`] adds what it asks for. [`solve_all`] hands problems to
 //! [`Solver`]s, and their [`Attempt`]s become the rows of a [`Report`]. All of these hold positions and moves as text
 //! in the game's protocol notation, so one run can mix games.
 
@@ -18,7 +18,7 @@ mod text;
 pub use goal::Goal;
 pub use pages::write_pages;
 pub use problem::{Attempt, Problem};
-pub use read::{Entry, Reader};
+pub use read::{SuiteEntry, SuiteReader};
 pub use report::{Earlier, Report, Row};
 pub use run::{Solver, solve_all};
 pub use search::Searching;

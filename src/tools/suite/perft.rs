@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::Entry;
+use super::SuiteEntry;
 use crate::engine::with_game;
 use crate::game::{self, Game, MAX_PERFT_DEPTH, Notation, Ply};
-use crate::record::{Fault, quote};
+use crate::record::{ReadError, quote};
 use crate::study::epd::Operation;
 
 /// A tree with fewer plies is not worth sharing among threads.
@@ -30,9 +30,9 @@ pub fn divide<G: Game>(position: &G, rules: &G::Rules, depth: Ply) -> BTreeMap<S
 
 /// A position, and its counts by depth.
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct PerftCase {
     /// The position.
-    pub entry: Entry,
+    pub entry: SuiteEntry,
     expected: BTreeMap<Ply, u64>,
     depth: Ply,
 }
@@ -48,9 +48,9 @@ pub struct Mismatch {
     pub counted: u64,
 }
 
-/// What counting a [`Case`] showed.
+/// What counting a [`PerftCase`] showed.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Outcome {
+pub struct PerftResult {
     /// The greatest depth that was counted.
     pub depth: Ply,
     /// The count there.
@@ -61,10 +61,10 @@ pub struct Outcome {
     pub mismatches: Vec<Mismatch>,
 }
 
-impl Case {
+impl PerftCase {
     /// Reads counts written as `;D1 20 ;D2 400`, or as bare numbers from depth 1 on. The position will be
     /// counted to `depth`, or else to the deepest of those.
-    pub fn new(entry: Entry, depth: Option<Ply>) -> Result<Self, Fault> {
+    pub fn new(entry: SuiteEntry, depth: Option<Ply>) -> Result<Self, ReadError> {
         let is_number = |word: &&String| word.bytes().all(|byte| byte.is_ascii_digit());
         let words =
             entry.operations.iter().flat_map(|operation| std::iter::once(&operation.opcode).chain(&operation.operands));
@@ -88,7 +88,7 @@ impl Case {
     }
 
     /// Counts the tree, and checks each of the suite's counts that is no deeper.
-    pub fn run(&self) -> Outcome {
+    pub fn run(&self) -> PerftResult {
         let depth = self.depth;
         let count = |depth| with_game!(self.entry.game, G => count(&self.entry.board::<G>(), depth));
         let nodes = count(depth);
@@ -97,7 +97,7 @@ impl Case {
         let checks = self.expected.range(..=depth);
         let (checked, mismatches) =
             (checks.clone().count(), checks.map(check).filter(|check| check.counted != check.expected));
-        Outcome { depth, nodes, checked, mismatches: mismatches.collect() }
+        PerftResult { depth, nodes, checked, mismatches: mismatches.collect() }
     }
 }
 

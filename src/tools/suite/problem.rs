@@ -1,10 +1,10 @@
 //! A position with a goal, and an attempt at it.
 
 use super::goal::mate_length;
-use super::{Entry, Goal};
+use super::{Goal, SuiteEntry};
 use crate::engine::{Info, with_game};
 use crate::game::{Arbiter, Game, Line, Notation, Score};
-use crate::record::{Fault, Recorded};
+use crate::record::{ReadError, Recorded};
 use crate::study::epd::{self, Operation};
 
 /// What an analysed record says of the search, and so does not keep from the record it was made from.
@@ -16,7 +16,7 @@ const EPD_MATE: i32 = 32_767;
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// The position.
-    pub entry: Entry,
+    pub entry: SuiteEntry,
     /// What it asks for, which may be nothing.
     pub goal: Goal,
 }
@@ -38,7 +38,7 @@ pub struct Attempt {
 
 impl Problem {
     /// Reads the goal of an entry.
-    pub fn new(entry: Entry) -> Result<Self, Fault> {
+    pub fn new(entry: SuiteEntry) -> Result<Self, ReadError> {
         let goal = with_game!(entry.game, G => Goal::read::<G>(&entry)).map_err(|cause| entry.place.fault(cause))?;
         Ok(Self { entry, goal })
     }

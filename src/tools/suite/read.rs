@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, Notation};
 use crate::options::{FromOptions, Options};
-use crate::record::{Fault, Input, Place, Raw, Record, Recorded, Source, quote};
+use crate::record::{FileLine, Input, RawRecord, ReadError, Record, Recorded, Source, quote};
 use crate::study::epd::{self, LineKind, MAX_RECORD_BYTES, Operation};
 
 /// The tag of a problem's right moves in Bonanza's CSA files.
@@ -14,9 +14,9 @@ const ANSWER_TAG: &str = "ANSWER";
 
 /// A legal position of a suite, with all that is said about it.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct SuiteEntry {
     /// Where it stands.
-    pub place: Place,
+    pub place: FileLine,
     /// Its game.
     pub game: GameKind,
     /// Its `id`, or else its label, or else its place.
@@ -27,8 +27,8 @@ pub struct Entry {
     pub operations: Vec<Operation>,
 }
 
-impl Entry {
-    fn new<G: Game>(place: Place, position: &G, label: &str, operations: Vec<Operation>) -> Self {
+impl SuiteEntry {
+    fn new<G: Game>(place: FileLine, position: &G, label: &str, operations: Vec<Operation>) -> Self {
         let id = operations.iter().find(|operation| operation.opcode == "id").map(Operation::text);
         let name = || format!("{}:{}", place.file.rsplit(['/', '\\']).next().unwrap_or_default(), place.line);
         let id = id.into_iter().chain([label.to_owned()]).find(|id| !id.is_empty()).unwrap_or_else(name);
@@ -48,18 +48,18 @@ impl Entry {
     }
 }
 
-type Entries<'a> = Box<dyn Iterator<Item = Result<Entry, Fault>> + 'a>;
+type SuiteEntries<'a> = Box<dyn Iterator<Item = Result<SuiteEntry, ReadError>> + 'a>;
 
 /// What suites are read with.
 #[derive(Clone, Debug, Default)]
-pub struct Reader {
+pub struct SuiteReader {
     /// The games that a position may be of, each with the options that its rules are read from.
     pub games: Vec<(GameKind, Options)>,
 }
 
-impl Reader {
+impl SuiteReader {
     /// Streams the entries of a file. A fault stands for a record that is lost.
-    pub fn open(&self, path: &Path) -> Result<Entries<'_>, Fault> {
+    pub fn open(&self, path: &Path) -> Result<SuiteEntries<'_>, ReadError> {
         let input = Input::open(path)?;
         let game = if let [(only, _)] = self.games[..] { Some(only) } else { GameKind::of_records(&input) };
         if let Some(game) = game.filter(|&game| with_game!(game, G => holds_records::<G>(&input))) {
@@ -68,14 +68,14 @@ impl Reader {
         Ok(Box::new(input.flat_map(|source| match source {
             Ok(source) => {
                 Box::new(Lines::new(source).map(|record| record.and_then(|(place, line)| self.entry(&place, &line))))
-                    as Entries
+                    as SuiteEntries
             }
             Err(fault) => Box::new(std::iter::once(Err(fault))),
         })))
     }
 
     /// Reads one tidy line.
-    pub fn entry(&self, place: &Place, line: &str) -> Result<Entry, Fault> {
+    pub fn entry(&self, place: &FileLine, line: &str) -> Result<SuiteEntry, ReadError> {
         // Each board shows its game. After `startpos` only the moves do, so the games are tried in turn.
         let shown = epd::board(line).map(GameKind::of_position).filter(|_| self.games.len() > 1);
         let games = self.games.iter().filter(|(game, _)| shown.is_none_or(|shown| shown == Some(*game)));
@@ -95,35 +95,35 @@ fn holds_records<G: Recorded>(input: &Input) -> bool {
     !input.first().is_some_and(|source| source.head().any(is_position))
 }
 
-fn read_line<G: Recorded>(place: &Place, line: &str, rules: &G::Rules) -> Result<Entry, String> {
-    let epd::Record { label, position, mut operations } = epd::Record::parse::<G>(line)?;
+fn read_line<G: Recorded>(place: &FileLine, line: &str, rules: &G::Rules) -> Result<SuiteEntry, String> {
+    let epd::EpdRecord { label, position, mut operations } = epd::EpdRecord::parse::<G>(line)?;
     let mut position = G::read(&position, rules).map_err(|error| error.to_string())?;
     if operations.first().is_some_and(|first| first.opcode == "moves") {
         for text in operations.remove(0).operands {
             position = position.play(position.read_human(&text).map_err(|error| format!("{error} {}", quote(&text)))?);
         }
     }
-    Ok(Entry::new(place.clone(), &position, &label, operations))
+    Ok(SuiteEntry::new(place.clone(), &position, &label, operations))
 }
 
 /// A record with an answer poses its last position, as in Bonanza. Any other poses its first.
-fn problems<G: Recorded>(input: Input) -> Entries<'static> {
-    let pose = |place: Place, record: Record<G>| {
+fn problems<G: Recorded>(input: Input) -> SuiteEntries<'static> {
+    let pose = |place: FileLine, record: Record<G>| {
         let answer = record.tags.iter().find(|(name, _)| name.trim_start_matches('$').eq_ignore_ascii_case(ANSWER_TAG));
         match answer {
             Some((_, moves)) => {
                 let best = Operation::new("bm", moves.split([':', ',', ' ']).filter(|text| !text.is_empty()));
-                Ok(Entry::new(place, &record.last_position(), "", vec![best]))
+                Ok(SuiteEntry::new(place, &record.last_position(), "", vec![best]))
             }
             None if record.start.key() == G::start().key() => Err(place.fault("it is a game, and not a problem")),
             None => {
                 let solution = record.moves().next().filter(|_| G::PROBLEMS_HAVE_ONE_KEY);
                 let best = solution.map(|(start, mv)| Operation::new("bm", [start.write_human(mv)]));
-                Ok(Entry::new(place, &record.start, "", Vec::from_iter(best)))
+                Ok(SuiteEntry::new(place, &record.start, "", Vec::from_iter(best)))
             }
         }
     };
-    let read = move |mut raw: Raw<G>| {
+    let read = move |mut raw: RawRecord<G>| {
         // Boards that were copied from a web page have non-breaking spaces.
         raw.text = raw.text.replace('\u{a0}', " ");
         raw.read()?.map(|record| pose(raw.place, record)).transpose()
@@ -131,7 +131,7 @@ fn problems<G: Recorded>(input: Input) -> Entries<'static> {
     Box::new(input.raws().filter_map(move |raw| raw.and_then(read).transpose()))
 }
 
-type TidyLines = Box<dyn Iterator<Item = Result<(Place, String), Fault>>>;
+type TidyLines = Box<dyn Iterator<Item = Result<(FileLine, String), ReadError>>>;
 
 /// The records of a file, each tidy and on one line even if it was wrapped.
 struct Lines(Peekable<TidyLines>);
@@ -140,12 +140,12 @@ impl Lines {
     fn new(source: Source) -> Self {
         let file = source.place(0);
         let tidy = source
-            .map(move |line| line.map(|line| (Place { line: line.number, ..file.clone() }, epd::tidy(&line.text))));
+            .map(move |line| line.map(|line| (FileLine { line: line.number, ..file.clone() }, epd::tidy(&line.text))));
         Self((Box::new(tidy.filter(|line| !line.as_ref().is_ok_and(|line| line.1.is_empty()))) as TidyLines).peekable())
     }
 
     /// Adds the lines that go on with `record`.
-    fn complete(&mut self, place: Place, mut record: String) -> Result<(Place, String), Fault> {
+    fn complete(&mut self, place: FileLine, mut record: String) -> Result<(FileLine, String), ReadError> {
         while let Some(Ok((_, line))) =
             self.0.next_if(|next| next.as_ref().is_ok_and(|next| epd::continues(&record, &next.1)))
         {
@@ -161,7 +161,7 @@ impl Lines {
 }
 
 impl Iterator for Lines {
-    type Item = Result<(Place, String), Fault>;
+    type Item = Result<(FileLine, String), ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {

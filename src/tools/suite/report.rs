@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Goal, Problem};
 use crate::files;
-use crate::record::Fault;
+use crate::record::ReadError;
 
 /// The version of the JSON.
 const VERSION: u32 = 1;
@@ -34,7 +34,7 @@ pub struct Row {
     pub depth: Option<i32>,
     pub nodes: u64,
     pub seconds: f64,
-    pub solution: Option<Moment>,
+    pub solution: Option<SearchPoint>,
     pub pv: Vec<String>,
     pub printed_pv: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,7 +45,7 @@ pub struct Row {
 
 /// How far a search had come.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Moment {
+pub struct SearchPoint {
     pub depth: i32,
     pub nodes: u64,
     pub seconds: f64,
@@ -78,7 +78,7 @@ impl Row {
             depth: last.map(|last| last.depth),
             nodes: last.map_or(0, |last| last.nodes),
             seconds: last.map_or(0.0, |last| seconds(last.time)),
-            solution: attempt.solution.as_ref().map(|at| Moment {
+            solution: attempt.solution.as_ref().map(|at| SearchPoint {
                 depth: at.depth,
                 nodes: at.nodes,
                 seconds: seconds(at.time),
@@ -175,7 +175,7 @@ pub struct Report {
 
 impl Report {
     /// Sums up `results`. `engine` and `limits` say in words who searched and how far.
-    pub fn new(engine: String, limits: String, results: Vec<Row>, faults: &[Fault], unfinished: usize) -> Self {
+    pub fn new(engine: String, limits: String, results: Vec<Row>, faults: &[ReadError], unfinished: usize) -> Self {
         let suite = |rows: &[Row]| Suite { file: rows[0].file.clone(), totals: Totals::of(rows) };
         Self {
             version: VERSION,
@@ -187,7 +187,7 @@ impl Report {
             unfinished,
             changes: None,
             suites: results.chunk_by(|one, next| one.file == next.file).map(suite).collect(),
-            faults: faults.iter().map(Fault::to_string).collect(),
+            faults: faults.iter().map(ReadError::to_string).collect(),
             results,
         }
     }
@@ -195,13 +195,13 @@ impl Report {
     /// Reads as much of a report's JSON as a `T` holds, in whatever encoding a shell's `>` has saved it.
     pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {
         #[derive(Deserialize)]
-        struct Heading {
+        struct ReportHeader {
             version: u32,
         }
         let name = path.display();
         let text = files::read_text(path, MOST_REPORT_BYTES).with_context(|| name.to_string())?;
         let foreign = || format!("{name} is not the JSON of a run of `test` or `mate`");
-        let Heading { version } = serde_json::from_str(&text).with_context(foreign)?;
+        let ReportHeader { version } = serde_json::from_str(&text).with_context(foreign)?;
         ensure!(version == VERSION, "{name} is of version {version}, and only {VERSION} is known");
         serde_json::from_str(&text).with_context(foreign)
     }

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::Entry;
+use super::SuiteEntry;
 use crate::eval::{Evaluate, Evaluation};
 use crate::options::{OptionError, Options};
 use crate::study::{Asymmetry, Reflect, Reflection, asymmetries};
 
 /// Checks the entries of one game.
-pub type Checker = Box<dyn FnMut(&Entry) -> Vec<Asymmetry>>;
+pub type Checker = Box<dyn FnMut(&SuiteEntry) -> Vec<Asymmetry>>;
 
 /// A checker for the evaluation that `options` choose.
 pub fn checker<G: Reflect + Evaluate>(options: &Options) -> Result<Checker, OptionError> {

@@ -29,7 +29,7 @@ pub fn of_game<G: Searchable>(body: &[u8], result_weight: f32) -> Vec<Sample<G>>
 
 /// Quiescence search resolves checks and winning captures before it believes an evaluation.
 fn is_quiet<G: Searchable>(position: &G, best: G::Move) -> bool {
-    !(position.is_forced() || (position.is_tactical(best) && position.exchange_at_least(best, 1)))
+    !(position.is_forced() || (position.is_tactical(best) && position.see_at_least(best, 1)))
 }
 
 fn target<G: Searchable>(score: Score, outcome: Outcome, result_weight: f32) -> f32 {

@@ -7,7 +7,7 @@ use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 
-pub use spsa::{Round, Spsa};
+pub use spsa::{Spsa, SpsaRound};
 pub use trials::{Trial, propose, read_sets};
 
 use crate::engine::Engine;

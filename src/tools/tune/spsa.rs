@@ -15,7 +15,7 @@ const HEAD_START: f64 = 0.1;
 
 /// A pair of games that has been played.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Round {
+pub struct SpsaRound {
     /// Its number, from 0.
     pub number: usize,
     /// The first player's wins less its losses.
@@ -43,7 +43,7 @@ impl Spsa {
     }
 
     /// Moves the values toward those of the round's winner.
-    pub fn learn(&mut self, round: Round) {
+    pub fn learn(&mut self, round: SpsaRound) {
         let (all, done) = (self.rounds as f64, round.number as f64 + 1.0);
         let gain = (all * (1.0 + HEAD_START) / (all * HEAD_START + done)).powf(GAIN_DECAY);
         let steps = self.steps(round.number);
@@ -75,7 +75,7 @@ mod tests {
         for number in 0..spsa.rounds {
             let [one, other] = spsa.players(number).map(|values| elo(&values));
             let mut game = || if rng.f64() < 1.0 / (1.0 + 10_f64.powf((other - one) / 400.0)) { 1 } else { -1 };
-            spsa.learn(Round { number, lead: game() + game() });
+            spsa.learn(SpsaRound { number, lead: game() + game() });
         }
         assert!(elo(&values(&spsa.tunables)) > -5.0, "from -200 to {:?}", spsa.tunables);
     }

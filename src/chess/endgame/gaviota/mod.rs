@@ -15,10 +15,10 @@ use lzma_rust2::LzmaReader;
 use super::material::Material;
 use crate::chess::Chess;
 use crate::endgame::Distance;
-use crate::endgame::own::{BLOCK, Block, Opener, Packed, Table, TableError};
+use crate::endgame::own::{BLOCK, DtmTable, Opener, Packed, TableBlock, TableError};
 use crate::files::has_extension;
 use crate::game::Side;
-use order::Order;
+use order::GaviotaIndex;
 
 /// Those of the files packed with zlib, and with LZMA.
 pub(super) const EXTENSIONS: [&str; 2] = ["cp3", "cp4"];
@@ -38,14 +38,14 @@ pub(super) fn recognise(file: &Path) -> Option<(Material, Opener<Chess>)> {
 
 #[derive(Debug)]
 struct Gaviota {
-    order: Order,
+    order: GaviotaIndex,
     packed: Packed,
     is_lzma: bool,
 }
 
 impl Gaviota {
     fn open(path: &Path, material: Material) -> Result<Self, TableError> {
-        let (order, mut file) = (Order::new(material), File::open(path)?);
+        let (order, mut file) = (GaviotaIndex::new(material), File::open(path)?);
         let mut head = vec![0; 4 * (HEADER_WORDS + 2 * order.entries().div_ceil(BLOCK) + 1)];
         file.read_exact(&mut head).map_err(|_| TableError::Damaged)?;
         let words = head.as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word)));
@@ -74,18 +74,18 @@ impl Gaviota {
     }
 }
 
-impl Table<Chess> for Gaviota {
+impl DtmTable<Chess> for Gaviota {
     fn index(&self, position: &Chess) -> Option<usize> {
         let has_rights = position.castling.any() || position.en_passant.is_some();
         let (mover, index) = self.order.locate(position).filter(|_| !has_rights)?;
         Some(mover as usize * self.blocks_a_side() * BLOCK + index)
     }
 
-    fn block(&self, number: usize) -> Result<Block, TableError> {
+    fn block(&self, number: usize) -> Result<TableBlock, TableError> {
         let (mover, first) = (Side::BOTH[number / self.blocks_a_side()], number % self.blocks_a_side() * BLOCK);
         let bytes = self.unpack(&self.packed.block(number)?).ok();
         let bytes = bytes.filter(|bytes| bytes.len() == BLOCK.min(self.order.entries() - first));
-        Ok(Block::of_short(bytes.ok_or(TableError::Damaged)?.into_iter().map(|entry| distance(entry, mover))))
+        Ok(TableBlock::of_short(bytes.ok_or(TableError::Damaged)?.into_iter().map(|entry| distance(entry, mover))))
     }
 }
 

@@ -14,18 +14,18 @@ use crate::endgame::own::choice;
 use crate::game::Side;
 
 /// White's pawns and Black's.
-type Pawns = [Bitboard; 2];
+type PawnSquares = [Bitboard; 2];
 
 #[derive(Debug)]
-pub(super) struct Order {
+pub(super) struct GaviotaIndex {
     material: Material,
     /// The number of each way that the pawns can stand. Of two that mirror each other, only one is here.
-    pawns: HashMap<Pawns, usize>,
+    pawns: HashMap<PawnSquares, usize>,
     /// The groups of other men, with their sizes.
     groups: Vec<(Side, Role, usize)>,
 }
 
-impl Order {
+impl GaviotaIndex {
     pub fn new(material: Material) -> Self {
         let groups = places().map(|(side, role)| (side, ROLES[role], usize::from(material.0[side][role])));
         let (pawns, mut groups): (Vec<_>, Vec<_>) = groups.partition(|&(_, role, _)| role == Role::Pawn);
@@ -67,7 +67,7 @@ impl Order {
 }
 
 /// The ways that so many white and black pawns can stand, in the tables' order. Some have two on one square.
-fn pawn_order(counts: [usize; 2]) -> Vec<Pawns> {
+fn pawn_order(counts: [usize; 2]) -> Vec<PawnSquares> {
     let rising: Vec<Bitboard> = (!Bitboard::BACKRANKS).into_iter().map(Bitboard::from).collect();
     let falling: Vec<Bitboard> = rising.iter().rev().copied().collect();
     let (west, none) = (|squares: &Bitboard| squares.is_subset(Bitboard::WEST), Bitboard::EMPTY);

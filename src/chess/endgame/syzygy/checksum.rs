@@ -10,7 +10,7 @@ use std::path::Path;
 
 use arrayvec::ArrayVec;
 
-type Word = Wrapping<u64>;
+type HashWord = Wrapping<u64>;
 
 const CHUNK: u64 = 1 << 24;
 /// A step of the hash takes in a word for each of its lanes.
@@ -18,7 +18,7 @@ const LANES: usize = 5;
 const STEP: usize = 8 * LANES;
 /// Steps are of two kinds in turn, but for those after the last whole round of so many.
 const ROUND: usize = 6;
-const PRIME: Word = Wrapping(0xc3a5_c85c_97cb_3127);
+const PRIME: HashWord = Wrapping(0xc3a5_c85c_97cb_3127);
 
 /// The error of a file whose checksum is wrong.
 pub(super) fn mismatch() -> io::Error {
@@ -48,7 +48,7 @@ fn hash_128(bytes: &[u8]) -> u128 {
     u128::from(high.0) << 64 | u128::from(low.0)
 }
 
-fn hash_256(bytes: &[u8]) -> [Word; 4] {
+fn hash_256(bytes: &[u8]) -> [HashWord; 4] {
     if bytes.len() >= ROUND * STEP {
         return seeded_hash(bytes, 0);
     }
@@ -57,22 +57,22 @@ fn hash_256(bytes: &[u8]) -> [Word; 4] {
     seeded_hash(&padded, !(bytes.len() as u32))
 }
 
-fn fold(word: Word) -> Word {
+fn fold(word: HashWord) -> HashWord {
     word ^ word >> 47
 }
 
-fn blend(one: Word, other: Word) -> Word {
-    const FACTOR: Word = Wrapping(0x9ddf_ea08_eb38_2d69);
+fn blend(one: HashWord, other: HashWord) -> HashWord {
+    const FACTOR: HashWord = Wrapping(0x9ddf_ea08_eb38_2d69);
     fold((other ^ fold((one ^ other) * FACTOR)) * FACTOR) * FACTOR
 }
 
 /// Six words that pass their values round, of which five take in the input and feed a CRC-32C each.
-struct Mill {
-    ring: [Word; LANES + 1],
+struct HashState {
+    ring: [HashWord; LANES + 1],
     sums: [u32; LANES],
 }
 
-impl Mill {
+impl HashState {
     const BATCH: usize = 64 * ROUND;
 
     /// Takes in at most a batch of steps. A CRC is quick only over many bytes, so those are kept until the end.
@@ -95,24 +95,24 @@ impl Mill {
 }
 
 /// The hash of at least a round of bytes.
-fn seeded_hash(bytes: &[u8], seed: u32) -> [Word; 4] {
+fn seeded_hash(bytes: &[u8], seed: u32) -> [HashWord; 4] {
     let (word, length) =
         (|at: usize| Wrapping(u64::from_le_bytes(bytes.as_chunks().0[at])), Wrapping(bytes.len() as u64));
     let opening = [blend(word(12) + PRIME, length), word(15) * PRIME + length];
     let seeded = word(23) + Wrapping(u64::from(seed));
     let ring = [word(7) + PRIME, word(12) + PRIME, opening[0], opening[1], seeded, opening[0] + opening[1]];
-    let mut mill = Mill { ring, sums: [seed, 0, 0, 0, 0] };
+    let mut state = HashState { ring, sums: [seed, 0, 0, 0, 0] };
     let (steps, rest) = bytes.as_chunks();
     let (rounds, odd_steps) = steps.split_at(steps.len() / ROUND * ROUND);
-    rounds.chunks(Mill::BATCH).for_each(|batch| mill.grind(batch, true));
-    mill.grind(odd_steps, false);
+    rounds.chunks(HashState::BATCH).for_each(|batch| state.grind(batch, true));
+    state.grind(odd_steps, false);
     if !rest.is_empty() {
-        mill.grind(bytes[bytes.len() - STEP..].as_chunks().0, false);
+        state.grind(bytes[bytes.len() - STEP..].as_chunks().0, false);
     }
-    finish(&mill, opening)
+    finish(&state, opening)
 }
 
-fn finish(Mill { ring, sums }: &Mill, opening: [Word; 2]) -> [Word; 4] {
+fn finish(HashState { ring, sums }: &HashState, opening: [HashWord; 2]) -> [HashWord; 4] {
     let sums = sums.map(|sum| Wrapping(u64::from(sum)));
     let (early, late) = ((sums[1] << 32) + sums[2], (sums[3] << 32) + sums[4]);
     let lanes = [
@@ -124,7 +124,7 @@ fn finish(Mill { ring, sums }: &Mill, opening: [Word; 2]) -> [Word; 4] {
     let outer = blend(lanes[0], lanes[3]) + late + ring[4];
     let inner = blend(lanes[1], lanes[2]) + lanes[0];
     let summed = blend(late + ring[4], sums[3] + blend(early, ring[5])) + lanes[2];
-    let stir = |word: Word| fold(word * PRIME) * PRIME;
+    let stir = |word: HashWord| fold(word * PRIME) * PRIME;
     let second = stir(lanes[0] + summed) + lanes[1];
     let third = stir(second) + lanes[2];
     let mut total = Wrapping(0);

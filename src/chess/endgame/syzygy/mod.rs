@@ -1,32 +1,32 @@
 //! Syzygy tables.
 
 mod checksum;
-mod guard;
+mod filesystem;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::RwLock;
-use shakmaty_syzygy::{MaybeRounded, Metric, ProbeError, SyzygyError, Tablebase, Wdl};
+use shakmaty_syzygy::{MaybeRounded, Metric, ProbeError, SyzygyError, Wdl};
 
 use super::material::Material;
 use crate::chess::Chess;
-use crate::endgame::{Distance, Notices, Source};
+use crate::endgame::{Distance, Notices, Tablebase};
 use crate::files::has_extension;
 use crate::game::Outcome;
 pub(super) use checksum::check;
-use guard::Guard;
+use filesystem::CheckedFilesystem;
 
 /// Those of the files with results, and with distances.
 pub(super) const EXTENSIONS: [&str; 2] = ["rtbw", "rtbz"];
 
-type Reader = Tablebase<shakmaty::Chess>;
+type SyzygyTables = shakmaty_syzygy::Tablebase<shakmaty::Chess>;
 
 #[derive(Debug)]
 pub(super) struct Syzygy {
     /// The files still trusted, and a reader of just those.
-    open: RwLock<(Vec<PathBuf>, Reader)>,
-    guard: Arc<Guard>,
+    open: RwLock<(Vec<PathBuf>, SyzygyTables)>,
+    filesystem: Arc<CheckedFilesystem>,
     men: usize,
     notices: Notices,
 }
@@ -36,8 +36,8 @@ fn material_of(file: &Path) -> Option<Material> {
 }
 
 /// A reader of `files`, which loses those that are plainly not whole.
-fn read(files: &mut Vec<PathBuf>, guard: &Arc<Guard>, notices: &Notices) -> Reader {
-    let mut reader = Reader::with_filesystem(Arc::<Guard>::clone(guard));
+fn read(files: &mut Vec<PathBuf>, filesystem: &Arc<CheckedFilesystem>, notices: &Notices) -> SyzygyTables {
+    let mut reader = SyzygyTables::with_filesystem(Arc::<CheckedFilesystem>::clone(filesystem));
     files.retain(|file| reader.add_file(file).inspect_err(|error| notices.leave_out(file, error)).is_ok());
     reader
 }
@@ -47,12 +47,16 @@ impl Syzygy {
         let is_wanted = |file: &&PathBuf| {
             has_extension(file, &EXTENSIONS) && material_of(file).is_some_and(|material| material.men() <= most_men)
         };
-        let (mut files, guard) = (files.iter().filter(is_wanted).cloned().collect(), Arc::default());
-        let reader = read(&mut files, &guard, notices);
-        Self { men: reader.max_pieces(), open: RwLock::new((files, reader)), guard, notices: notices.clone() }
+        let (mut files, filesystem) = (files.iter().filter(is_wanted).cloned().collect(), Arc::default());
+        let reader = read(&mut files, &filesystem, notices);
+        Self { men: reader.max_pieces(), open: RwLock::new((files, reader)), filesystem, notices: notices.clone() }
     }
 
-    fn ask<T>(&self, position: &Chess, question: fn(&Reader, &shakmaty::Chess) -> Result<T, SyzygyError>) -> Option<T> {
+    fn ask<T>(
+        &self,
+        position: &Chess,
+        question: fn(&SyzygyTables, &shakmaty::Chess) -> Result<T, SyzygyError>,
+    ) -> Option<T> {
         let answer = question(&self.open.read().1, &position.to_shakmaty().ok()?);
         if let Err(SyzygyError::ProbeFailed { metric, material, error }) = &answer {
             self.leave_out(*metric, material.to_string().parse().ok(), error);
@@ -70,18 +74,18 @@ impl Syzygy {
             files.iter().rposition(|file| has_extension(file, &[extension]) && material_of(file) == material)
         {
             self.notices.leave_out(&files.remove(at), cause);
-            *reader = read(files, &self.guard, &self.notices);
+            *reader = read(files, &self.filesystem, &self.notices);
         }
     }
 }
 
-impl Source<Chess> for Syzygy {
+impl Tablebase<Chess> for Syzygy {
     fn men(&self) -> usize {
         self.men
     }
 
     fn to_restart(&self, position: &Chess) -> Option<Distance> {
-        let dtz = self.ask(position, Reader::probe_dtz)?;
+        let dtz = self.ask(position, SyzygyTables::probe_dtz)?;
         let plies = dtz.ignore_rounding().0.unsigned_abs() as usize;
         // No table is rounded where that would change its result at the start of the count.
         let plies = plies + usize::from(matches!(dtz, MaybeRounded::Rounded(_)) && plies != super::FIFTY_MOVES);
@@ -89,7 +93,7 @@ impl Source<Chess> for Syzygy {
     }
 
     fn outcome(&self, position: &Chess) -> Option<Outcome> {
-        Some(match self.ask(position, Reader::probe_wdl_after_zeroing)? {
+        Some(match self.ask(position, SyzygyTables::probe_wdl_after_zeroing)? {
             Wdl::Loss => Outcome::Loss,
             Wdl::Win => Outcome::Win,
             Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => Outcome::Draw,

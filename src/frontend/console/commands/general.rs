@@ -4,11 +4,11 @@ use std::fs::File;
 
 use anyhow::{Context as _, Result, bail};
 
-use super::{Command, GROUPS, Usage, command, find, path, unknown};
+use super::{ConsoleCommand, GROUPS, Usage, command, find, path, unknown};
 use crate::frontend::console::{Console, style};
 use crate::options::Kind;
 
-pub const COMMANDS: &[Command] = &[
+pub const COMMANDS: &[ConsoleCommand] = &[
     command(
         &["help"],
         "[COMMAND|GROUP|OPTION|all]",
@@ -60,7 +60,7 @@ fn help(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn explain(console: &mut Console<'_>, command: &Command) {
+fn explain(console: &mut Console<'_>, command: &ConsoleCommand) {
     const INDENT: &str = "    ";
     let (look, others) = (console.look(), &command.names[1..]);
     let also = if others.is_empty() { String::new() } else { format!(" Also: {}", others.join(", ")) };

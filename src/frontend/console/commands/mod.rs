@@ -17,7 +17,7 @@ use anyhow::{Context as _, Result, anyhow};
 
 pub use position::{Bookmark, go_on_editing};
 
-use super::sheet::Sheet;
+use super::game_record::GameRecord;
 use super::{Console, style};
 use crate::game::Side;
 use crate::options::same_name;
@@ -25,7 +25,7 @@ use crate::record::quote;
 
 type Handler = fn(&mut Console<'_>, &[&str]) -> Result<()>;
 
-pub struct Command {
+pub struct ConsoleCommand {
     /// Its name, and then its other spellings.
     pub names: &'static [&'static str],
     /// What may follow the name. Capitals stand for a value, and ` | ` parts whole forms.
@@ -34,11 +34,16 @@ pub struct Command {
     run: Handler,
 }
 
-const fn command(names: &'static [&'static str], usage: &'static str, run: Handler, help: &'static str) -> Command {
-    Command { names, usage, help, run }
+const fn command(
+    names: &'static [&'static str],
+    usage: &'static str,
+    run: Handler,
+    help: &'static str,
+) -> ConsoleCommand {
+    ConsoleCommand { names, usage, help, run }
 }
 
-const GROUPS: [(&str, &[Command]); 7] = [
+const GROUPS: [(&str, &[ConsoleCommand]); 7] = [
     ("Playing", play::COMMANDS),
     ("Time", time::COMMANDS),
     ("Positions", position::COMMANDS),
@@ -53,7 +58,7 @@ const GROUPS: [(&str, &[Command]); 7] = [
 #[error("wrong arguments")]
 struct Usage;
 
-impl Command {
+impl ConsoleCommand {
     pub fn obey(&self, console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         let outcome = if self.usage.is_empty() && !arguments.is_empty() {
             Err(Usage.into())
@@ -69,12 +74,12 @@ impl Command {
     }
 }
 
-pub fn all() -> impl Iterator<Item = &'static Command> {
+pub fn all() -> impl Iterator<Item = &'static ConsoleCommand> {
     GROUPS.into_iter().flat_map(|(_, commands)| commands)
 }
 
 /// A single letter must be in lower case, as `Q` is the beginning of a move.
-pub fn find(name: &str) -> Option<&'static Command> {
+pub fn find(name: &str) -> Option<&'static ConsoleCommand> {
     let is_named = |own: &&str| if own.len() == 1 { *own == name } else { same_name(own, name) };
     all().find(|command| command.names.iter().any(is_named))
 }
@@ -92,8 +97,8 @@ pub fn censored(line: &str) -> &str {
 }
 
 /// A side by its name, its colour, or the first letter of its colour.
-pub fn side_named(sheet: &dyn Sheet, name: &str) -> Result<Side> {
-    let (players, colours) = (sheet.players(), sheet.layout().colours);
+pub fn side_named(game_record: &dyn GameRecord, name: &str) -> Result<Side> {
+    let (players, colours) = (game_record.players(), game_record.layout().colours);
     let names = |side: Side| [players[side], colours[side], &colours[side][..1], side.pick("first", "second")];
     let side = Side::BOTH.into_iter().find(|&side| names(side).iter().any(|own| own.eq_ignore_ascii_case(name)));
     side.with_context(|| format!("{} is no side of this game; they are {}.", quote(name), players.join(" and ")))

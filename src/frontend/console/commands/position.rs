@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail, ensure};
 use minijinja::context;
 
-use super::{Command, Usage, command, number, path};
+use super::{ConsoleCommand, Usage, command, number, path};
 use crate::engine::{GameKind, with_game};
 use crate::files;
-use crate::frontend::console::editor::Editor;
+use crate::frontend::console::editor::BoardEditor;
 use crate::frontend::console::game_file::format_for;
-use crate::frontend::console::sheet::{Sheet, number_of};
-use crate::frontend::console::style::Look;
+use crate::frontend::console::game_record::{GameRecord, number_of};
+use crate::frontend::console::style::Appearance;
 use crate::frontend::console::{Console, entry, reading};
 use crate::game::{Game, Line, Notation, Side};
 use crate::options::FromOptions;
-use crate::study::{Reflect, Reflection, Sketched};
+use crate::study::{Gridded, Reflect, Reflection};
 use crate::tools::html::{self, Page};
-use crate::tools::suite::Reader;
+use crate::tools::suite::SuiteReader;
 
-pub const COMMANDS: &[Command] = &[
+pub const COMMANDS: &[ConsoleCommand] = &[
     command(
         &["board", "display", "redraw", "d"],
         "[1|2]",
@@ -66,7 +66,7 @@ pub struct Bookmark {
 impl Console<'_> {
     /// The game so far, in the types of `G`, which must be its game.
     pub(super) fn line<G: Game>(&self) -> Result<Line<G>> {
-        Ok(Line::from_setup(&self.sheet.game().setup(), G::Rules::from_options(self.session.engine.options()))?)
+        Ok(Line::from_setup(&self.game_record.game().setup(), G::Rules::from_options(self.session.engine.options()))?)
     }
 }
 
@@ -87,7 +87,7 @@ fn turn(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 }
 
 fn fen(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    console.screen.say(&console.sheet.game().write_position(Notation::Native));
+    console.screen.say(&console.game_record.game().write_position(Notation::Native));
     Ok(())
 }
 
@@ -95,9 +95,9 @@ fn set_board(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (position, moves) =
         arguments.split_at(arguments.iter().position(|&it| it == "moves").unwrap_or(arguments.len()));
     ensure!(!position.is_empty(), Usage);
-    let sheet = reading::position(&position.join(" "), console.session.game, console.session.engine.options())?;
+    let game_record = reading::position(&position.join(" "), console.session.game, console.session.engine.options())?;
     let moves = entry::tokens(moves.get(1..).unwrap_or_default());
-    console.begin(entry::after_list(sheet.as_ref(), &moves, console.look())?)
+    console.begin(entry::after_list(game_record.as_ref(), &moves, console.look())?)
 }
 
 fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
@@ -116,7 +116,7 @@ fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
 fn edit(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     console.ensure_replaceable()?;
     console.rest();
-    let editor = Editor::new(console.sheet.layout(), console.sheet.sketches().0);
+    let editor = BoardEditor::new(console.game_record.layout(), console.game_record.sketches().0);
     if console.screen.is_live() {
         console.say_wrapped(&editor.advice());
     }
@@ -135,11 +135,11 @@ pub fn go_on_editing(console: &mut Console<'_>, line: &str) -> Result<()> {
     words.iter().try_for_each(|word| editor.obey(word))?;
     if last == Some(".") {
         let options = console.session.engine.options();
-        let sheet =
+        let game_record =
             with_game!(console.session.game, G => G::from_sketch(&editor.sketch).map(|it| reading::blank(it, options)));
-        let sheet = sheet.context("Go on editing, or type cancel")?;
+        let game_record = game_record.context("Go on editing, or type cancel")?;
         console.editor = None;
-        return console.begin(sheet);
+        return console.begin(game_record);
     }
     console.is_stale = true;
     (console.editor, console.has_quit) = (last.is_none().then_some(editor), last == Some("quit"));
@@ -166,22 +166,22 @@ fn next(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 
 fn open(console: &mut Console<'_>, bookmark: Bookmark) -> Result<()> {
     let Bookmark { path, index, has_games } = &bookmark;
-    let (sheet, title) =
+    let (game_record, title) =
         if *has_games { nth_game(console, path, *index)? } else { nth_position(console, path, *index)? };
-    take_up(console, sheet, &title, bookmark)
+    take_up(console, game_record, &title, bookmark)
 }
 
-fn take_up(console: &mut Console<'_>, sheet: Box<dyn Sheet>, title: &str, bookmark: Bookmark) -> Result<()> {
+fn take_up(console: &mut Console<'_>, game_record: Box<dyn GameRecord>, title: &str, bookmark: Bookmark) -> Result<()> {
     console.ensure_replaceable()?;
     console.screen.say(title);
-    console.begin(sheet)?;
+    console.begin(game_record)?;
     console.bookmark = Some(bookmark);
     Ok(())
 }
 
-fn nth_position(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn Sheet>, String)> {
+fn nth_position(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn GameRecord>, String)> {
     let options = console.session.engine.options();
-    let reader = Reader { games: GameKind::ALL.map(|game| (game, options.clone())).to_vec() };
+    let reader = SuiteReader { games: GameKind::ALL.map(|game| (game, options.clone())).to_vec() };
     let entry = reader
         .open(path)?
         .nth(index)
@@ -192,13 +192,13 @@ fn nth_position(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box
     Ok((reading::position(&entry.position, entry.game, options)?, title.join("; ")))
 }
 
-fn nth_game(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn Sheet>, String)> {
+fn nth_game(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn GameRecord>, String)> {
     let found = reading::record(path, index, console.session.game)?;
     let found = found.with_context(|| format!("{} has no game {}.", path.display(), index + 1))?;
-    let names = found.sheet.player_tags().map(|tag| found.sheet.tags().get(tag).unwrap_or("?")).join(" - ");
+    let names = found.game_record.player_tags().map(|tag| found.game_record.tags().get(tag).unwrap_or("?")).join(" - ");
     let more = if found.has_more { " `next` reads another." } else { "" };
-    let title = format!("Game {}: {names}, {} plies.{more}", index + 1, found.sheet.game().plies());
-    Ok((found.sheet, title))
+    let title = format!("Game {}: {names}, {} plies.{more}", index + 1, found.game_record.game().plies());
+    Ok((found.game_record, title))
 }
 
 fn read(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
@@ -209,17 +209,17 @@ fn read(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     };
     ensure!(last.len() <= 1, Usage);
     let last = last.first().map_or(Ok(u32::MAX), |text| number(text, 0..=u32::MAX))?;
-    let (mut sheet, title) =
-        if file == "." { (console.sheet.duplicate(), String::new()) } else { nth_game(console, &path(file), 0)? };
+    let (mut game_record, title) =
+        if file == "." { (console.game_record.duplicate(), String::new()) } else { nth_game(console, &path(file), 0)? };
     if !keeps_times {
-        sheet.forget_times();
+        game_record.forget_times();
     }
-    let beyond = sheet.past().iter().filter(|mv| number_of(&mv.label) > Some(last)).count();
-    (0..beyond).for_each(|_| _ = sheet.undo());
+    let beyond = game_record.past().iter().filter(|mv| number_of(&mv.label) > Some(last)).count();
+    (0..beyond).for_each(|_| _ = game_record.undo());
     if file == "." {
-        return console.resume(sheet);
+        return console.resume(game_record);
     }
-    take_up(console, sheet, &title, Bookmark { path: path(file), index: 0, has_games: true })
+    take_up(console, game_record, &title, Bookmark { path: path(file), index: 0, has_games: true })
 }
 
 fn save(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
@@ -240,14 +240,14 @@ fn write_html(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let path = if is_page { path(file) } else { path(&format!("{file}.html")) };
     let (shapes, board) =
         with_game!(console.session.game, G => (html::shapes::<G>(), html::board(console.line::<G>()?.position(), &[])));
-    let (sheet, look) = (&console.sheet, Look { unicode: true, colour: false });
+    let (game_record, look) = (&console.game_record, Appearance { unicode: true, colour: false });
     let page = context! {
         shapes,
         board,
-        mover => sheet.players()[console.mover()],
-        verdict => sheet.verdict().map(|verdict| console.describe(&verdict)),
-        position => sheet.game().write_position(Notation::Native),
-        moves => look.line(&sheet.past()).join(" "),
+        mover => game_record.players()[console.mover()],
+        verdict => game_record.verdict().map(|verdict| console.describe(&verdict)),
+        position => game_record.game().write_position(Notation::Native),
+        moves => look.line(&game_record.past()).join(" "),
     };
     Page::new(include_str!("position.html"))?.write(&path, page)?;
     console.screen.say(&format!("Saved {}.", path.display()));

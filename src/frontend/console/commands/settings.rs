@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::general::{switch, transcript};
-use super::{Command, Usage, command, path, time, tools};
+use super::{ConsoleCommand, Usage, command, path, time, tools};
 use crate::book::OWN_BOOK;
 use crate::engine::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
 use crate::frontend::console::{Console, style};
@@ -19,7 +19,7 @@ macro_rules! option {
     };
 }
 
-pub const COMMANDS: &[Command] = &[
+pub const COMMANDS: &[ConsoleCommand] = &[
     command(&["set"], "OPTION VALUE", set, "Set any option, or `maxdepth`, `timelimit`, `usebook` or `echo`."),
     command(&["show"], "[OPTION]", show, "Show one option, or all. `help OPTION` explains it."),
     command(&["skill"], "[LEVEL]", skill, "Set how well Marid plays, from a beginner at 0 to full strength at 20."),
@@ -78,7 +78,7 @@ impl Console<'_> {
         }
         self.rest();
         self.session.set(spec.name, &value)?;
-        self.sheet.follow(self.session.engine.options());
+        self.game_record.follow(self.session.engine.options());
         self.chosen.retain(|(earlier, _)| *earlier != spec.name);
         self.chosen.extend((spec.kind != Kind::Button).then_some((spec.name, value)));
         Ok(())
@@ -151,8 +151,8 @@ fn show(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let options = console.session.all_options().filter(|(spec, _)| spec.kind != Kind::Button);
     let mut rows: Vec<(&str, String)> = options.map(|(spec, value)| (spec.name, written(value))).collect();
     rows.extend([
-        ("maxdepth", console.pace.depth.unwrap_or(0).to_string()),
-        ("timelimit", console.pace.per_move.unwrap_or_default().as_secs_f64().to_string()),
+        ("maxdepth", console.thinking_limits.depth.unwrap_or(0).to_string()),
+        ("timelimit", console.thinking_limits.per_move.unwrap_or_default().as_secs_f64().to_string()),
         ("usebook", written(&Value::Switch(console.session.engine.options().get(&OWN_BOOK)))),
         ("echo", written(&Value::Switch(console.screen.transcript.is_some()))),
     ]);

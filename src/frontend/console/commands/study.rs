@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::{Command, Usage, command, evaluation, number, side_named};
+use super::{ConsoleCommand, Usage, command, evaluation, number, side_named};
 use crate::engine::{Event, Solution, with_game};
 use crate::frontend::console::clock::duration;
 use crate::frontend::console::view::LINE_WIDTH;
-use crate::frontend::console::{Console, Duty, entry, style};
+use crate::frontend::console::{Console, EngineRole, entry, style};
 use crate::game::{Game, MAX_PERFT_DEPTH, Notation, Side};
 use crate::record::{Recorded, quote};
 use crate::search::{HASH, Tactics};
-use crate::study::{CELL, Draw, Sketched};
+use crate::study::{CELL, Draw, Gridded};
 
-pub const COMMANDS: &[Command] = &[
+pub const COMMANDS: &[ConsoleCommand] = &[
     command(
         &["analyze", "analyse"],
         "",
@@ -61,13 +61,13 @@ const MATE_TIME: Duration = Duration::from_secs(30);
 const GREATEST_EXCHANGE: i32 = 10_000;
 
 fn analyze(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    console.assume(Duty::Analyst);
+    console.assume(EngineRole::Analyst);
     Ok(())
 }
 
 fn exit(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    ensure!(console.duty == Duty::Analyst, "No analysis is running; `quit` leaves Marid.");
-    console.assume(Duty::Referee);
+    ensure!(console.role == EngineRole::Analyst, "No analysis is running; `quit` leaves Marid.");
+    console.assume(EngineRole::Referee);
     Ok(())
 }
 
@@ -80,13 +80,13 @@ fn multi_pv(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 }
 
 fn restrict(console: &mut Console<'_>, arguments: &[&str], excludes: bool) -> Result<()> {
-    let (sheet, look) = (console.sheet.duplicate(), console.look());
+    let (game_record, look) = (console.game_record.duplicate(), console.look());
     let moves: Vec<String> = match arguments {
-        ["all"] => sheet.game().legal_moves(),
-        texts => texts.iter().map(|text| entry::read_move(sheet.as_ref(), text, look)).collect::<Result<_>>()?,
+        ["all"] => game_record.game().legal_moves(),
+        texts => texts.iter().map(|text| entry::read_move(game_record.as_ref(), text, look)).collect::<Result<_>>()?,
     };
     let is_excluded = |mv: &String| if moves.contains(mv) { excludes } else { console.excluded.contains(mv) };
-    let excluded: Vec<_> = sheet.legal_moves().into_iter().filter(|mv| is_excluded(&mv.native)).collect();
+    let excluded: Vec<_> = game_record.legal_moves().into_iter().filter(|mv| is_excluded(&mv.native)).collect();
     let names: Vec<String> = excluded.iter().map(|mv| look.name(mv).to_owned()).collect();
     console.rest();
     console.excluded = excluded.into_iter().map(|mv| mv.native).collect();
@@ -118,7 +118,7 @@ fn statistics(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 /// The search only asks whether an exchange reaches a threshold, so its value is the last one that it does.
 fn exchange_value<G: Tactics>(position: &G, mv: G::Move) -> i32 {
     let thresholds: Vec<i32> = (-GREATEST_EXCHANGE..=GREATEST_EXCHANGE).collect();
-    thresholds.partition_point(|&threshold| position.exchange_at_least(mv, threshold)) as i32 - GREATEST_EXCHANGE - 1
+    thresholds.partition_point(|&threshold| position.see_at_least(mv, threshold)) as i32 - GREATEST_EXCHANGE - 1
 }
 
 /// Shows the exchange after each move of `side` that `fits`, and tells whether there was one.
@@ -136,7 +136,7 @@ fn show_exchanges<G: Tactics + Recorded>(
         if fits(&position, mv, &native) {
             let name = if console.look().unicode || human.is_ascii() { human } else { native };
             let value = style::pawns(exchange_value(&position, mv));
-            console.screen.say(&format!("{name}: {value} for {}", console.sheet.players()[side]));
+            console.screen.say(&format!("{name}: {value} for {}", console.game_record.players()[side]));
             is_found = true;
         }
     }
@@ -145,26 +145,33 @@ fn show_exchanges<G: Tactics + Recorded>(
 
 fn swap(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let [text] = arguments else { bail!(Usage) };
-    let (mv, side) = (entry::read_move(console.sheet.as_ref(), text, console.look())?, console.mover());
+    let (mv, side) = (entry::read_move(console.game_record.as_ref(), text, console.look())?, console.mover());
     with_game!(console.session.game, G => show_exchanges::<G>(console, side, |_, _, native| native == mv)).map(drop)
 }
 
 fn swap_all(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let [side, name] = arguments else { bail!(Usage) };
-    let side = side_named(console.sheet.as_ref(), side)?;
-    let square =
-        console.sheet.layout().square_named(name).with_context(|| format!("There is no square {}.", quote(name)))?;
+    let side = side_named(console.game_record.as_ref(), side)?;
+    let square = console
+        .game_record
+        .layout()
+        .square_named(name)
+        .with_context(|| format!("There is no square {}.", quote(name)))?;
     let is_found = with_game!(console.session.game, G => {
         show_exchanges::<G>(console, side, |position, mv, _| captures_on(position, mv, square))?
     });
     if !is_found {
-        console.screen.say(&format!("{} has no capture on {name}: {}", console.sheet.players()[side], style::pawns(0)));
+        console.screen.say(&format!(
+            "{} has no capture on {name}: {}",
+            console.game_record.players()[side],
+            style::pawns(0)
+        ));
     }
     Ok(())
 }
 
 /// Whether a move takes something, and either takes it on `square` or lands there.
-fn captures_on<G: Draw + Sketched>(position: &G, mv: G::Move, square: usize) -> bool {
+fn captures_on<G: Draw + Gridded>(position: &G, mv: G::Move, square: usize) -> bool {
     let (before, after, [_, to]) = (position.sketch().squares, position.play(mv).sketch().squares, position.arrow(mv));
     let is_taken =
         |at: usize| before[at].is_some_and(|(owner, _)| owner != position.mover()) && before[at] != after[at];
@@ -181,10 +188,10 @@ fn dfpn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         _ => bail!(Usage),
     };
     console.rest();
-    console.session.solve(&console.sheet.game().setup(), Some(time))?;
+    console.session.solve(&console.game_record.game().setup(), Some(time))?;
     match console.await_end() {
         Event::Solved(Solution::Mate(moves)) => {
-            let line = console.look().line(&console.sheet.spell(&moves)).join(" ");
+            let line = console.look().line(&console.game_record.spell(&moves)).join(" ");
             console.say_wrapped(&format!("Mate in {} plies: {line}", moves.len()).replace("in 1 plies", "in 1 ply"));
         }
         Event::Solved(Solution::NoMate) => console.screen.say("There is no mate by checks."),
@@ -196,7 +203,8 @@ fn dfpn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 fn perft(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (["-v", depth] | [depth, "-v"] | [depth]) = arguments else { bail!(Usage) };
     let (depth, started) = (number(depth, 1..=MAX_PERFT_DEPTH)?, Instant::now());
-    let counts = console.sheet.game().divide(depth, &|| console.screen.is_interrupted()).context("Interrupted.")?;
+    let counts =
+        console.game_record.game().divide(depth, &|| console.screen.is_interrupted()).context("Interrupted.")?;
     let total: u64 = counts.iter().map(|(_, count)| count).sum();
     for (mv, count) in counts.iter().filter(|_| arguments.len() > 1) {
         console.screen.say(&format!("{mv}: {count}"));
@@ -215,7 +223,7 @@ fn perf(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
             let position = *console.line::<G>()?.position();
             rounds.map(|_| (0..1000).for_each(|_| _ = black_box(&black_box(&position).legal_moves()))).count()
         });
-    let (moves, seconds) = (calls * console.sheet.game().legal_moves().len(), started.elapsed().as_secs_f64());
+    let (moves, seconds) = (calls * console.game_record.game().legal_moves().len(), started.elapsed().as_secs_f64());
     let speed = style::count((moves as f64 / seconds) as u64);
     console.screen.say(&format!("{calls} calls made {moves} moves in {seconds:.3} s: {speed} moves a second."));
     Ok(())

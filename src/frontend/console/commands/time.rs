@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
-use super::{Command, Usage, command, number};
+use super::{ConsoleCommand, Usage, command, number};
 use crate::frontend::console::clock::{Period, TimeControl, duration};
-use crate::frontend::console::{Console, Duty};
+use crate::frontend::console::{Console, EngineRole};
 use crate::game::Side;
 use crate::record::quote;
 use crate::search::{MAX_DEPTH, MOVE_OVERHEAD};
 
-pub const COMMANDS: &[Command] = &[
+pub const COMMANDS: &[ConsoleCommand] = &[
     command(
         &["st", "timelimit"],
         "SECONDS",
@@ -48,7 +48,7 @@ pub const COMMANDS: &[Command] = &[
 
 fn echo(console: &mut Console<'_>) -> Result<()> {
     console.rest();
-    console.screen.say(&format!("Limits: {}.", console.pace));
+    console.screen.say(&format!("Limits: {}.", console.thinking_limits));
     Ok(())
 }
 
@@ -74,7 +74,7 @@ pub fn set_time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
             if time.is_some() {
                 start_clocks(console, None);
             }
-            console.pace.per_move = time;
+            console.thinking_limits.per_move = time;
         }
         _ => bail!(Usage),
     }
@@ -84,19 +84,20 @@ pub fn set_time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 pub fn set_depth(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => {}
-        [text] => console.pace.depth = depth(text)?,
+        [text] => console.thinking_limits.depth = depth(text)?,
         _ => bail!(Usage),
     }
     echo(console)
 }
 
 fn start_clocks(console: &mut Console<'_>, control: Option<TimeControl>) {
-    if console.pace.control.is_some() {
+    if console.thinking_limits.control.is_some() {
         console.drop_control_tags();
     }
-    let pace = &mut console.pace;
-    (pace.control, pace.per_move, pace.since) = (control, None, console.sheet.game().plies());
-    pace.recount(&console.sheet.timings());
+    let thinking_limits = &mut console.thinking_limits;
+    (thinking_limits.control, thinking_limits.per_move, thinking_limits.since) =
+        (control, None, console.game_record.game().plies());
+    thinking_limits.recount(&console.game_record.timings());
     console.turn_began = Instant::now();
 }
 
@@ -133,14 +134,14 @@ fn show_clocks(console: &mut Console<'_>) -> Result<()> {
 fn limit(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => {}
-        ["depth", text] => console.pace.depth = depth(text)?,
-        ["nodes", text] => console.pace.nodes = Some(number(text, 0..=u64::MAX)?).filter(|&nodes| nodes > 0),
-        ["time", word @ ("strict" | "extendable")] => console.pace.is_extendable = *word == "extendable",
+        ["depth", text] => console.thinking_limits.depth = depth(text)?,
+        ["nodes", text] => console.thinking_limits.nodes = Some(number(text, 0..=u64::MAX)?).filter(|&nodes| nodes > 0),
+        ["time", word @ ("strict" | "extendable")] => console.thinking_limits.is_extendable = *word == "extendable",
         ["time", minutes, byoyomi, rest @ ..] if rest.len() <= 1 => {
             let period = Period { time: in_units(minutes, 60.0)?, byoyomi: seconds(byoyomi)?, ..Period::default() };
-            let depth = rest.first().map_or(Ok(console.pace.depth), |text| depth(text))?;
+            let depth = rest.first().map_or(Ok(console.thinking_limits.depth), |text| depth(text))?;
             start_period(console, period)?;
-            console.pace.depth = depth;
+            console.thinking_limits.depth = depth;
         }
         _ => bail!(Usage),
     }
@@ -148,7 +149,10 @@ fn limit(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 }
 
 fn ensure_clocks(console: &Console<'_>) -> Result<()> {
-    ensure!(console.pace.control.is_some(), "No clock is running; `level`, `clock` or `limit time` starts one.");
+    ensure!(
+        console.thinking_limits.control.is_some(),
+        "No clock is running; `level`, `clock` or `limit time` starts one."
+    );
     Ok(())
 }
 
@@ -158,7 +162,7 @@ fn time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         ["response", milliseconds] => console.set_and_echo(MOVE_OVERHEAD.spec, milliseconds),
         ["remain", first, second] => {
             ensure_clocks(console)?;
-            (console.pace.left, console.turn_began) = ([seconds(first)?, seconds(second)?], Instant::now());
+            (console.thinking_limits.left, console.turn_began) = ([seconds(first)?, seconds(second)?], Instant::now());
             show_clocks(console)
         }
         _ => set_clock(console, arguments, true),
@@ -169,8 +173,8 @@ fn set_clock(console: &mut Console<'_>, arguments: &[&str], is_own: bool) -> Res
     let [centiseconds] = arguments else { bail!(Usage) };
     let time = in_units(centiseconds, 0.01).map_err(|_| Usage)?;
     ensure_clocks(console)?;
-    let own = if let Duty::Player(side) = console.duty { side } else { console.mover() };
-    console.pace.left[if is_own { own } else { !own }] = time;
+    let own = if let EngineRole::Player(side) = console.role { side } else { console.mover() };
+    console.thinking_limits.left[if is_own { own } else { !own }] = time;
     console.turn_began = Instant::now();
     show_clocks(console)
 }

@@ -7,8 +7,8 @@ use std::process::{self, Stdio};
 use anyhow::{Context as _, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::{Command, Usage, command, number, path};
-use crate::book::{BOOK_FILE, Bookable, Format};
+use super::{ConsoleCommand, Usage, command, number, path};
+use crate::book::{BOOK_FILE, BookFormat, Bookable};
 use crate::engine::{GameKind, with_game};
 use crate::files;
 use crate::frontend::console::{Console, reading};
@@ -22,7 +22,7 @@ macro_rules! tool {
     };
 }
 
-pub const COMMANDS: &[Command] = &[
+pub const COMMANDS: &[ConsoleCommand] = &[
     command(
         &["test", "solve"],
         "FILE [OUT] [FLAGS]",
@@ -123,7 +123,7 @@ pub fn pass_on(console: &mut Console<'_>, name: &str, arguments: &[&str]) -> Res
 
 /// Runs `test` with the console's limits, unless `flags` give others.
 fn run_suite(console: &mut Console<'_>, arguments: &[&str], flags: &[&str]) -> Result<()> {
-    let limits = console.pace.fixed_limits();
+    let limits = console.thinking_limits.fixed_limits();
     let limits = [
         limits.move_time.map(|time| format!("--time={}", time.as_secs_f64())),
         limits.depth.map(|depth| format!("--depth={depth}")),
@@ -229,7 +229,8 @@ fn write_book(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (["-v", out] | [out, "-v"] | [out]) = arguments else { bail!(Usage) };
     ensure!(*out != "-v", Usage);
     let game = console.session.game;
-    let (extension, bytes) = with_game!(game, G => (<<G as Bookable>::Format as Format<G>>::EXTENSION, G::BUILT_IN));
+    let (extension, bytes) =
+        with_game!(game, G => (<<G as Bookable>::Format as BookFormat<G>>::EXTENSION, G::BUILT_IN));
     let (_directory, built_in) = temporary(&format!("book.{extension}"), bytes)?;
     let book = console.session.engine.options().get(&BOOK_FILE).map_or(built_in, |path| path.display().to_string());
     let verbose = if arguments.len() > 1 { &["--verbose"][..] } else { &[] };

@@ -15,7 +15,7 @@ pub const FORMAT: Format<Shogi> = Format {
     name: "csa",
     extensions: &["csa"],
     recognises: |line| is_version(line) || position::is_part(line),
-    splitter: || Box::<Games>::default(),
+    splitter: || Box::<CsaSplitter>::default(),
     read: read::record,
     writer: Writer { write: write::record, separator: "/\n", has_comments: true, shift_jis_extension: None },
 };
@@ -61,12 +61,12 @@ pub(super) fn read_move(position: &Shogi, mut text: &str) -> Option<Result<Move,
 
 /// A game begins with `/` or, where files were simply joined, with a heading that follows play.
 #[derive(Default)]
-struct Games {
+struct CsaSplitter {
     has_lines: bool,
     has_play: bool,
 }
 
-impl Splitter for Games {
+impl Splitter for CsaSplitter {
     fn cut(&mut self, line: &str) -> Option<usize> {
         let line = line.trim();
         let is_heading = || {

@@ -18,14 +18,14 @@ pub(super) fn is_part(line: &str) -> bool {
 
 /// A position, as far as it has been read.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct CsaPosition {
     pub diagram: Diagram,
     ranks: [bool; 9],
     /// Who holds all the pieces that are nowhere else.
     heir: Option<Side>,
 }
 
-impl Draft {
+impl CsaPosition {
     /// Adds a line for which [`is_part`] holds.
     pub fn add(&mut self, line: &str) -> Option<()> {
         let line: String = line.split_whitespace().collect();

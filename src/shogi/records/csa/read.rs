@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use super::position::{self, Draft};
+use super::position::{self, CsaPosition};
 use super::{ENDS, is_version, read_move, take_side};
 use crate::game::{Game, Outcome, Ply, Side};
-use crate::record::{Action, End, Flaw, MoveError, Record, Recorded, Tags, quote};
+use crate::record::{Action, End, MoveError, Record, RecordError, Recorded, Tags, quote};
 use crate::shogi::Shogi;
-use crate::shogi::records::play::Play;
+use crate::shogi::records::play::LineBuilder;
 
-pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> {
-    let mut reader = Reader::default();
+pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, RecordError> {
+    let mut reader = CsaReader::default();
     for (number, line) in text.lines().enumerate() {
         reader.number = number;
         reader.line(line.trim())?;
@@ -19,24 +19,24 @@ pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> 
 }
 
 #[derive(Default)]
-struct Reader {
+struct CsaReader {
     number: usize,
     tags: Tags,
     /// The comments before play begins.
     comments: Vec<String>,
-    draft: Option<Draft>,
+    draft: Option<CsaPosition>,
     /// The first position and the play from it, once the side to move is known.
-    game: Option<(Shogi, Play)>,
+    game: Option<(Shogi, LineBuilder)>,
     /// A server's closing remark, such as `time up:one win:other lose`.
     summary: String,
 }
 
-impl Reader {
-    fn flaw(&self, cause: impl Into<String>) -> Flaw {
-        Flaw { line: self.number, cause: cause.into() }
+impl CsaReader {
+    fn flaw(&self, cause: impl Into<String>) -> RecordError {
+        RecordError { line: self.number, cause: cause.into() }
     }
 
-    fn line(&mut self, line: &str) -> Result<(), Flaw> {
+    fn line(&mut self, line: &str) -> Result<(), RecordError> {
         if line.starts_with('\'') {
             self.comment(line);
         } else if let Some(tag) = line.strip_prefix('$') {
@@ -71,7 +71,7 @@ impl Reader {
         }
     }
 
-    fn statement(&mut self, text: &str) -> Result<(), Flaw> {
+    fn statement(&mut self, text: &str) -> Result<(), RecordError> {
         if text.is_empty() || text == "/" || is_version(text) {
             return Ok(());
         }
@@ -92,15 +92,15 @@ impl Reader {
         self.play(text)
     }
 
-    fn begin(&mut self, mover: Side) -> Result<(), Flaw> {
+    fn begin(&mut self, mover: Side) -> Result<(), RecordError> {
         let mut draft = self.draft.take().ok_or_else(|| self.flaw("play begins before any position"))?;
         draft.diagram.mover = mover;
         let start = draft.finish().map_err(|cause| self.flaw(cause))?;
-        self.game = Some((start, Play::new(&start, None)));
+        self.game = Some((start, LineBuilder::new(&start, None)));
         Ok(())
     }
 
-    fn play(&mut self, text: &str) -> Result<(), Flaw> {
+    fn play(&mut self, text: &str) -> Result<(), RecordError> {
         let Some((_, play)) = &mut self.game else { return Ok(()) };
         if let Some(seconds) = text.strip_prefix('T').and_then(|seconds| seconds.trim().parse().ok()) {
             Duration::try_from_secs_f64(seconds).into_iter().for_each(|time| play.time(time));
@@ -117,7 +117,7 @@ impl Reader {
         play.push(action.unwrap_or(Err(MoveError::Unreadable)), text, self.number)
     }
 
-    fn finish(self) -> Result<Option<Record<Shogi>>, Flaw> {
+    fn finish(self) -> Result<Option<Record<Shogi>>, RecordError> {
         let Some((start, mut play)) = self.game else {
             return match (&self.draft, self.tags.is_empty()) {
                 (None, true) => Ok(None),

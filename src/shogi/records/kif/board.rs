@@ -41,7 +41,7 @@ fn handicap(mut removed: &str) -> Diagram {
 
 /// A position, as far as it has been read.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct KifPosition {
     pub handicap: Option<String>,
     pub mover: Option<Side>,
     /// The plies played before it.
@@ -51,7 +51,7 @@ pub(super) struct Draft {
     heir: Option<Side>,
 }
 
-impl Draft {
+impl KifPosition {
     pub fn is_drawn(&self) -> bool {
         self.ranks > 0
     }

@@ -12,8 +12,10 @@ use crate::shogi::Shogi;
 pub const KIF: Format<Shogi> = Format {
     name: "kif",
     extensions: &["kif", "kifu"],
-    recognises: |line| line.starts_with("#KIF") || matches!(Kind::of(line), Kind::Heading | Kind::Numbered(..)),
-    splitter: || Box::<Games>::default(),
+    recognises: |line| {
+        line.starts_with("#KIF") || matches!(KifLine::of(line), KifLine::Heading | KifLine::Numbered(..))
+    },
+    splitter: || Box::<KifSplitter>::default(),
     read: read::record,
     writer: Writer {
         write: write::kif,
@@ -26,7 +28,7 @@ pub const KIF: Format<Shogi> = Format {
 pub(super) const KI2: Format<Shogi> = Format {
     name: "ki2",
     extensions: &["ki2", "ki2u"],
-    recognises: |line| matches!(Kind::of(line), Kind::Marked | Kind::Rank(_)),
+    recognises: |line| matches!(KifLine::of(line), KifLine::Marked | KifLine::Rank(_)),
     writer: Writer {
         write: write::ki2,
         separator: "\n#KI2 version=2.0\n",
@@ -71,7 +73,7 @@ const PASS: &str = "パス";
 
 /// What a trimmed line is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind<'a> {
+enum KifLine<'a> {
     /// A blank line, a remark, or the frame of the board.
     Nothing,
     Comment(&'a str),
@@ -88,7 +90,7 @@ enum Kind<'a> {
     Other,
 }
 
-impl<'a> Kind<'a> {
+impl<'a> KifLine<'a> {
     fn of(line: &'a str) -> Self {
         let mut rest = line;
         if line.is_empty() || ["#", "９ ８", "+--"].iter().any(|start| line.starts_with(start)) {
@@ -134,7 +136,7 @@ fn is_heading_tag(mut name: &str) -> bool {
 
 /// Where files were joined, a game begins with a heading that follows moves.
 #[derive(Default)]
-struct Games {
+struct KifSplitter {
     /// How many lines have said something.
     lines: usize,
     /// Whether the moves have begun, or the heading above them has been seen.
@@ -146,33 +148,33 @@ struct Games {
     ranks: usize,
 }
 
-impl Splitter for Games {
+impl Splitter for KifSplitter {
     fn cut(&mut self, line: &str) -> Option<usize> {
-        let (line, kind) = (line.trim(), Kind::of(line.trim()));
+        let (line, kind) = (line.trim(), KifLine::of(line.trim()));
         let begins = match kind {
-            Kind::Tag("変化", _) => {
+            KifLine::Tag("変化", _) => {
                 (self.is_summed_up, self.is_over) = (false, false);
                 false
             }
-            Kind::Tag(name, _) if self.has_moves => self.is_over || is_heading_tag(name),
+            KifLine::Tag(name, _) if self.has_moves => self.is_over || is_heading_tag(name),
             // Problems may follow one another with no moves between them.
-            Kind::Tag(name, _) => self.ranks >= 9 && matches!(name, "後手の持駒" | "上手の持駒"),
-            Kind::Rank(_) => self.has_moves || self.ranks >= 9,
-            Kind::Heading => self.has_moves,
-            Kind::Marked | Kind::Numbered(1, _) => self.is_summed_up,
+            KifLine::Tag(name, _) => self.ranks >= 9 && matches!(name, "後手の持駒" | "上手の持駒"),
+            KifLine::Rank(_) => self.has_moves || self.ranks >= 9,
+            KifLine::Heading => self.has_moves,
+            KifLine::Marked | KifLine::Numbered(1, _) => self.is_summed_up,
             _ => self.lines > 0 && line.starts_with("#KI"),
         };
         if begins {
             *self = Self::default();
             return Some(0);
         }
-        self.lines += usize::from(kind != Kind::Nothing);
-        self.has_moves |= matches!(kind, Kind::Heading | Kind::Marked | Kind::Numbered(..));
-        self.is_summed_up |= matches!(kind, Kind::Summary(_));
-        let is_end = matches!(kind, Kind::Numbered(_, step) if ENDS.iter().any(|end| step.starts_with(end.0)));
-        self.is_over &= !matches!(kind, Kind::Heading | Kind::Marked | Kind::Numbered(..));
-        self.is_over |= self.is_summed_up || is_end || kind == Kind::Nothing;
-        self.ranks += usize::from(matches!(kind, Kind::Rank(_)));
+        self.lines += usize::from(kind != KifLine::Nothing);
+        self.has_moves |= matches!(kind, KifLine::Heading | KifLine::Marked | KifLine::Numbered(..));
+        self.is_summed_up |= matches!(kind, KifLine::Summary(_));
+        let is_end = matches!(kind, KifLine::Numbered(_, step) if ENDS.iter().any(|end| step.starts_with(end.0)));
+        self.is_over &= !matches!(kind, KifLine::Heading | KifLine::Marked | KifLine::Numbered(..));
+        self.is_over |= self.is_summed_up || is_end || kind == KifLine::Nothing;
+        self.ranks += usize::from(matches!(kind, KifLine::Rank(_)));
         None
     }
 }

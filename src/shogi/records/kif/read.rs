@@ -2,37 +2,39 @@
 
 use std::time::Duration;
 
-use super::board::Draft;
-use super::{ENDS, Kind, PASS, SIDES, TAGS, take_number};
+use super::board::KifPosition;
+use super::{ENDS, KifLine, PASS, SIDES, TAGS, take_number};
 use crate::game::{Outcome, Ply, Side};
-use crate::record::{Action, End, Flaw, MAX_NESTING, Record, Recorded, Tags, quote};
+use crate::record::{Action, End, MAX_NESTING, Record, RecordError, Recorded, Tags, quote};
 use crate::shogi::Shogi;
 use crate::shogi::records::japanese::{self, MARKS};
 use crate::shogi::records::names::take;
-use crate::shogi::records::play::Play;
+use crate::shogi::records::play::LineBuilder;
 
-pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> {
+pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, RecordError> {
     let mut lines = text.lines().map(str::trim).enumerate().peekable();
     let mut header = Header::default();
     while let Some((number, line)) =
-        lines.next_if(|line| !matches!(Kind::of(line.1), Kind::Numbered(..) | Kind::Marked))
+        lines.next_if(|line| !matches!(KifLine::of(line.1), KifLine::Numbered(..) | KifLine::Marked))
     {
-        header.add(line).ok_or_else(|| Flaw { line: number, cause: format!("unreadable line {}", quote(line)) })?;
+        header
+            .add(line)
+            .ok_or_else(|| RecordError { line: number, cause: format!("unreadable line {}", quote(line)) })?;
     }
-    let first = lines.peek().map(|&(number, line)| (number, Kind::of(line), line));
+    let first = lines.peek().map(|&(number, line)| (number, KifLine::of(line), line));
     if first.is_none() && !header.has_heading && !header.draft.is_drawn() && header.draft.handicap.is_none() {
         return Ok(None);
     }
     if let Some((.., line)) = first.filter(|_| header.draft.is_drawn() && header.draft.mover.is_none()) {
         header.draft.mover = Side::BOTH.into_iter().find(|&side| take(&mut { line }, MARKS[side]));
     }
-    let start = header.draft.finish().map_err(|cause| Flaw { line: header.position_line, cause })?;
+    let start = header.draft.finish().map_err(|cause| RecordError { line: header.position_line, cause })?;
     // Only a game that starts from a drawn board may be numbered from the middle.
     let first_number = match first {
-        Some((_, Kind::Numbered(number, _), _)) if header.draft.is_drawn() => number,
+        Some((_, KifLine::Numbered(number, _), _)) if header.draft.is_drawn() => number,
         _ => 1,
     };
-    let main = Branch { first_number, play: Play::new(&start, None) };
+    let main = KifBranch { first_number, play: LineBuilder::new(&start, None) };
     let mut body = Body {
         line: 0,
         current: main,
@@ -57,7 +59,7 @@ pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, Flaw> 
 struct Header {
     tags: Tags,
     comments: Vec<String>,
-    draft: Draft,
+    draft: KifPosition,
     has_heading: bool,
     lines: usize,
     /// The last line that said something of the position.
@@ -68,30 +70,30 @@ impl Header {
     fn add(&mut self, line: &str) -> Option<()> {
         self.lines += 1;
         let mut rest = line;
-        match (Kind::of(line), take_side(&mut rest)) {
-            (Kind::Comment(text), _) => self.comments.push(text.to_owned()),
-            (Kind::Heading, _) => self.has_heading = true,
-            (Kind::Rank(cells), _) => self.position().add_rank(cells)?,
-            (Kind::Tag("手合割", name), _) => self.position().handicap = Some(name.to_owned()),
-            (Kind::Tag("手数", count), _) if line.contains('＝') => {
+        match (KifLine::of(line), take_side(&mut rest)) {
+            (KifLine::Comment(text), _) => self.comments.push(text.to_owned()),
+            (KifLine::Heading, _) => self.has_heading = true,
+            (KifLine::Rank(cells), _) => self.position().add_rank(cells)?,
+            (KifLine::Tag("手合割", name), _) => self.position().handicap = Some(name.to_owned()),
+            (KifLine::Tag("手数", count), _) if line.contains('＝') => {
                 self.draft.plies = take_number(count).and_then(|count| u32::try_from(count.0).ok())?;
             }
-            (Kind::Tag(_, hand), Some(side)) if take(&mut rest, &["の持駒", "の持ち駒"]) => {
+            (KifLine::Tag(_, hand), Some(side)) if take(&mut rest, &["の持駒", "の持ち駒"]) => {
                 self.position().add_hand(side, hand)?;
             }
-            (Kind::Tag(name, value), side) if !value.is_empty() => {
+            (KifLine::Tag(name, value), side) if !value.is_empty() => {
                 let player = side.filter(|&side| SIDES[side].contains(&name)).map(|side| Shogi::PLAYER_TAGS[side]);
                 self.tags
                     .push(player.or(TAGS.iter().find(|tag| tag.1 == name).map(|tag| tag.0)).unwrap_or(name), value);
             }
-            (Kind::Other, Some(side)) if rest == "番" => self.position().mover = Some(side),
-            (Kind::Other, _) if self.has_heading => return None,
+            (KifLine::Other, Some(side)) if rest == "番" => self.position().mover = Some(side),
+            (KifLine::Other, _) if self.has_heading => return None,
             _ => {}
         }
         Some(())
     }
 
-    fn position(&mut self) -> &mut Draft {
+    fn position(&mut self) -> &mut KifPosition {
         self.position_line = self.lines - 1;
         &mut self.draft
     }
@@ -101,13 +103,13 @@ fn take_side(text: &mut &str) -> Option<Side> {
     Side::BOTH.into_iter().find(|&side| take(text, SIDES[side]))
 }
 
-struct Branch {
+struct KifBranch {
     /// The number that the file gives its first step.
     first_number: usize,
-    play: Play,
+    play: LineBuilder,
 }
 
-impl Branch {
+impl KifBranch {
     fn next_number(&self) -> usize {
         self.first_number.saturating_add(self.play.line.steps.len())
     }
@@ -116,29 +118,29 @@ impl Branch {
 /// The moves. A variation belongs to the latest line that has a step of its number, other than as its first.
 struct Body {
     line: usize,
-    current: Branch,
-    parents: Vec<Branch>,
+    current: KifBranch,
+    parents: Vec<KifBranch>,
     /// Who the summary of the main line says has won.
     winner: Option<Side>,
     /// How many plies came before the first position.
     earlier_plies: usize,
     /// A line that is a flaw if the line of play goes on after it, and otherwise the title of the next game.
-    stray: Option<Flaw>,
+    stray: Option<RecordError>,
 }
 
 impl Body {
-    fn flaw(&self, cause: impl Into<String>) -> Flaw {
-        Flaw { line: self.line, cause: cause.into() }
+    fn flaw(&self, cause: impl Into<String>) -> RecordError {
+        RecordError { line: self.line, cause: cause.into() }
     }
 
-    fn add(&mut self, line: &str) -> Result<(), Flaw> {
-        match Kind::of(line) {
-            Kind::Comment(text) => self.current.play.line.comment(text),
-            Kind::Numbered(number, rest) => self.numbered(number, rest)?,
-            Kind::Marked => marked_steps(line).try_for_each(|step| self.step(step))?,
-            Kind::Summary(rest) => self.summary(rest)?,
-            Kind::Tag("変化", number) => self.open_branch(number)?,
-            Kind::Other | Kind::Tag(..) => {
+    fn add(&mut self, line: &str) -> Result<(), RecordError> {
+        match KifLine::of(line) {
+            KifLine::Comment(text) => self.current.play.line.comment(text),
+            KifLine::Numbered(number, rest) => self.numbered(number, rest)?,
+            KifLine::Marked => marked_steps(line).try_for_each(|step| self.step(step))?,
+            KifLine::Summary(rest) => self.summary(rest)?,
+            KifLine::Tag("変化", number) => self.open_branch(number)?,
+            KifLine::Other | KifLine::Tag(..) => {
                 let flaw = self.flaw(format!("unreadable line {}", quote(line)));
                 if line.starts_with(|c: char| c.is_ascii_digit() || is_mark(c)) && self.current.play.end().is_none() {
                     return Err(flaw);
@@ -151,7 +153,7 @@ impl Body {
     }
 
     /// Reads `７六歩(77)   ( 0:16/00:00:16)+`.
-    fn numbered(&mut self, number: usize, rest: &str) -> Result<(), Flaw> {
+    fn numbered(&mut self, number: usize, rest: &str) -> Result<(), RecordError> {
         self.expect_no_gap(number)?;
         let rest = rest.trim_end_matches('+').trim_end();
         let (step, time) = rest.rsplit_once('(').filter(|(_, time)| time.contains(':')).unwrap_or((rest, ""));
@@ -162,7 +164,7 @@ impl Body {
         Ok(())
     }
 
-    fn expect_no_gap(&self, number: usize) -> Result<(), Flaw> {
+    fn expect_no_gap(&self, number: usize) -> Result<(), RecordError> {
         let expected = self.current.next_number();
         if number > expected && self.current.play.check().is_ok() {
             return Err(self.flaw(format!("move {expected} is missing")));
@@ -170,7 +172,7 @@ impl Body {
         Ok(())
     }
 
-    fn step(&mut self, text: &str) -> Result<(), Flaw> {
+    fn step(&mut self, text: &str) -> Result<(), RecordError> {
         self.stray.take().map_or(Ok(()), Err)?;
         let play = &mut self.current.play;
         let word = text.trim_start_matches(is_mark);
@@ -183,7 +185,7 @@ impl Body {
     }
 
     /// Reads `64手で後手の勝ち`, which in KI2 is all that tells the end.
-    fn summary(&mut self, text: &str) -> Result<(), Flaw> {
+    fn summary(&mut self, text: &str) -> Result<(), RecordError> {
         if let Some((count, _)) = take_number(text.trim_start()).filter(|_| self.current.play.end().is_none()) {
             // Some programs count the end as a move, and some count the moves before a drawn board.
             self.expect_no_gap(count.saturating_sub(self.earlier_plies))?;
@@ -204,7 +206,7 @@ impl Body {
         end.map_or(Ok(()), |end| self.current.play.push(Ok(Action::End(end)), text, self.line))
     }
 
-    fn open_branch(&mut self, text: &str) -> Result<(), Flaw> {
+    fn open_branch(&mut self, text: &str) -> Result<(), RecordError> {
         let (number, _) = take_number(text).ok_or_else(|| self.flaw("the variation has no number"))?;
         while self.current.first_number >= number && self.close_branch()? {}
         if self.parents.len() >= MAX_NESTING {
@@ -217,12 +219,12 @@ impl Body {
         let play = number.checked_sub(self.current.first_number).and_then(|index| self.current.play.branch(index));
         let play = play.ok_or_else(|| self.flaw(format!("no line has a move {number} to vary")))?;
         self.stray = None;
-        self.parents.push(std::mem::replace(&mut self.current, Branch { first_number: number, play }));
+        self.parents.push(std::mem::replace(&mut self.current, KifBranch { first_number: number, play }));
         Ok(())
     }
 
     /// Hands the current line to its parent, and tells whether it had one.
-    fn close_branch(&mut self) -> Result<bool, Flaw> {
+    fn close_branch(&mut self) -> Result<bool, RecordError> {
         self.current.play.check()?;
         let Some(parent) = self.parents.pop() else { return Ok(false) };
         let child = std::mem::replace(&mut self.current, parent);

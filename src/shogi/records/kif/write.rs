@@ -14,16 +14,16 @@ use crate::text::single_line;
 const MOVES_A_LINE: usize = 6;
 
 pub(super) fn kif(record: &Record<Shogi>) -> String {
-    Page::write(record, true)
+    KifText::write(record, true)
 }
 
 pub(super) fn ki2(record: &Record<Shogi>) -> String {
-    Page::write(record, false)
+    KifText::write(record, false)
 }
 
 /// How things stand before a step.
 #[derive(Clone, Copy)]
-struct Moment {
+struct StepContext {
     position: Shogi,
     number: usize,
     last_target: Option<Square>,
@@ -31,7 +31,7 @@ struct Moment {
     clocks: [Duration; 2],
 }
 
-impl Moment {
+impl StepContext {
     fn after(&self, step: &Step<Shogi>) -> Self {
         let mut clocks = self.clocks;
         clocks[self.position.mover] = clocks[self.position.mover].saturating_add(step.time.unwrap_or_default());
@@ -40,20 +40,20 @@ impl Moment {
     }
 }
 
-struct Page {
+struct KifText {
     text: String,
     /// KIF, and not KI2.
     is_numbered: bool,
     sides: [&'static str; 2],
 }
 
-impl Page {
+impl KifText {
     fn write(record: &Record<Shogi>, is_numbered: bool) -> String {
         let handicap = board::name(&record.start);
         let sides = SIDES.map(|names| names[usize::from(handicap.is_some_and(|name| name != "平手"))]);
         let mut page = Self { text: String::new(), is_numbered, sides };
         page.header(record, handicap);
-        let start = Moment { position: record.start, number: 1, last_target: None, clocks: Default::default() };
+        let start = StepContext { position: record.start, number: 1, last_target: None, clocks: Default::default() };
         page.line(&record.main, &start, record.result);
         page.text
     }
@@ -77,7 +77,7 @@ impl Page {
     }
 
     /// Writes a line and then its variations, the latest first, as readers expect.
-    fn line(&mut self, line: &Variation<Shogi>, start: &Moment, result: Option<Outcome>) {
+    fn line(&mut self, line: &Variation<Shogi>, start: &StepContext, result: Option<Outcome>) {
         self.comments(&line.comments);
         let (mut moment, mut forks) = (*start, Vec::new());
         for step in &line.steps {
@@ -100,7 +100,7 @@ impl Page {
         }
     }
 
-    fn numbered(&mut self, step: &Step<Shogi>, moment: &Moment) {
+    fn numbered(&mut self, step: &Step<Shogi>, moment: &StepContext) {
         let text = match step.action {
             Action::Move(mv) => {
                 let origin =
@@ -122,7 +122,7 @@ impl Page {
         self.text.push_str(if step.variations.is_empty() { "\n" } else { "+\n" });
     }
 
-    fn marked(&mut self, step: &Step<Shogi>, moment: &Moment) {
+    fn marked(&mut self, step: &Step<Shogi>, moment: &StepContext) {
         let text = match step.action {
             Action::Move(mv) => japanese::write(&moment.position, mv, moment.last_target),
             Action::Pass => PASS.to_owned(),
@@ -136,7 +136,7 @@ impl Page {
     }
 
     /// `after` is the moment after the last step.
-    fn summary(&mut self, last: Option<Action<Move>>, after: &Moment, result: Option<Outcome>) {
+    fn summary(&mut self, last: Option<Action<Move>>, after: &StepContext, result: Option<Outcome>) {
         let (own, other) = (self.sides[after.position.mover], self.sides[!after.position.mover]);
         let verdict = match (last, result) {
             (Some(Action::End(End::Resignation)), _) => format!("{other}の勝ち"),

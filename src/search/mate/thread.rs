@@ -1,0 +1,132 @@
+//! The solver in ordinary play: on a thread of its own, it looks for a mate at the root and for one against the move
+//! that the search is about to choose. The search meets what it finds as the results of the root's children.
+
+use std::collections::HashMap;
+use std::thread;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::{Effort, Mating, Solution, prove};
+use crate::game::{Game, Key, Line, Outcome, Score};
+use crate::options::{Setting, Size};
+use crate::search::node::Node;
+use crate::search::state::Search;
+use crate::search::{Control, STACK_BYTES, Searchable};
+
+/// Whether there is a [`MateThread`].
+pub const MATE_THREAD: Setting<bool> = Setting::switch(
+    "MateThread",
+    false,
+    "Let the mate solver check the position and the chosen move, on one thread more than `Threads`.",
+);
+
+const MEMORY: Size = Size::megabytes(16);
+/// The nodes for a first try at a position. Each further try has [`GROWTH`] times as many.
+const FIRST_NODES: u64 = 10_000;
+const GROWTH: u64 = 3;
+/// The nodes for the next try at a position that needs none.
+const SETTLED: u64 = u64::MAX;
+/// With nothing to do, it looks so often whether the search has changed its mind.
+const NAP: Duration = Duration::from_millis(1);
+
+/// What the solver and the search tell each other.
+#[derive(Debug)]
+pub struct MateThread<G: Game> {
+    /// The position after the move that the search last took for the best.
+    watched: Mutex<Option<G>>,
+    /// The line to mate from each child of the root that has one. Its mover mates if the length is odd.
+    mates: Mutex<HashMap<Key, Vec<G::Move>>>,
+}
+
+impl<G: Game> Default for MateThread<G> {
+    fn default() -> Self {
+        Self { watched: Mutex::default(), mates: Mutex::default() }
+    }
+}
+
+impl<G: Mating> MateThread<G> {
+    /// Runs a search of `game` with the solver at work beside it, if a thread can be had.
+    pub fn beside<T>(&self, game: &Line<G>, search: impl FnOnce() -> T) -> T {
+        let control = Control::new(None);
+        thread::scope(|scope| {
+            let solver =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.keep(game, &control));
+            let result = search();
+            control.stop();
+            solver.iter().for_each(|solver| solver.thread().unpark());
+            result
+        })
+    }
+
+    /// Tries whichever of the root and the watched position has had fewer nodes, until it is stopped.
+    fn keep(&self, game: &Line<G>, control: &Control) {
+        let (root, mut allowances) = (*game.position(), HashMap::new());
+        while !control.is_stopped() {
+            let allowance = |position: &G| allowances.get(&position.key()).copied().unwrap_or(FIRST_NODES);
+            let position = self.watched.lock().filter(|child| allowance(child) < allowance(&root)).unwrap_or(root);
+            let nodes = allowance(&position);
+            if nodes == SETTLED {
+                thread::park_timeout(NAP);
+                continue;
+            }
+            let effort = Effort { nodes: control.nodes().saturating_add(nodes), ..Effort::new(MEMORY) };
+            let solution = prove(&position, &effort, control);
+            let next = if control.nodes() < effort.nodes { SETTLED } else { nodes.saturating_mul(GROWTH) };
+            allowances.insert(position.key(), next);
+            if let Solution::Mate(moves) = solution {
+                self.announce(game, &position, moves);
+            }
+        }
+    }
+
+    /// Tells the search of a mate from the root or from a child of it.
+    fn announce(&self, game: &Line<G>, position: &G, mut moves: Vec<G::Move>) {
+        let root = game.position();
+        let first = if position.key() == root.key() {
+            Some(moves.remove(0))
+        } else {
+            root.legal_moves().into_iter().find(|&mv| root.play(mv).key() == position.key())
+        };
+        if let Some(first) = first.filter(|&first| holds(game.clone(), std::iter::once(first).chain(moves.clone()))) {
+            let mut mates = self.mates.lock();
+            let known = mates.entry(root.play(first).key()).or_insert_with(|| moves.clone());
+            if moves.len() < known.len() {
+                *known = moves;
+            }
+        }
+    }
+}
+
+impl<G: Searchable> Search<'_, G> {
+    /// The score of a child of the root from which the lookout has proved a mate.
+    #[inline]
+    pub(in crate::search) fn sighted_mate(&mut self, node: &Node<G>) -> Option<Score> {
+        let mate_thread = self.task.mate_thread.as_ref().filter(|_| G::IS_FOR_PLAY && node.ply == 1)?;
+        if node.is_pv() {
+            *mate_thread.watched.lock() = Some(*node.position);
+        }
+        let line = mate_thread.mates.lock().get(&node.position.key()).cloned()?;
+        let (mate, mover_mates) = (Score::mate_in(node.ply + line.len()), line.len() % 2 == 1);
+        let score = if mover_mates { mate } else { -mate };
+        // The search, which may play quiet moves too, can know of a quicker mate.
+        let known =
+            self.table.probe(node.position.key(), node.ply).filter(|entry| entry.bound.settles(entry.score, score));
+        if known.is_some_and(|entry| if mover_mates { entry.score > score } else { entry.score < score }) {
+            return None;
+        }
+        self.frames[node.ply].pv = line.into_iter().rev().collect();
+        Some(score)
+    }
+}
+
+/// Whether a line to mate stands in a real game, of whose past and move limit the solver knows nothing. One that goes
+/// back to an earlier position could be followed round and round, as a proof need not be the shortest.
+fn holds<G: Game>(mut game: Line<G>, mut moves: impl Iterator<Item = G::Move>) -> bool {
+    let is_new = |mv| {
+        let goes_on = game.ending().is_none();
+        game.play(mv);
+        goes_on && game.past().iter().all(|(earlier, _)| earlier.key() != game.position().key())
+    };
+    moves.all(is_new) && game.ending().is_some_and(|ending| ending.outcome == Outcome::Loss)
+}

@@ -1,0 +1,118 @@
+//! Turning a clock into the time for one move.
+
+use std::time::Duration;
+
+use super::{Limits, Parameters};
+use crate::options::Setting;
+
+/// The allowance for lag.
+pub const MOVE_OVERHEAD: Setting<i32> = Setting::number(
+    "Move Overhead",
+    20,
+    [0, 10_000],
+    "Milliseconds kept back from each move for the GUI and the network. Raise it if games are lost on time.",
+);
+
+/// The mover's clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The main time that this move may use.
+    pub remaining: Duration,
+    /// What each later move adds to it.
+    pub increment: Duration,
+    /// What each move may use when the main time is gone. It cannot be saved.
+    pub byoyomi: Duration,
+    /// The moves until more main time is given, this one included.
+    pub moves_to_go: Option<u32>,
+}
+
+/// How long one move may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeBudget {
+    /// Time that is lost if it is not used.
+    pub free: Duration,
+    /// After about this much more, no new iteration starts. The search stretches it when it is unsure.
+    pub target: Duration,
+    /// The search stops here, wherever it is.
+    pub limit: Duration,
+    /// Whether the move is played on a clock, so that an obvious one may be played at once.
+    pub on_clock: bool,
+}
+
+impl TimeBudget {
+    /// The time for a search under `limits`, if they limit it.
+    pub fn new(limits: &Limits, overhead: Duration, parameters: &Parameters) -> Option<Self> {
+        let fixed = limits.move_time.map(|time| time.saturating_sub(overhead.min(time / 4)));
+        let Some(clock) = limits.clock else {
+            return fixed.map(|limit| Self { free: limit, target: Duration::ZERO, limit, on_clock: false });
+        };
+        let budget = Self::on_clock(&clock, overhead, parameters);
+        Some(Self { limit: budget.limit.min(fixed.unwrap_or(Duration::MAX)), ..budget })
+    }
+
+    fn on_clock(clock: &Clock, overhead: Duration, parameters: &Parameters) -> Self {
+        let percent = |time: Duration, percent: i32| (time / 100).saturating_mul(percent as u32);
+        let usual = parameters.moves_ahead as u32;
+        let moves = clock.moves_to_go.map_or(usual, |moves| moves.clamp(1, 2 * usual));
+        // Every move still to come costs the overhead too, unless byoyomi pays for it.
+        let lag = overhead.saturating_sub(clock.byoyomi).saturating_mul(moves + 1);
+        let expected = clock.remaining.saturating_add(clock.increment.saturating_mul(moves - 1));
+        let share = expected.saturating_sub(lag).max(clock.remaining / 8) / moves;
+
+        let is_refilled = moves == 1 || clock.byoyomi > overhead;
+        let spendable = percent(clock.remaining, if is_refilled { 90 } else { 70 });
+        let most = spendable.min(percent(share, parameters.time_limit));
+        let available = clock.remaining.saturating_add(clock.byoyomi);
+        let safe = available.saturating_sub(overhead).max(available / 4);
+        let limit = most.saturating_add(clock.byoyomi).min(safe);
+        Self { free: clock.byoyomi.min(limit), target: percent(share, parameters.time_target), limit, on_clock: true }
+    }
+
+    /// The budget of a search that has already pondered for `elapsed`, none of which the clock has charged.
+    pub(super) fn after_pondering(self, elapsed: Duration) -> Self {
+        let limit = self.limit.saturating_sub(elapsed).max(self.free.saturating_add(self.target / 2)).min(self.limit);
+        Self { free: self.free.saturating_add(elapsed.min(self.free)), limit: elapsed.saturating_add(limit), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn budget(clock: Clock) -> TimeBudget {
+        TimeBudget::new(&Limits { clock: Some(clock), ..Limits::default() }, ms(20), &Parameters::DEFAULT).unwrap()
+    }
+
+    fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    #[test]
+    fn no_clock_is_overspent() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let time = |rng: &mut fastrand::Rng| ms(rng.u64(..) >> rng.u32(..64) >> 1);
+        for _ in 0..100_000 {
+            let moves_to_go = rng.bool().then(|| rng.u32(..400));
+            let clock =
+                Clock { remaining: time(&mut rng), increment: time(&mut rng), byoyomi: time(&mut rng), moves_to_go };
+            let (available, limit) = (clock.remaining + clock.byoyomi, budget(clock).limit);
+            assert!(limit + ms(20) <= available || limit <= available / 4, "{clock:?}");
+        }
+    }
+
+    #[test]
+    fn byoyomi_is_used_up() {
+        let budget = budget(Clock { byoyomi: ms(1000), ..Clock::default() });
+        assert_eq!((budget.free, budget.limit), (ms(980), ms(980)));
+    }
+
+    #[test]
+    fn sudden_death_outlasts_a_long_game_with_lag() {
+        let mut remaining = ms(60_000);
+        for _ in 0..200 {
+            let budget = budget(Clock { remaining, ..Clock::default() });
+            remaining =
+                remaining.checked_sub((budget.target * 3 / 2).min(budget.limit) + ms(2)).expect("the flag fell");
+        }
+    }
+}

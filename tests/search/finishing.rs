@@ -1,0 +1,45 @@
+//! Winning won games: bare kings, entered kings and walls.
+
+use std::fs;
+
+use crate::common::{MARID, run};
+
+/// The records of a pair of games from each position, played to the end.
+fn games(game: &str, opponent: &str, positions: &[&str], nodes: u32) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).display().to_string();
+    let (openings, out) = (path("openings"), path(if game == "chess" { "games.pgn" } else { "games.csa" }));
+    fs::write(&openings, positions.join("\n")).unwrap();
+    let (limit, count) = (format!("nodes={nodes}"), (2 * positions.len()).to_string());
+    let flags = ["--game", game, "--limit", &limit, "--games", &count, "--openings", &openings, "--out", &out];
+    let finished = run(&[&["match", MARID, opponent, "--adjudicate", "30000"], &flags[..]].concat());
+    assert_eq!(finished.status, Some(0), "{finished:?}");
+    fs::read_to_string(out).unwrap()
+}
+
+#[test]
+fn a_bare_king_is_mated() {
+    let endings = ["8/8/8/4k3/8/8/8/KQ6 w - - 0 1", "8/8/8/4k3/8/8/8/KR6 w - - 0 1", "8/8/8/4k3/8/8/8/KBN5 w - - 0 1"];
+    let records = games("chess", MARID, &endings, 30_000);
+    assert_eq!(records.matches("[Result \"1-0\"]").count(), 6, "{records}");
+}
+
+#[test]
+fn an_entered_king_is_brought_to_a_declaration() {
+    let entered = "+R7l/2K+P+P4/3+B5/1P7/2S1P4/2G3g2/5+p+p1p/6k2/L7+r b BG2S2N5Pgs2n2l6p 1";
+    let records = games("shogi", MARID, &[entered], 10_000);
+    assert_eq!(records.matches("%KACHI").count(), 2, "{records}");
+}
+
+#[test]
+#[ignore = "needs cshogi"]
+fn the_inaniwa_wall_is_broken() {
+    let python = crate::common::python();
+    let wall = format!("'{python}' tests/search/inaniwa.py {MARID}");
+    let records = games("shogi", &wall, &["lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"], 10_000);
+    let plies = |game: &str| game.lines().filter(|line| line.starts_with(['+', '-']) && line.len() > 1).count();
+    for game in records.split("\n/\n") {
+        let is_sente = game.contains("N+Marid");
+        assert!(game.contains("%TSUMI") && plies(game) % 2 == usize::from(is_sente), "{game}");
+    }
+}

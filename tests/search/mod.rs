@@ -1,0 +1,4 @@
+//! The searches in play.
+
+mod best_first;
+mod finishing;

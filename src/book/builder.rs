@@ -30,6 +30,8 @@ pub struct GameOpening<G: Game> {
     /// None for the usual one.
     start: Option<Box<G>>,
     moves: Box<[G::Move]>,
+    /// How many of them only lead to a variation, and do not count.
+    skipped: u32,
     /// Whose moves count.
     sides: [bool; 2],
     /// For the first player.
@@ -37,16 +39,24 @@ pub struct GameOpening<G: Game> {
 }
 
 impl<G: Bookable> GameOpening<G> {
-    /// Legal `moves` from `start`, of which those of `sides` count. The `result` is the first player's.
-    pub fn new(start: Option<G>, moves: Box<[G::Move]>, sides: [bool; 2], result: Option<Outcome>) -> Self {
-        Self { start: start.map(Box::new), moves, sides, result }
+    /// Legal `moves` from `start`, of which those of `sides` count after the first `skipped`. The `result` is the first
+    /// player's.
+    pub fn new(
+        start: Option<G>,
+        moves: Box<[G::Move]>,
+        skipped: Ply,
+        sides: [bool; 2],
+        result: Option<Outcome>,
+    ) -> Self {
+        Self { start: start.map(Box::new), moves, skipped: skipped as u32, sides, result }
     }
 
     /// Each move that counts, with its position and that position's key.
     fn replay(&self, usual_start: &G) -> impl Iterator<Item = (Key, G, G::Move)> {
         let (mut position, mut last) = (*self.start.as_deref().unwrap_or(usual_start), None);
-        self.moves.iter().filter_map(move |&mv| {
-            let step = self.sides[position.mover()].then(|| (position.book_key(last), position, mv));
+        (0..).zip(&self.moves).filter_map(move |(ply, &mv)| {
+            let step =
+                (ply >= self.skipped && self.sides[position.mover()]).then(|| (position.book_key(last), position, mv));
             (position, last) = (position.play(mv), Some(mv));
             step
         })
@@ -74,10 +84,10 @@ struct PositionTexts(HashMap<Key, (Ply, Box<str>)>);
 
 impl PositionTexts {
     fn add<G: Bookable>(&mut self, key: Key, position: &G) {
-        let spelling = || (position.plies_played(), position.write(Notation::Native).into());
+        let text = || (position.plies_played(), position.write(Notation::Native).into());
         match self.0.entry(key) {
             Slot::Occupied(known) if known.get().0 <= position.plies_played() => {}
-            slot => drop(slot.insert_entry(spelling())),
+            slot => drop(slot.insert_entry(text())),
         }
     }
 }
@@ -86,18 +96,18 @@ impl PositionTexts {
 #[derive(Debug)]
 pub struct BookBuilder<G: Bookable> {
     entries: Vec<BookEntry>,
-    samples: Vec<GameOpening<G>>,
-    spellings: PositionTexts,
+    games: Vec<GameOpening<G>>,
+    position_texts: PositionTexts,
 }
 
 impl<G: Bookable> Default for BookBuilder<G> {
     fn default() -> Self {
-        Self { entries: Vec::new(), samples: Vec::new(), spellings: PositionTexts::default() }
+        Self { entries: Vec::new(), games: Vec::new(), position_texts: PositionTexts::default() }
     }
 }
 
 impl<G: Bookable> BookBuilder<G> {
-    /// Adds an entry whose position is unknown, for a format that does not spell positions.
+    /// Adds an entry whose position is unknown, for a format that does not store positions.
     pub fn add_entry(&mut self, entry: BookEntry) {
         self.entries.push(entry);
     }
@@ -106,39 +116,40 @@ impl<G: Bookable> BookBuilder<G> {
     pub fn add_move(&mut self, position: &G, last: Option<G::Move>, mv: G::Move, stats: Stats) {
         let key = position.book_key(last);
         self.add_entry(BookEntry { key, code: G::book_code(mv), stats });
-        if G::Format::SPELLS_POSITIONS {
-            self.spellings.add(key, position);
+        if G::Format::STORES_POSITIONS {
+            self.position_texts.add(key, position);
         }
     }
 
     /// Adds a game.
-    pub fn add_game(&mut self, sample: GameOpening<G>) {
-        self.samples.push(sample);
+    pub fn add_game(&mut self, game: GameOpening<G>) {
+        self.games.push(game);
     }
 
     /// Merges what was gathered. Of the games' moves only those stay that were played `least_games` times.
     pub fn finish(self, least_games: usize) -> BookContents<G> {
-        let Self { mut entries, samples, spellings } = self;
+        let Self { mut entries, games, position_texts } = self;
         entries.par_sort_by_key(|entry| entry.key);
-        let mut contents = BookContents { entries, occurrences: sight(&samples), spellings, game: PhantomData };
+        let mut contents =
+            BookContents { entries, occurrences: occurrences(&games), position_texts, game: PhantomData };
         contents.drop_rare_moves(least_games);
-        if G::Format::SPELLS_POSITIONS {
-            contents.spell(&samples);
+        if G::Format::STORES_POSITIONS {
+            contents.add_position_texts(&games);
         }
         contents
     }
 }
 
 /// Every move that counts, sorted.
-fn sight<G: Bookable>(samples: &[GameOpening<G>]) -> Vec<Occurrence> {
+fn occurrences<G: Bookable>(games: &[GameOpening<G>]) -> Vec<Occurrence> {
     let start = G::start();
-    let mut occurrences = Vec::with_capacity(samples.iter().map(|sample| sample.moves.len()).sum());
-    for batch in samples.chunks(BATCH) {
-        occurrences.par_extend(batch.par_iter().flat_map_iter(|sample| {
-            sample.replay(&start).map(|(key, position, mv)| Occurrence {
+    let mut occurrences = Vec::with_capacity(games.iter().map(|game| game.moves.len()).sum());
+    for batch in games.chunks(BATCH) {
+        occurrences.par_extend(batch.par_iter().flat_map_iter(|game| {
+            game.replay(&start).map(|(key, position, mv)| Occurrence {
                 key,
                 code: G::book_code(mv),
-                outcome: sample.result.map(|result| result.relative_to(position.mover())),
+                outcome: game.result.map(|result| result.relative_to(position.mover())),
             })
         }));
     }
@@ -154,7 +165,7 @@ pub struct BookContents<G> {
     entries: Vec<BookEntry>,
     /// Sorted by key and move.
     occurrences: Vec<Occurrence>,
-    spellings: PositionTexts,
+    position_texts: PositionTexts,
     game: PhantomData<G>,
 }
 
@@ -172,36 +183,36 @@ impl<G: Bookable> BookContents<G> {
         self.occurrences.shrink_to_fit();
     }
 
-    fn spell(&mut self, samples: &[GameOpening<G>]) {
+    fn add_position_texts(&mut self, games: &[GameOpening<G>]) {
         let (start, occurrences) = (G::start(), &self.occurrences);
         let is_kept = |(key, ..): &(Key, G, G::Move)| occurrences.binary_search_by_key(key, Occurrence::key).is_ok();
-        for (key, position, _) in samples.iter().flat_map(|sample| sample.replay(&start)).filter(is_kept) {
-            self.spellings.add(key, &position);
+        for (key, position, _) in games.iter().flat_map(|game| game.replay(&start)).filter(is_kept) {
+            self.position_texts.add(key, &position);
         }
     }
 
     /// The moves filed under `key`, heaviest first.
-    pub fn page(&self, key: Key) -> Vec<BookEntry> {
+    pub fn entries_at(&self, key: Key) -> Vec<BookEntry> {
         let mut entries = &self.entries[self.entries.partition_point(|entry| entry.key < key)..];
         let mut occurrences =
             &self.occurrences[self.occurrences.partition_point(|occurrence| occurrence.key() < key)..];
-        take_page(key, &mut entries, &mut occurrences)
+        take_entries(key, &mut entries, &mut occurrences)
     }
 
-    /// Each position's moves, in the order of the keys. No page is empty.
-    pub fn pages(&self) -> impl Iterator<Item = Vec<BookEntry>> {
+    /// Each position's moves, in the order of the keys. Each has at least one.
+    pub fn positions(&self) -> impl Iterator<Item = Vec<BookEntry>> {
         let (mut entries, mut occurrences) = (&self.entries[..], &self.occurrences[..]);
         std::iter::from_fn(move || {
             let keys = [entries.first().map(|entry| entry.key), occurrences.first().map(Occurrence::key)];
-            Some(take_page(keys.into_iter().flatten().min()?, &mut entries, &mut occurrences))
+            Some(take_entries(keys.into_iter().flatten().min()?, &mut entries, &mut occurrences))
         })
     }
 
-    /// Each position as text, with its key, in the order of the texts; if the format spells positions.
-    pub fn spellings(&self) -> Vec<(&str, Key)> {
-        let mut spellings: Vec<_> = self.spellings.0.iter().map(|(&key, (_, text))| (&**text, key)).collect();
-        spellings.par_sort_unstable();
-        spellings
+    /// Each position as text, with its key, in the order of the texts; if the format stores positions.
+    pub fn position_texts(&self) -> Vec<(&str, Key)> {
+        let mut position_texts: Vec<_> = self.position_texts.0.iter().map(|(&key, (_, text))| (&**text, key)).collect();
+        position_texts.par_sort_unstable();
+        position_texts
     }
 }
 
@@ -210,7 +221,7 @@ fn is_same_move(one: &Occurrence, other: &Occurrence) -> bool {
 }
 
 /// Takes all that has `key` off the front of both slices, and merges it move by move.
-fn take_page(key: Key, entries: &mut &[BookEntry], occurrences: &mut &[Occurrence]) -> Vec<BookEntry> {
+fn take_entries(key: Key, entries: &mut &[BookEntry], occurrences: &mut &[Occurrence]) -> Vec<BookEntry> {
     let (written, seen);
     (written, *entries) = entries.split_at(entries.iter().take_while(|entry| entry.key == key).count());
     (seen, *occurrences) =
@@ -220,13 +231,13 @@ fn take_page(key: Key, entries: &mut &[BookEntry], occurrences: &mut &[Occurrenc
         games.iter().for_each(|game| stats.count(game.outcome));
         BookEntry { key, code: games[0].code, stats }
     });
-    let mut page: Vec<BookEntry> = Vec::new();
+    let mut merged: Vec<BookEntry> = Vec::new();
     for entry in written.iter().copied().chain(counted) {
-        match page.iter_mut().find(|known| known.code == entry.code) {
+        match merged.iter_mut().find(|known| known.code == entry.code) {
             Some(known) => known.stats.absorb(entry.stats),
-            None => page.push(entry),
+            None => merged.push(entry),
         }
     }
-    page.sort_by_key(|entry| Reverse((entry.stats.is_playable(), entry.stats.weight)));
-    page
+    merged.sort_by_key(|entry| Reverse((entry.stats.is_playable(), entry.stats.weight)));
+    merged
 }

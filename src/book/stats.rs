@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::game::{MoveCode, Outcome};
+use crate::game::{MoveCode, Outcome, Score};
 
 /// A judgement of a move. Where sources differ, the later of these stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +62,15 @@ impl Stats {
     /// Whether the move may be taken from the book.
     pub fn is_playable(&self) -> bool {
         self.mark < Mark::Off
+    }
+
+    /// Its score as a search would give it, unless the book has only a zero in place of one.
+    pub(crate) fn search_score(&self) -> Option<Score> {
+        /// Shogi books count mates down from the same number as Marid, and none is longer than this.
+        const LONGEST_MATE: i32 = 256;
+        let score = Score(self.score.filter(|&score| score != 0 || self.depth > Some(0))?.max(-i32::MAX));
+        let plies = Score::mate_in(0).0 - score.0.abs();
+        Some(if (1..=LONGEST_MATE).contains(&plies) { score } else { Score::estimate(score.0) })
     }
 
     /// Counts one more game.

@@ -20,6 +20,9 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// How much of a file tells whether it is a book.
+    pub const HEAD_BYTES: u64 = 4096;
+
     pub(super) fn open(path: &Path) -> io::Result<Self> {
         // Opening a pipe could wait for ever.
         if !path.metadata()?.is_file() {
@@ -56,6 +59,17 @@ impl Storage {
                 Box::new(reader)
             }
         })
+    }
+
+    /// The first bytes, which tell the format.
+    pub fn head(&self) -> io::Result<Vec<u8>> {
+        let mut head = Vec::new();
+        self.read_from(0)?.take(Self::HEAD_BYTES).read_to_end(&mut head).map(|_| head)
+    }
+
+    /// Which of a file's `count` entries are checked on opening: all, if it is loaded.
+    pub fn checked_indices(&self, count: u64) -> Box<dyn Iterator<Item = u64>> {
+        if matches!(self, Self::Memory(_)) { Box::new(0..count) } else { Box::new(Self::spots(count)) }
     }
 
     /// The first number below `count` for which `is_before` does not hold, given that it holds for none after that.

@@ -8,7 +8,7 @@ use crate::options::{Setting, choices};
 choices! {
     /// A way of choosing.
     pub enum BookStyle {
-        /// Among the moves that were played a quarter of the time or more.
+        /// By score if the book has scores, and otherwise among the moves that were played a quarter of the time or more.
         Solid = "solid",
         /// Among all, as often as each was played.
         Frequent = "freq",
@@ -26,12 +26,17 @@ choices! {
 pub const BOOK_STYLE: Setting<BookStyle> = Setting::new(
     "BookStyle",
     BookStyle::KIND,
-    "Which book moves are played: `solid` those with 25% of the games; `narrow` and `wide` those with a half and a \
-     twentieth of the favourite's; `freq` all, by frequency; `random` all, alike; `first` the first.",
+    "Which book moves are played: `solid` those within `BookEvalDiff`, or without scores those with 25% of the games; \
+     `narrow` and `wide` those with a half and a twentieth of the favourite's; `freq` all, by frequency; `random` all, \
+     alike; `first` the first.",
+);
+pub const BOOK_EVAL_DIFF: Setting<i32> = Setting::number(
+    "BookEvalDiff",
+    30,
+    [0, 99_999],
+    "In a book with scores, a move is played only if it is within so many centipawns of the best.",
 );
 
-/// Books with scores list bad moves too. One that is this many centipawns below the best is not chosen by weight.
-const SCORE_MARGIN: i64 = 50;
 /// Merit of this many centipawns doubles a move's chance.
 const DOUBLING: f64 = 200.0;
 const MOST_DOUBLINGS: f64 = 6.0;
@@ -53,10 +58,17 @@ impl BookCandidate {
     }
 }
 
+/// The least score that a move must have, if a position's moves have scores. Books without any write zeros.
+pub fn least_score(moves: impl Iterator<Item = Stats> + Clone, eval_diff: i32) -> Option<i32> {
+    let scores = moves.filter(Stats::is_playable).filter_map(|stats| stats.score);
+    let best = scores.clone().max().filter(|_| scores.into_iter().any(|score| score != 0))?;
+    Some(best.saturating_sub(eval_diff))
+}
+
 impl BookStyle {
-    /// The index of the chosen move, unless there are none.
-    pub fn choose(self, candidates: &[BookCandidate], rng: &mut Rng) -> Option<usize> {
-        let chances = self.chances(candidates);
+    /// The index of the chosen move, unless none is good enough. See [`least_score`].
+    pub fn choose(self, candidates: &[BookCandidate], least_score: Option<i32>, rng: &mut Rng) -> Option<usize> {
+        let chances = self.chances(candidates, least_score);
         let mut left = rng.f64() * chances.iter().sum::<f64>();
         let is_drawn = |chance: &f64| {
             left -= chance;
@@ -65,11 +77,12 @@ impl BookStyle {
         chances.iter().position(is_drawn).or_else(|| chances.iter().position(|&chance| chance > 0.0))
     }
 
-    fn chances(self, candidates: &[BookCandidate]) -> Vec<f64> {
-        let best = candidates.iter().filter_map(|candidate| candidate.stats.score).max().map_or(0, i64::from);
-        let if_sound = |&BookCandidate { stats, .. }: &BookCandidate| match stats.score {
-            Some(score) if best - i64::from(score) > SCORE_MARGIN => Stats { mark: Mark::Off, ..stats },
-            _ => stats,
+    fn chances(self, candidates: &[BookCandidate], least_score: Option<i32>) -> Vec<f64> {
+        let is_by_score = self == Self::Solid && least_score.is_some();
+        let if_sound = |&BookCandidate { stats, .. }: &BookCandidate| Stats {
+            mark: if stats.score < least_score { Mark::Off } else { stats.mark },
+            weight: if is_by_score { 1 } else { stats.weight },
+            ..stats
         };
         let shares = percentages(candidates.iter().map(if_sound));
         let favourite = shares.iter().copied().fold(0.0, f64::max);

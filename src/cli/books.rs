@@ -9,15 +9,19 @@ use clap::{Args, Subcommand};
 
 use super::flags::{self, check_output, with_jobs};
 use super::{Context, UsageError, say, warn};
-use crate::book::{Book, BookBuilder, BookContents, BookFormat, Bookable, ensure_open_format, percentages};
+use crate::book::{
+    Book, BookBuilder, BookContents, BookFormat, Bookable, FLIPPED_BOOK, ensure_open_format, percentages,
+};
 use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
 use crate::files;
 use crate::game::Notation;
 use crate::options::{FromOptions, Options};
-use crate::record::{Input, Recorded, moves};
-use crate::search::Method;
-use crate::tools::book::{Build, BuildTotals, Dump, Filter, Widening, dump, is_book, is_written_in};
+use crate::record::{Input, Recorded};
+use crate::search::{Method, Tactics};
+use crate::tools::book::{
+    Build, BuildTotals, Dump, Filter, Widening, dump, is_book, is_written_in, lines, starts_as_book,
+};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -32,7 +36,7 @@ pub enum Action {
     Build(BuildArguments),
     /// Write a book out as lines that build it again
     Dump {
-        /// A Polyglot `.bin`, a YaneuraOu `.db` or a draughts `.dbk`
+        /// A Polyglot or Apery `.bin`, a shogi `.db`, `.ybb` or `.sbk`, or a draughts `.dbk`
         book: PathBuf,
         /// Add each move's results, score and depth
         #[arg(long, short)]
@@ -40,11 +44,14 @@ pub enum Action {
     },
     /// List a book's moves in one position
     Probe {
-        /// A Polyglot `.bin`, a YaneuraOu `.db` or a draughts `.dbk`
+        /// A Polyglot or Apery `.bin`, a shogi `.db`, `.ybb` or `.sbk`, or a draughts `.dbk`
         book: PathBuf,
-        /// A FEN, an SFEN or `startpos`, and perhaps `moves` and some moves
+        /// A FEN, an SFEN or `startpos`, and perhaps `moves` and some moves; or a line as it is written, `1. e4 e5`
         #[arg(long, default_value = "startpos")]
         position: String,
+        /// The same as --position
+        #[arg(conflicts_with = "position")]
+        line: Vec<String>,
     },
     /// Search a book's positions, and print lines that add the search's moves and switch off poor ones
     Widen(WidenArguments),
@@ -73,7 +80,7 @@ pub struct BuildArguments {
 
 #[derive(Debug, Args)]
 pub struct WidenArguments {
-    /// A Polyglot `.bin`, a YaneuraOu `.db` or a draughts `.dbk`
+    /// A Polyglot or Apery `.bin`, a shogi `.db`, `.ybb` or `.sbk`, or a draughts `.dbk`
     book: PathBuf,
     /// The nodes of each search
     #[arg(long, default_value_t = 100_000)]
@@ -93,7 +100,8 @@ impl Command {
         match action {
             Action::Build(arguments) => arguments.run(context.game),
             Action::Dump { book, verbose } => with_game!(game_of(&book), G => print_dump::<G>(&book, verbose)),
-            Action::Probe { book, position } => {
+            Action::Probe { book, position, line } => {
+                let position = if line.is_empty() { position } else { line.join(" ") };
                 let game = game_of(&book);
                 with_game!(game, G => probe::<G>(&book, &position, &context.options(game)?))
             }
@@ -112,8 +120,11 @@ impl Command {
     }
 }
 
+/// The contents come before the name, as Polyglot and Apery both use `.bin`.
 fn game_of_book(path: &Path) -> Option<GameKind> {
-    GameKind::ALL.into_iter().find(|&game| with_game!(game, G => is_book::<G>(path)))
+    let games = || GameKind::ALL.into_iter();
+    let shown = games().find(|&game| with_game!(game, G => starts_as_book::<G>(path)));
+    shown.or_else(|| games().find(|&game| with_game!(game, G => is_book::<G>(path))))
 }
 
 /// Only a plain file is looked into, as a pipe can be read but once.
@@ -133,13 +144,19 @@ impl BuildArguments {
         check_output(&out, inputs.iter().chain(&anti))?;
         let named = GameKind::ALL.into_iter().find(|&game| files::has_extension(&out, &[extension(game)]));
         let game = game.or_else(|| inputs.iter().find_map(|input| game_of_input(input))).or(named).unwrap_or_default();
-        if named.is_some_and(|named| named != game) {
-            return Err(wrong(&format!("a book for {game} is a .{} file", extension(game))).into());
+        let is_read_only =
+            |game| with_game!(game, G => files::has_extension(&out, <G as Bookable>::Format::READ_ONLY_EXTENSIONS));
+        if named.is_some_and(|named| named != game) || GameKind::ALL.into_iter().any(is_read_only) {
+            return Err(wrong(&format!("a book for {game} is written as a .{} file", extension(game))).into());
         }
         let build = Build { inputs, anti_books: anti, filter, rejects_gambits: no_gambits };
-        let BuildTotals { games, lines, skipped, positions, moves } =
+        let BuildTotals { games, variations, lines, skipped, positions, moves } =
             with_jobs(jobs, || with_game!(game, G => build.run::<G>(&out, &warn)))?;
-        let sources = format!("{games} games and {lines} lines, {skipped} skipped");
+        if variations > 0 && !build.filter.variations {
+            warn(&format!("{variations} variations were passed over; --variations takes them"));
+        }
+        let taken = if build.filter.variations { format!(" with {variations} variations") } else { String::new() };
+        let sources = format!("{games} games{taken} and {lines} lines, {skipped} skipped");
         say(&format!("{moves} moves in {positions} positions written to {} ({sources})", out.display()))
     }
 }
@@ -151,7 +168,7 @@ fn extension(game: GameKind) -> &'static str {
 fn load<G: Bookable>(path: &Path) -> Result<BookContents<G>> {
     let mut builder = BookBuilder::default();
     let messages =
-        Book::open(path).and_then(|book| book.pour(&mut builder)).with_context(|| path.display().to_string())?;
+        Book::open(path).and_then(|book| book.export(&mut builder)).with_context(|| path.display().to_string())?;
     messages.iter().for_each(|message| warn(&format!("{}: {message}", path.display())));
     Ok(builder.finish(1))
 }
@@ -167,11 +184,10 @@ fn print_dump<G: Bookable + Recorded>(path: &Path, is_verbose: bool) -> Result<(
     Ok(())
 }
 
-fn probe<G: Bookable + Recorded>(path: &Path, position: &str, options: &Options) -> Result<()> {
+fn probe<G: Bookable + Recorded + Tactics>(path: &Path, position: &str, options: &Options) -> Result<()> {
     let book = Book::<G>::open(path).with_context(|| path.display().to_string())?;
-    let record = (moves::format::<G>(&[]).read)(position, usize::MAX).map_err(|flaw| UsageError(flaw.cause))?;
-    let position = record.ok_or_else(|| UsageError(format!("\"{position}\" is not a position")))?.last_position();
-    let (moves, rules) = (book.moves(&position)?, G::Rules::from_options(options));
+    let position = lines::read_position::<G>(position).map_err(UsageError)?;
+    let (moves, rules) = (book.moves(&position, options.get(&FLIPPED_BOOK))?, G::Rules::from_options(options));
     for (listed, share) in moves.iter().zip(percentages(moves.iter().map(|listed| listed.stats))) {
         let (mv, human) = (position.write_move(listed.mv, Notation::Native, &rules), position.write_human(listed.mv));
         say(&format!("{mv:5} {human:7} {share:5.1}% {}", listed.stats))?;

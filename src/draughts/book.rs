@@ -8,9 +8,10 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use super::{Draughts, Move, Rules};
-use crate::book::{BookBuilder, BookContents, BookError, BookFormat, Bookable, Stats, Storage};
+use crate::book::{BookBuilder, BookContents, BookError, BookFormat, BookReader, Bookable, Stats, Storage};
 use crate::game::{Game, Key, MoveCode, Ply};
 use crate::record::{Recorded, quote};
 use crate::text;
@@ -46,7 +47,7 @@ impl Bookable for Draughts {
 /// An open book.
 #[derive(Debug, Default)]
 pub struct TextBook {
-    pages: BTreeMap<Key, BookPosition>,
+    positions: BTreeMap<Key, BookPosition>,
 }
 
 #[derive(Debug)]
@@ -61,25 +62,39 @@ impl TextBook {
         let (first, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         if first == "position" {
             let position = Draughts::read(rest, &Rules::default()).map_err(|error| error.to_string())?;
-            self.pages.entry(*open.insert(position.key)).or_insert(BookPosition { position, moves: Vec::new() });
+            self.positions.entry(*open.insert(position.key)).or_insert(BookPosition { position, moves: Vec::new() });
             return Ok(());
         }
-        let page = open.and_then(|key| self.pages.get_mut(&key)).ok_or("a move comes before any position")?;
-        let mv = page.position.read_human(first).map_err(|error| format!("{error} {}", quote(first)))?;
-        page.moves.push((mv, rest.parse()?));
+        let listed = open.and_then(|key| self.positions.get_mut(&key)).ok_or("a move comes before any position")?;
+        let mv = listed.position.read_human(first).map_err(|error| format!("{error} {}", quote(first)))?;
+        listed.moves.push((mv, rest.parse()?));
         Ok(())
+    }
+}
+
+impl BookReader<Draughts> for TextBook {
+    fn probe(&self, position: &Draughts) -> Result<Vec<(MoveCode, Stats)>, BookError> {
+        let moves = self.positions.get(&position.key).into_iter().flat_map(|listed| &listed.moves);
+        Ok(moves.map(|&(mv, stats)| (mv.code(), stats)).collect())
+    }
+
+    fn export(&self, builder: &mut BookBuilder<Draughts>) -> Result<Vec<String>, BookError> {
+        for BookPosition { position, moves } in self.positions.values() {
+            moves.iter().for_each(|&(mv, stats)| builder.add_move(position, None, mv, stats));
+        }
+        Ok(Vec::new())
     }
 }
 
 impl BookFormat<Draughts> for TextBook {
     const EXTENSION: &'static str = "dbk";
-    const SPELLS_POSITIONS: bool = true;
+    const STORES_POSITIONS: bool = true;
 
     fn recognises(head: &[u8]) -> bool {
         text::decode(head).trim_start().starts_with(HEADER)
     }
 
-    fn open(storage: Storage) -> Result<Self, BookError> {
+    fn open(storage: Storage, _: &Path) -> Result<Box<dyn BookReader<Draughts>>, BookError> {
         if storage.size() > MAX_BYTES {
             return Err(BookError::Damaged(format!("it is over {} MiB", MAX_BYTES >> 20)));
         }
@@ -96,27 +111,15 @@ impl BookFormat<Draughts> for TextBook {
         for (number, line) in lines {
             book.read_line(line, &mut open).map_err(|cause| BookError::Damaged(format!("line {number}: {cause}")))?;
         }
-        Ok(book)
-    }
-
-    fn probe(&self, position: &Draughts) -> Result<Vec<(MoveCode, Stats)>, BookError> {
-        let moves = self.pages.get(&position.key).into_iter().flat_map(|page| &page.moves);
-        Ok(moves.map(|&(mv, stats)| (mv.code(), stats)).collect())
-    }
-
-    fn pour(&self, builder: &mut BookBuilder<Draughts>) -> Result<Vec<String>, BookError> {
-        for BookPosition { position, moves } in self.pages.values() {
-            moves.iter().for_each(|&(mv, stats)| builder.add_move(position, None, mv, stats));
-        }
-        Ok(Vec::new())
+        Ok(Box::new(book))
     }
 
     fn write(contents: &BookContents<Draughts>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{HEADER} {VERSION}")?;
-        for (fen, key) in contents.spellings() {
+        for (fen, key) in contents.position_texts() {
             let position = Draughts::read(fen, &Rules::default()).map_err(io::Error::other)?;
             writeln!(out, "position {fen}")?;
-            for entry in contents.page(key) {
+            for entry in contents.entries_at(key) {
                 let mv = position.decode(entry.code).ok_or_else(|| io::Error::other("two positions share a key"))?;
                 writeln!(out, "{} {}", position.write_human(mv), entry.stats)?;
             }

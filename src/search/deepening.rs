@@ -9,7 +9,7 @@ use crate::game::{Bound, Game, Score};
 
 /// Pruning can hide a mate, so a mate in `n` plies is looked for, or checked, to twice that depth and this much more.
 const MATE_SLACK: Depth = 12;
-/// On a clock, an only move gets just enough search to have a score and a move to ponder on.
+/// On a clock, an only move gets just enough search to have a score and a move to ponder on, unless a depth is asked.
 const ONLY_MOVE_DEPTH: Depth = 6;
 
 struct RootMove<G: Game> {
@@ -159,7 +159,7 @@ impl<G: Searchable> Root<'_, '_, G> {
             || self.search.task.is_ruled_mate(self.moves[0].mv());
         let spent = self.search.control.elapsed().saturating_sub(budget.free);
         is_mate_sure
-            || (self.moves.len() == 1 && iteration >= ONLY_MOVE_DEPTH)
+            || (self.moves.len() == 1 && iteration >= self.search.task.limits.depth.unwrap_or(ONLY_MOVE_DEPTH))
             || spent.as_secs_f32() > budget.target.as_secs_f32() * self.doubt(last_score - score)
     }
 

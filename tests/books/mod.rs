@@ -1,6 +1,8 @@
 //! `marid book`, through the real binary.
 
 mod play;
+mod repertoires;
+mod shogi;
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -198,7 +200,6 @@ fn a_failed_build_leaves_the_old_book() {
         (folder.file("empty.bin", ""), 1, "is empty"),
         (folder.file("a.ABK", ""), 1, "Arena's book format is closed"),
         (folder.file("a.ctg", ""), 1, "closed"),
-        (folder.file("a.sbk", ""), 1, "closed"),
         (book.clone(), 2, "one of the inputs"),
     ] {
         let finished = folder.try_build("a.bin", &[&games, &input]);

@@ -204,15 +204,16 @@ fn seal(bytes: &mut [u8], place: usize, range: std::ops::Range<usize>) {
 fn rebuild<G: Bookable + Recorded>(path: &Path) -> bool {
     let Ok(book) = Book::<G>::open(path) else { return false };
     let (mut builder, knows_start) =
-        (BookBuilder::default(), book.moves(&G::start()).is_ok_and(|moves| !moves.is_empty()));
-    if book.pour(&mut builder).is_ok() {
+        (BookBuilder::default(), book.moves(&G::start(), true).is_ok_and(|moves| !moves.is_empty()));
+    if book.export(&mut builder).is_ok() {
         G::Format::write(&builder.finish(1), &mut std::io::sink()).expect("a book that was read can be written");
     }
     knows_start
 }
 
 pub fn book(bytes: &[u8]) -> bool {
-    with_file("book", bytes, |path| for_any_game!(rebuild(path)))
+    // Only its name tells a ShogiGUI book, which starts with its author.
+    with_file(if bytes.starts_with(b"\n") { "book.sbk" } else { "book" }, bytes, |path| for_any_game!(rebuild(path)))
 }
 
 fn consult<G: Tabled>(path: &Path, position: &str) -> bool {

@@ -1,9 +1,10 @@
 //! Polyglot's `.bin`: entries of 16 bytes, sorted by key.
 
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use super::notes::{self, NoteTable};
-use crate::book::{BookBuilder, BookContents, BookEntry, BookError, BookFormat, Mark, Stats, Storage};
+use crate::book::{BookBuilder, BookContents, BookEntry, BookError, BookFormat, BookReader, Mark, Stats, Storage};
 use crate::chess::Chess;
 use crate::game::{Key, MAX_MOVES, MoveCode};
 
@@ -108,33 +109,7 @@ fn checked(
     })
 }
 
-impl BookFormat<Chess> for Polyglot {
-    const EXTENSION: &'static str = "bin";
-    const SPELLS_POSITIONS: bool = false;
-
-    /// There is no header. But unlike an archive it has keys that rise, and unlike text, weights under 256.
-    fn recognises(head: &[u8]) -> bool {
-        let rows = || head.chunks_exact(ROW_BYTES as usize).map(|mut row| PolyglotEntry::read(&mut row));
-        let is_utf16 = head.iter().skip(2).step_by(2).all(|&byte| byte == 0)
-            || head.iter().skip(3).step_by(2).all(|&byte| byte == 0);
-        !is_utf16 && rows().flatten().any(|row| row.weight < 256) && checked(rows()).all(|row| row.is_ok())
-    }
-
-    fn open(storage: Storage) -> Result<Self, BookError> {
-        if !storage.size().is_multiple_of(ROW_BYTES) {
-            return Err(damaged("its length is not a multiple of 16"));
-        }
-        let mut book = Self { storage, notes: Vec::new() };
-        match book.storage {
-            Storage::Memory(_) => checked(book.rows_from(0)?).try_for_each(|row| row.map(drop))?,
-            Storage::Disk(..) => {
-                checked(Storage::spots(book.count()).map(|index| book.row(index))).try_for_each(|row| row.map(drop))?;
-            }
-        }
-        book.notes = book.read_notes()?;
-        Ok(book)
-    }
-
+impl BookReader<Chess> for Polyglot {
     fn probe(&self, position: &Chess) -> Result<Vec<(MoveCode, Stats)>, BookError> {
         let mut moves = Vec::new();
         for key in position.book_keys() {
@@ -148,7 +123,7 @@ impl BookFormat<Chess> for Polyglot {
         Ok(moves)
     }
 
-    fn pour(&self, builder: &mut BookBuilder<Chess>) -> Result<Vec<String>, BookError> {
+    fn export(&self, builder: &mut BookBuilder<Chess>) -> Result<Vec<String>, BookError> {
         for row in checked(self.rows_from(0)?) {
             let row = row?;
             if row.key != NO_KEY && row.code != MoveCode::NONE {
@@ -157,24 +132,48 @@ impl BookFormat<Chess> for Polyglot {
         }
         Ok(Vec::new())
     }
+}
+
+impl BookFormat<Chess> for Polyglot {
+    const EXTENSION: &'static str = "bin";
+    const STORES_POSITIONS: bool = false;
+
+    /// There is no header. But unlike an archive it has keys that rise, and unlike text, weights under 256.
+    fn recognises(head: &[u8]) -> bool {
+        let rows = || head.chunks_exact(ROW_BYTES as usize).map(|mut row| PolyglotEntry::read(&mut row));
+        let is_utf16 = head.iter().skip(2).step_by(2).all(|&byte| byte == 0)
+            || head.iter().skip(3).step_by(2).all(|&byte| byte == 0);
+        !is_utf16 && rows().flatten().any(|row| row.weight < 256) && checked(rows()).all(|row| row.is_ok())
+    }
+
+    fn open(storage: Storage, _: &Path) -> Result<Box<dyn BookReader<Chess>>, BookError> {
+        if !storage.size().is_multiple_of(ROW_BYTES) {
+            return Err(damaged("its length is not a multiple of 16"));
+        }
+        let mut book = Self { storage, notes: Vec::new() };
+        let rows = book.storage.checked_indices(book.count()).map(|index| book.row(index));
+        checked(rows).try_for_each(|row| row.map(drop))?;
+        book.notes = book.read_notes()?;
+        Ok(Box::new(book))
+    }
 
     /// The notes come first in the file, so the book is gone through twice rather than held in memory.
     fn write(contents: &BookContents<Chess>, out: &mut dyn Write) -> io::Result<()> {
         let (mut note_table, mut moves) = (NoteTable::default(), 0);
-        contents.pages().for_each(|page| moves += rows(&page, &mut note_table).count() as u64);
+        contents.positions().for_each(|entries| moves += rows(&entries, &mut note_table).count() as u64);
         note_table
             .words(moves)
             .into_iter()
             .try_for_each(|learn| PolyglotEntry { learn, ..PolyglotEntry::default() }.write(out))?;
-        contents.pages().try_for_each(|page| rows(&page, &mut note_table).try_for_each(|row| row.write(out)))
+        contents.positions().try_for_each(|entries| rows(&entries, &mut note_table).try_for_each(|row| row.write(out)))
     }
 }
 
 /// The rows of one position. Weights are scaled down if they must be, and only unplayable moves have none.
-fn rows(page: &[BookEntry], note_table: &mut NoteTable) -> impl Iterator<Item = PolyglotEntry> {
+fn rows(entries: &[BookEntry], note_table: &mut NoteTable) -> impl Iterator<Item = PolyglotEntry> {
     let most = u64::from(u16::MAX);
-    let heaviest = u64::from(page[0].stats.weight).max(most);
-    page.iter().map(move |&BookEntry { key, code, stats }| {
+    let heaviest = u64::from(entries[0].stats.weight).max(most);
+    entries.iter().map(move |&BookEntry { key, code, stats }| {
         let weight = if stats.is_playable() { (u64::from(stats.weight) * most / heaviest).max(1) } else { 0 };
         let row = PolyglotEntry { key, code, weight: weight as u16, learn: 0 };
         PolyglotEntry { learn: if stats == row.plain_stats() { 0 } else { note_table.number(stats) }, ..row }

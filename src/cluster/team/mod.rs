@@ -80,7 +80,7 @@ impl Cluster {
 
     /// Files, the book and the clock are this machine's affair.
     fn is_shared(&self, spec: Spec) -> bool {
-        let uses_book = with_game!(self.game, G => BookPlayer::<G>::OPTIONS.contains(&spec));
+        let uses_book = with_game!(self.game, G => BookPlayer::<G>::options().any(|own| own == spec));
         !matches!(spec.kind, Kind::Path | Kind::Button) && !uses_book && spec != MOVE_OVERHEAD.spec
     }
 

@@ -58,7 +58,7 @@ impl<G: Searchable + Bookable> Local<G> {
             ANALYSE_MODE.spec,
         ];
         let rules =
-            G::Rules::OPTIONS.iter().copied().chain(BookPlayer::<G>::OPTIONS).chain(G::TABLE_OPTIONS.iter().copied());
+            G::Rules::OPTIONS.iter().copied().chain(BookPlayer::<G>::options()).chain(G::TABLE_OPTIONS.iter().copied());
         own.into_iter()
             .chain(Skill::options::<G>())
             .chain(Method::OPTIONS.iter().copied())
@@ -114,7 +114,7 @@ impl<G: Searchable + Bookable> Local<G> {
             self.forget();
         } else if changed == SAVE_HASH.spec || changed == LOAD_HASH.spec {
             self.move_table(changed, options)?;
-        } else if BookPlayer::<G>::OPTIONS.contains(&changed) {
+        } else if BookPlayer::<G>::options().any(|spec| spec == changed) {
             self.book_player.lock().configure(changed, options);
         } else if G::TABLE_OPTIONS.contains(&changed) && !options.iter().eq(self.options.iter()) {
             self.endgames = Arc::new(Tablebases::open(options, changed)?);

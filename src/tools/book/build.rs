@@ -6,14 +6,13 @@ use anyhow::{Context as _, Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
+use super::games::{RecordLines, read};
 use super::lines::{self, Written};
 use super::{Filter, is_book};
-use crate::book::{
-    Book, BookBuilder, BookFormat as _, Bookable, GameOpening, Mark, Stats, Storage, ensure_open_format,
-};
+use crate::book::{Book, BookBuilder, BookFormat as _, Bookable, Mark, Stats, ensure_open_format};
 use crate::files;
-use crate::game::{Key, Notation, Ply, Side};
-use crate::record::{FileLine, Format, Input, RawRecord, ReadError, Record, Recorded, Source};
+use crate::game::Ply;
+use crate::record::{FileLine, Format, Input, RawRecord, Recorded, Source};
 use crate::search::Tactics;
 use crate::tools::progress;
 
@@ -38,6 +37,8 @@ pub struct Build {
 pub struct BuildTotals {
     /// The games that passed the filter.
     pub games: usize,
+    /// The variations in them, whether or not they were taken.
+    pub variations: usize,
     /// The written lines, and the records of anti-books.
     pub lines: usize,
     /// What was left out with a warning.
@@ -77,9 +78,9 @@ impl Build {
         let BookImport { builder, mut totals, bar, .. } = import;
         bar.set_message("(sorting and writing)");
         let contents = builder.finish(self.filter.min_games);
-        contents
-            .pages()
-            .for_each(|page| (totals.positions, totals.moves) = (totals.positions + 1, totals.moves + page.len()));
+        contents.positions().for_each(|entries| {
+            (totals.positions, totals.moves) = (totals.positions + 1, totals.moves + entries.len());
+        });
         ensure!(totals.moves > 0, "no move is left for the book, so {} was not written", out.display());
         files::save(out, |file| G::Format::write(&contents, file))?;
         Ok(totals)
@@ -106,7 +107,7 @@ impl<G: Bookable + Recorded + Tactics> BookImport<'_, G> {
         ensure_open_format(path).with_context(name)?;
         if is_book::<G>(path) {
             ensure!(!is_anti, "{}: an anti-book holds games or lines", name());
-            let messages = Book::open(path).and_then(|book| book.pour(&mut self.builder)).with_context(name)?;
+            let messages = Book::open(path).and_then(|book| book.export(&mut self.builder)).with_context(name)?;
             messages.iter().for_each(|message| self.skip(&format!("{}: {message}", name())));
         } else {
             let mut input = Input::open(path)?;
@@ -124,13 +125,14 @@ impl<G: Bookable + Recorded + Tactics> BookImport<'_, G> {
         let (mut raws, filter, start) = (input.raws::<G>(), &self.build.filter, G::start().key());
         let mut batch = RawRecord::batch(&mut raws, BATCH_BYTES);
         while !batch.is_empty() {
-            let read = || batch.into_par_iter().map(|raw| sample(&raw?, filter, start)).collect::<Vec<_>>();
-            let samples;
-            (samples, batch) = rayon::join(read, || RawRecord::batch(&mut raws, BATCH_BYTES));
-            for sample in samples.into_iter().filter_map(Result::transpose) {
-                match sample {
-                    Ok(sample) => {
-                        self.builder.add_game(sample);
+            let read = || batch.into_par_iter().map(|raw| RecordLines::read(&raw?, filter, start)).collect::<Vec<_>>();
+            let games;
+            (games, batch) = rayon::join(read, || RawRecord::batch(&mut raws, BATCH_BYTES));
+            for game in games.into_iter().filter_map(Result::transpose) {
+                match game {
+                    Ok(game) => {
+                        self.totals.variations += game.variations;
+                        game.add_to(&mut self.builder);
                         self.totals.games += 1;
                     }
                     Err(fault) => self.skip(&fault),
@@ -179,32 +181,4 @@ impl<G: Bookable + Recorded + Tactics> BookImport<'_, G> {
         }
         Ok(())
     }
-}
-
-/// The game's opening, unless the filter leaves none of it.
-fn sample<G: Bookable + Recorded>(
-    raw: &RawRecord<G>,
-    filter: &Filter,
-    usual_start: Key,
-) -> Result<Option<GameOpening<G>>, ReadError> {
-    let Some(record) = read(raw, filter.depth)? else { return Ok(None) };
-    let sides = Side::BOTH.map(|side| filter.admits(&record, side));
-    let moves = record.main.steps.iter().map_while(|step| step.action.into_move());
-    let start = Some(record.start).filter(|start| start.key() != usual_start);
-    Ok(sides.contains(&true).then(|| GameOpening::new(start, moves.collect(), sides, record.result)))
-}
-
-/// Reads `plies` of a record. A fault among its moves comes with the board, found by reading less and less of it.
-fn read<G: Recorded>(raw: &RawRecord<G>, plies: Ply) -> Result<Option<Record<G>>, ReadError> {
-    raw.read_opening(plies).map_err(|fault| {
-        let is_readable = |plies| Ok::<_, ()>(raw.read_opening(plies as Ply).is_ok());
-        let readable = Storage::bisect(plies.min(raw.text.len()) as u64, is_readable).unwrap_or(0).checked_sub(1);
-        match readable.and_then(|plies| raw.read_opening(plies as Ply).ok().flatten()) {
-            Some(record) => {
-                let board = record.last_position().write(Notation::Native);
-                fault.place.fault(format!("{}; the main line had reached {board}", fault.cause))
-            }
-            None => fault,
-        }
-    })
 }

@@ -30,19 +30,19 @@ pub(super) struct DumpNode<G: Bookable> {
 /// has none of the other's moves, so then any one move that leads back to the book is followed too.
 pub(super) fn tree<G: Bookable>(contents: &BookContents<G>) -> Vec<DumpNode<G>> {
     let mut tree = DumpTree { nodes: Vec::new(), seen: HashSet::new() };
-    tree.plant(G::start(), None);
-    let (mut followed, mut bridged, mut left) = (0, 0, contents.pages().count());
+    tree.add_node(G::start(), None);
+    let (mut followed, mut bridged, mut left) = (0, 0, contents.positions().count());
     while left > 0 && bridged < tree.nodes.len() {
         if let Some(&DumpNode { position, key, .. }) = tree.nodes.get(followed) {
-            let page = contents.page(key);
-            for (mv, entry) in page.iter().filter_map(|entry| Some((position.book_move(entry.code)?, entry))) {
+            let entries = contents.entries_at(key);
+            for (mv, entry) in entries.iter().filter_map(|entry| Some((position.book_move(entry.code)?, entry))) {
                 tree.branch(followed, mv, Some(entry.stats));
             }
-            (followed, left) = (followed + 1, left - usize::from(!page.is_empty()));
+            (followed, left) = (followed + 1, left - usize::from(!entries.is_empty()));
         } else {
             let position = tree.nodes[bridged].position;
             for mv in position.legal_moves() {
-                if !contents.page(position.play(mv).book_key(Some(mv))).is_empty() {
+                if !contents.entries_at(position.play(mv).book_key(Some(mv))).is_empty() {
                     tree.branch(bridged, mv, None);
                 }
             }
@@ -59,7 +59,7 @@ struct DumpTree<G: Bookable> {
 
 impl<G: Bookable> DumpTree<G> {
     /// Adds a node and returns its index, unless the position has one.
-    fn plant(&mut self, position: G, last: Option<G::Move>) -> Option<usize> {
+    fn add_node(&mut self, position: G, last: Option<G::Move>) -> Option<usize> {
         let key = position.book_key(last);
         self.seen.insert(key).then(|| {
             self.nodes.push(DumpNode { position, key, branches: Vec::new() });
@@ -68,7 +68,7 @@ impl<G: Bookable> DumpTree<G> {
     }
 
     fn branch(&mut self, node: usize, mv: G::Move, stats: Option<Stats>) {
-        let child = self.plant(self.nodes[node].position.play(mv), Some(mv));
+        let child = self.add_node(self.nodes[node].position.play(mv), Some(mv));
         if child.is_some() || stats.is_some() {
             self.nodes[node].branches.push(DumpMove { mv, stats, child });
         }
@@ -132,7 +132,7 @@ pub fn dump<G: Bookable + Recorded>(
         writeln!(out, "{}\n{NOTE} {}", words.join(" "), notes.join(", "))
     })?;
     let written = tree.iter().flat_map(|node| &node.branches).filter(|branch| branch.stats.is_some()).count();
-    Ok(Dump { written, unreachable: contents.pages().map(|page| page.len()).sum::<usize>() - written })
+    Ok(Dump { written, unreachable: contents.positions().map(|entries| entries.len()).sum::<usize>() - written })
 }
 
 /// The move with its mark and its learned value.

@@ -42,6 +42,9 @@ pub struct Filter {
     /// Take this many plies of each game
     #[arg(long, default_value_t = 40, value_name = "PLIES")]
     pub depth: Ply,
+    /// Take the variations too, as of a repertoire, and switch off moves marked ?, ?? or ?!
+    #[arg(long)]
+    pub variations: bool,
     /// Keep only moves that were played in this many games
     #[arg(long, default_value_t = 1, value_name = "GAMES")]
     pub min_games: usize,

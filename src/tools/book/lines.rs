@@ -8,8 +8,8 @@ use nom::sequence::delimited;
 use nom::{IResult, Parser};
 
 use crate::book::{BookBuilder, Bookable, Mark, Stats};
-use crate::game::{Notation, Side};
-use crate::record::RESULTS;
+use crate::game::{Notation, Ply, Side};
+use crate::record::{Format, RESULTS, Record, moves};
 use crate::record::{ReadError, Source};
 use crate::record::{RecordError, Recorded, SourceLine, quote};
 use crate::search::Tactics;
@@ -47,6 +47,27 @@ pub fn group(source: Source) -> Result<Vec<Vec<SourceLine>>, ReadError> {
 pub fn begins_a_line<G: Recorded>(text: &str) -> bool {
     let first = words(text).find_map(|word| Word::parse(word).transpose());
     first.is_some_and(|word| word.is_ok_and(|word| G::start().read_human(word.mv).is_ok()))
+}
+
+/// The position that a text leads to: as the protocols send one, as any of the game's records write moves, or as a line
+/// of play is written here.
+pub fn read_position<G: Bookable + Recorded + Tactics>(text: &str) -> Result<G, String> {
+    let as_record = |format: &Format<G>| (format.read)(text, Ply::MAX).map_err(|error| error.cause);
+    let as_sent = as_record(&moves::format(&[]));
+    if let Ok(Some(record)) = &as_sent {
+        return Ok(record.last_position());
+    }
+    let as_line = Written::<G>::read(&[SourceLine { number: 1, text: text.to_owned() }]).map_err(|error| error.cause);
+    let has_moves = |record: &Record<G>| !record.main.steps.is_empty();
+    match as_line {
+        Ok(line) if !line.moves.is_empty() => Ok(line.moves().fold(G::start(), |_, (position, mv)| position.play(mv))),
+        as_line => match G::FORMATS.iter().find_map(|format| as_record(format).ok()?.filter(has_moves)) {
+            Some(record) => Ok(record.last_position()),
+            None => {
+                Err(as_sent.err().or(as_line.err()).unwrap_or_else(|| format!("{} is not a position", quote(text))))
+            }
+        },
+    }
 }
 
 /// The words before any comment. One in braces may hold spaces.

@@ -3,6 +3,7 @@
 mod build;
 mod dump;
 mod filter;
+mod games;
 pub mod lines;
 mod widen;
 
@@ -15,17 +16,20 @@ pub use dump::{Dump, dump};
 pub use filter::Filter;
 pub use widen::Widening;
 
-use crate::book::{BookFormat, Bookable};
+use crate::book::{BookFormat, Bookable, Storage};
 use crate::files::has_extension;
-
-/// How much of a file tells whether it is a book.
-const HEAD_BYTES: u64 = 4096;
 
 /// Whether a file is a book for `G`, going by its name or else by how it starts.
 pub fn is_book<G: Bookable>(path: &Path) -> bool {
-    let mut head = Vec::new();
     has_extension(path, &[G::Format::EXTENSION])
-        || (path.is_file()
-            && File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).is_ok()
-            && G::Format::recognises(&head))
+        || has_extension(path, G::Format::READ_ONLY_EXTENSIONS)
+        || starts_as_book::<G>(path)
+}
+
+/// The same, whatever its name.
+pub fn starts_as_book<G: Bookable>(path: &Path) -> bool {
+    let mut head = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(Storage::HEAD_BYTES).read_to_end(&mut head)).is_ok()
+        && G::Format::recognises(&head)
 }

@@ -70,6 +70,15 @@ fn scores_are_sentes_and_can_be_left_out() {
 }
 
 #[test]
+fn a_book_move_tells_the_books_score() {
+    let book = std::path::absolute("tests/parsers/seeds/book/random.ybb").unwrap();
+    let server = Server::start(&[&format!("--set=BookFile={}", book.display())]);
+    let mut seat = server.admit();
+    seat.begin(&format!("Your_Turn:+\n{QUICK}"), "PI\n+");
+    assert_eq!(seat.hear(), "+5948OU,'* 173 -6162KI");
+}
+
+#[test]
 fn a_server_chooses_no_path_and_is_never_quoted_with_the_password() {
     let mut server = Server::start(&["--games=3", "--set=Log=on"]);
     let mut seat = server.admit();

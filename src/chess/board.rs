@@ -31,7 +31,7 @@ pub struct Chess {
     pub(super) en_passant: Option<Square>,
     /// Plies since the last capture or pawn move.
     pub(super) quiet_plies: u16,
-    /// The same, but a pass ends it too.
+    /// The same, but a null move ends it too.
     pub(super) reversible_plies: u16,
     pub(super) move_number: u32,
 }
@@ -188,6 +188,7 @@ impl Chess {
     #[inline]
     pub(super) fn make(&mut self, mv: Move) {
         let (us, from, to) = (self.mover, mv.from(), mv.to());
+        debug_assert!(mv.special() == MoveKind::Castle || !self.by_side(us).contains(to), "it takes its own piece");
         self.advance_clocks();
         let role = self.lift(us, from);
         match mv.special() {
@@ -213,6 +214,21 @@ impl Chess {
                 self.offer_en_passant(Square::new(u32::midpoint(from.to_u32(), to.to_u32())));
             }
         }
+        self.assert_valid();
+    }
+
+    /// What holds after any move or null move.
+    #[inline]
+    fn assert_valid(&self) {
+        let (occupied, waiting) = (self.occupied(), !self.mover);
+        debug_assert!(!self.by_side[0].intersects(self.by_side[1]));
+        debug_assert_eq!(self.by_role.into_iter().fold(Bitboard::EMPTY, |all, role| all ^ role), occupied);
+        debug_assert_eq!(self.all(Role::King), Bitboard::from(self.kings[0]).with(self.kings[1]));
+        debug_assert!(!self.all(Role::Pawn).intersects(Bitboard::BACKRANKS));
+        debug_assert!(self.castling.is_subset(self.all(Role::Rook) & Bitboard::BACKRANKS));
+        debug_assert!(self.en_passant.is_none_or(|square| !occupied.contains(square)));
+        debug_assert!(self.reversible_plies <= self.quiet_plies);
+        debug_assert!(self.attackers(self.king(waiting), self.mover, occupied).is_empty(), "a king is left in check");
     }
 
     /// The position with the other side to move. The mover must not be in check.
@@ -222,6 +238,7 @@ impl Chess {
         next.advance_clocks();
         next.reversible_plies = 0;
         next.change_turn();
+        next.assert_valid();
         next
     }
 
@@ -237,6 +254,7 @@ impl Chess {
 
     #[inline]
     fn put(&mut self, side: Side, role: Role, square: Square) {
+        debug_assert!(self.role_at(square).is_none());
         self.toggle(side, role, square);
         self.roles[square as usize] = Some(role);
         if role == Role::King {

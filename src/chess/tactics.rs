@@ -99,7 +99,7 @@ impl Tactics for Chess {
         })
     }
 
-    /// With only pawns, zugzwang is too common for a pass to prove anything.
+    /// With only pawns, zugzwang is too common for a null move to prove anything.
     #[inline]
     fn null_move(&self) -> Option<Self> {
         let non_pawns = self.by_side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King));

@@ -21,7 +21,7 @@ impl Role {
 /// A position of international draughts. White is [`Side::First`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Draughts {
-    armies: [Bitboard; 2],
+    by_side: [Bitboard; 2],
     pub(super) kings: Bitboard,
     pub(super) key: Key,
     pub(super) counts: DrawCounters,
@@ -50,9 +50,9 @@ impl Draughts {
 
     /// Each side's pieces, and which of them all are kings. The caller sees to it that they make a position.
     #[inline]
-    pub(super) fn arranged(armies: [Bitboard; 2], kings: Bitboard, mover: Side) -> Self {
+    pub(super) fn arranged(by_side: [Bitboard; 2], kings: Bitboard, mover: Side) -> Self {
         let (key, counts) = (Key::default(), DrawCounters::default());
-        Self { armies, kings, key, counts, plies: mover as u16, mover, must_capture: false }.settled(false)
+        Self { by_side, kings, key, counts, plies: mover as u16, mover, must_capture: false }.settled(false)
     }
 
     /// Works out what follows from the pieces and the mover.
@@ -67,14 +67,29 @@ impl Draughts {
     /// Three sets of squares are as quick to hash afresh as a Zobrist key is to update.
     #[inline(always)]
     fn hash(&self) -> Key {
-        let [Bitboard(white), Bitboard(black)] = self.armies;
+        let [Bitboard(white), Bitboard(black)] = self.by_side;
         Key::nth(white | (self.mover as u64) << 61) ^ Key::nth(black | 1 << 62) ^ Key::nth(!self.kings.0)
     }
 
     /// The position after a legal move.
     #[inline(always)]
     pub(super) fn after_move(&self, mv: Move) -> Self {
-        self.moved(mv).settled(self.kings.contains(mv.from()) && !mv.is_capture())
+        debug_assert!(self.by_side(self.mover).contains(mv.from()));
+        debug_assert!((mv.captured() & !self.by_side(!self.mover)).is_empty());
+        debug_assert_eq!(mv.is_capture(), self.must_capture, "capturing is compulsory");
+        let next = self.moved(mv).settled(self.kings.contains(mv.from()) && !mv.is_capture());
+        next.assert_valid();
+        next
+    }
+
+    /// What holds after any move.
+    #[inline]
+    fn assert_valid(&self) {
+        let is_promoted = |side| (self.pieces(side, Role::Man) & Bitboard::promotion_row(side)).is_empty();
+        debug_assert!((self.by_side[0] & self.by_side[1]).is_empty());
+        debug_assert!((self.kings & !self.occupied()).is_empty());
+        debug_assert_eq!(self.occupied().0 & !Bitboard::BOARD.0, 0, "a piece is off the board");
+        debug_assert!(Side::BOTH.into_iter().all(is_promoted));
     }
 
     #[inline(always)]
@@ -88,7 +103,7 @@ impl Draughts {
         let (to, is_king) = (Bitboard::of(mv.to()), self.kings.contains(mv.from()));
         let (path, mut next) = (Bitboard::of(mv.from()) ^ to, self.turned());
         let [ours, theirs] = [self.by_side(self.mover) ^ path, self.by_side(!self.mover) ^ mv.captured()];
-        next.armies = self.mover.pick([ours, theirs], [theirs, ours]);
+        next.by_side = self.mover.pick([ours, theirs], [theirs, ours]);
         next.kings = self.kings & !mv.captured();
         next.kings ^= if is_king { path } else { to & Bitboard::promotion_row(self.mover) };
         next
@@ -107,25 +122,25 @@ impl Draughts {
     /// All of a side's pieces.
     #[inline]
     pub fn by_side(&self, side: Side) -> Bitboard {
-        self.armies[side]
+        self.by_side[side]
     }
 
     /// A side's men, or its kings.
     #[inline]
     pub fn pieces(&self, side: Side, role: Role) -> Bitboard {
-        self.armies[side] & if role == Role::King { self.kings } else { !self.kings }
+        self.by_side[side] & if role == Role::King { self.kings } else { !self.kings }
     }
 
     /// The squares that have a piece.
     #[inline]
     pub fn occupied(&self) -> Bitboard {
-        self.armies[0] | self.armies[1]
+        self.by_side[0] | self.by_side[1]
     }
 
     /// The piece on a square.
     #[inline]
     pub fn piece_at(&self, square: Square) -> Option<(Side, Role)> {
-        let side = Side::BOTH.into_iter().find(|&side| self.armies[side].contains(square))?;
+        let side = Side::BOTH.into_iter().find(|&side| self.by_side[side].contains(square))?;
         Some((side, self.role_at(square)))
     }
 
@@ -157,8 +172,8 @@ impl Draughts {
     #[inline(always)]
     pub(super) fn can_capture(&self, side: Side) -> bool {
         let (kings, empty) = (self.pieces(side, Role::King), !self.occupied());
-        let landings = |takers: Bitboard, way| takers.step(way, self.armies[!side]).step(way, empty);
-        Direction::gather(|way| landings(self.armies[side], way)).any()
+        let landings = |takers: Bitboard, way| takers.step(way, self.by_side[!side]).step(way, empty);
+        Direction::gather(|way| landings(self.by_side[side], way)).any()
             || (kings.any() && Direction::gather(|way| landings(kings.slide(way, empty), way)).any())
     }
 }

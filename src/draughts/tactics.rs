@@ -6,7 +6,7 @@ use crate::game::{Game, Key, Ply, Score};
 use crate::search::mate::Mating;
 use crate::search::{Parameters, Tactics};
 
-/// With fewer plies than this left by the counting rules, the table's scores are not trusted.
+/// With fewer plies than this left by the counting rules, TT scores are not trusted.
 const NEAR_DRAW: Ply = 4;
 
 impl Tactics for Draughts {
@@ -16,29 +16,29 @@ impl Tactics for Draughts {
     // Mostly found by SPSA. Quiescence leaves out no capture.
     const PARAMETERS: Parameters = Parameters {
         aspiration_window: 10,
-        reverse_futility_margin: 35,
-        internal_reduction_depth: 6,
-        late_move_count: 10,
+        rfp_margin: 35,
+        iir_depth: 6,
+        lmp_base: 10,
         futility_margin: 130,
         futility_per_depth: 85,
         history_pruning_margin: 4700,
-        quiescence_margin: 95,
+        delta_margin: 95,
         quiescence_moves: 10,
         single_reply_depth: 1,
-        reduction_base: 1040,
-        reduction_growth: 540,
-        reduction_tactical: 350,
-        reduction_check: 1650,
-        reduction_cut: 800,
-        reduction_worsening: 1050,
-        reduction_history: 11000,
-        deeper_margin: 30,
+        lmr_base: 1040,
+        lmr_growth: 540,
+        lmr_tactical: 350,
+        lmr_check: 1650,
+        lmr_cut_node: 800,
+        lmr_not_improving: 1050,
+        lmr_history_divisor: 11000,
+        lmr_deeper_margin: 30,
         history_bonus: 320,
-        check_rank: 2600,
+        check_bonus: 2600,
         moves_ahead: 30,
         even_odds_lead: 70,
         odds_spread: 50,
-        ..Parameters::HEEDLESS
+        ..Parameters::PLAIN
     };
 
     #[inline]
@@ -91,7 +91,7 @@ impl Tactics for Draughts {
         threshold <= 0 || self.gain(mv) >= threshold
     }
 
-    /// Having to move is often a burden.
+    /// Zugzwang is common.
     #[inline]
     fn null_move(&self) -> Option<Self> {
         None
@@ -102,6 +102,7 @@ impl Tactics for Draughts {
         self.must_capture()
     }
 
+    /// Keeping more out of the TT, such as all of quiescence, is faster still but loses 50 to 80 Elo.
     #[inline]
     fn is_quick_to_resolve(&self) -> bool {
         self.must_capture()

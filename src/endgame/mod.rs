@@ -1,4 +1,4 @@
-//! Endgame tables.
+//! Endgame tablebases.
 //!
 //! Every kind of table is a [`Tablebase`], and [`Tablebases`] holds those that the options lead to. A search consults them
 //! through a [`TablebaseProber`], which also ranks the root's moves.
@@ -38,7 +38,7 @@ pub trait Tabled: Game {
     }
 
     /// The plies counted so far toward a draw by a rule such as that of fifty moves.
-    fn count(&self) -> Ply {
+    fn rule50_plies(&self) -> Ply {
         0
     }
 
@@ -68,19 +68,19 @@ pub trait Tablebase<G>: Debug + Send + Sync {
     /// The most men in any of them; 0 if there are none.
     fn men(&self) -> usize;
 
-    /// The distance to mate, as if there were no counting rule.
-    fn to_mate(&self, _position: &G) -> Option<Distance> {
+    /// DTM: the distance to mate, as if there were no counting rule.
+    fn dtm(&self, _position: &G) -> Option<Distance> {
         None
     }
 
-    /// The distance to a mate or a move that restarts the count. It may be one ply too long, and is beyond the
+    /// DTZ: the distance to a mate or a zeroing move, which restarts the rule's count. It may be one ply too long, and is beyond the
     /// rule's limit where the rule saves the loser later on.
-    fn to_restart(&self, _position: &G) -> Option<Distance> {
+    fn dtz(&self, _position: &G) -> Option<Distance> {
         None
     }
 
-    /// The result under the counting rule, had the count just restarted.
-    fn outcome(&self, _position: &G) -> Option<Outcome> {
+    /// WDL: the result under the fifty-move rule or its like, straight after a zeroing move.
+    fn wdl(&self, _position: &G) -> Option<Outcome> {
         None
     }
 }

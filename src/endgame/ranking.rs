@@ -1,4 +1,4 @@
-//! What each move is worth by the tables, given the count and the positions that the game has already seen.
+//! What each move is worth by the tables, given the fifty-move rule (or its like) and the positions that the game has already seen.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use super::{Distance, Tablebases, Tabled};
 use crate::game::{Key, Line, Outcome, Ply, Score};
 
 /// The most positions that are read to settle whether one move's result comes in time.
-const MOST_READINGS: u64 = 20_000;
+const MOST_PROBES: u64 = 20_000;
 /// The score of a win that the counting rule may yet spoil.
 const LIKELY_WIN: Score = Score(1000);
 
@@ -14,7 +14,7 @@ const LIKELY_WIN: Score = Score(1000);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum WinCertainty {
     /// The counting rule or a repetition draws it, against the best defence.
-    Spoilt,
+    Cursed,
     /// They may.
     Likely,
     /// They cannot.
@@ -27,28 +27,28 @@ pub(super) enum WinCertainty {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct TableValue {
     pub distance: Distance,
-    pub trust: WinCertainty,
+    pub certainty: WinCertainty,
 }
 
 impl TableValue {
-    const DRAW: Self = Self { distance: Distance::Draw, trust: WinCertainty::Sure };
+    const DRAW: Self = Self { distance: Distance::Draw, certainty: WinCertainty::Sure };
 
-    /// Where the count has just restarted, the quickest tables to read tell enough.
-    pub fn after_restart<G: Tabled>(tables: &Tablebases<G>, position: &G) -> Option<Self> {
-        let to_mate = tables.to_mate(position);
-        if let Some(distance) = to_mate.filter(|distance| distance.plies() <= position.plies_left()) {
-            return Some(Self { distance, trust: WinCertainty::Mate });
+    /// After a zeroing move, the quickest tables to read tell enough.
+    pub fn after_zeroing<G: Tabled>(tables: &Tablebases<G>, position: &G) -> Option<Self> {
+        let dtm = tables.dtm(position);
+        if let Some(distance) = dtm.filter(|distance| distance.plies() <= position.plies_left()) {
+            return Some(Self { distance, certainty: WinCertainty::Mate });
         }
         let sure = tables
-            .outcome(position)
-            .map(|outcome| Self { distance: Distance::new(outcome, 0), trust: WinCertainty::Sure });
-        sure.or(to_mate.map(|distance| Self { distance, trust: WinCertainty::Likely }))
+            .wdl(position)
+            .map(|outcome| Self { distance: Distance::new(outcome, 0), certainty: WinCertainty::Sure });
+        sure.or(dtm.map(|distance| Self { distance, certainty: WinCertainty::Likely }))
     }
 
     /// Its score, `ply` from the root.
     pub fn score(self, ply: Ply) -> Score {
-        let win = match self.trust {
-            WinCertainty::Spoilt => Score::DRAW,
+        let win = match self.certainty {
+            WinCertainty::Cursed => Score::DRAW,
             WinCertainty::Likely => LIKELY_WIN,
             WinCertainty::Sure => Score::win_in(ply + self.distance.plies()),
             WinCertainty::Mate => Score::mate_in(ply + self.distance.plies()),
@@ -62,7 +62,7 @@ impl TableValue {
 
     /// Greater is better.
     pub fn rank(self) -> (i32, Distance) {
-        ((self.distance.outcome() as i32 - 1) * (self.trust as i32 + 1), self.distance)
+        ((self.distance.outcome() as i32 - 1) * (self.certainty as i32 + 1), self.distance)
     }
 }
 
@@ -71,30 +71,46 @@ pub(super) struct RootRanker<'a, G: Tabled> {
     tables: &'a Tablebases<G>,
     line: Line<G>,
     /// The positions that draw if they stand once more.
-    traps: Vec<G>,
+    repeated: Vec<G>,
     /// Whether a position's result comes in time, by its key and counts.
     settled: HashMap<(Key, Ply, Ply), bool>,
-    is_hurried: &'a dyn Fn() -> bool,
-    allowance: u64,
-    pub readings: u64,
+    is_out_of_time: &'a dyn Fn() -> bool,
+    /// The best distance of the moves so far whose result may stand.
+    best: Option<Distance>,
+    probe_limit: u64,
+    pub probes: u64,
 }
 
 /// One of the two distances that tables give.
 type Metric<G> = fn(&Tablebases<G>, &G) -> Option<Distance>;
 
 impl<'a, G: Tabled> RootRanker<'a, G> {
-    pub fn new(tables: &'a Tablebases<G>, line: &Line<G>, is_hurried: &'a dyn Fn() -> bool) -> Self {
+    pub fn new(tables: &'a Tablebases<G>, line: &Line<G>, is_out_of_time: &'a dyn Fn() -> bool) -> Self {
         let mut seen = HashMap::new();
         let earlier = line.past().iter().rev().take(line.position().reversible_plies()).map(|(position, _)| position);
-        let is_trap = |position: &&G| {
+        let is_repeated = |position: &&G| {
             *seen.entry(position.key()).and_modify(|times| *times += 1).or_insert(1) + 1 == G::REPETITION.occurrences
         };
-        let traps = earlier.chain([line.position()]).filter(is_trap).copied().collect();
-        Self { tables, line: line.clone(), traps, settled: HashMap::new(), is_hurried, allowance: 0, readings: 0 }
+        let repeated = earlier.chain([line.position()]).filter(is_repeated).copied().collect();
+        Self {
+            tables,
+            line: line.clone(),
+            repeated,
+            settled: HashMap::new(),
+            is_out_of_time,
+            best: None,
+            probe_limit: 0,
+            probes: 0,
+        }
     }
 
     pub fn has_repeated(&self) -> bool {
-        !self.traps.is_empty()
+        !self.repeated.is_empty()
+    }
+
+    /// DTZ, or failing that DTM.
+    pub fn distance(&self, position: &G) -> Option<Distance> {
+        self.tables.dtz(position).or_else(|| self.tables.dtm(position))
     }
 
     /// Runs `look` with `mv` played.
@@ -106,73 +122,107 @@ impl<'a, G: Tabled> RootRanker<'a, G> {
     }
 
     /// The worth of a move to the side that makes it.
-    pub fn weigh(&mut self, mv: G::Move) -> Option<TableValue> {
-        self.allowance = self.readings + MOST_READINGS;
-        let standing = self.after(mv, Self::standing)?;
-        Some(TableValue { distance: standing.distance.before(), ..standing })
+    pub fn rank_move(&mut self, mv: G::Move) -> Option<TableValue> {
+        self.probe_limit = self.probes + MOST_PROBES;
+        let value = self.after(mv, Self::value)?;
+        let distance = value.distance.before();
+        self.best = self.best.max((value.certainty != WinCertainty::Cursed).then_some(distance));
+        Some(TableValue { distance, ..value })
     }
 
-    fn standing(&mut self) -> Option<TableValue> {
+    fn value(&mut self) -> Option<TableValue> {
         if let Some(ending) = self.line.ending() {
-            return Some(TableValue { distance: Distance::new(ending.outcome, 0), trust: WinCertainty::Mate });
+            return Some(TableValue { distance: Distance::new(ending.outcome, 0), certainty: WinCertainty::Mate });
         }
         let position = *self.line.position();
-        self.readings += 1;
-        let to_mate = self.tables.to_mate(&position);
-        if let Some(distance) = to_mate.filter(|&distance| self.is_clear(distance, Tablebases::to_mate)) {
-            return Some(TableValue { distance, trust: WinCertainty::Mate });
+        self.probes += 1;
+        let dtm = self.tables.dtm(&position);
+        if let Some(distance) = dtm.filter(|&distance| self.is_clear(distance, Tablebases::dtm)) {
+            return Some(TableValue { distance, certainty: WinCertainty::Mate });
         }
-        let restarted = self.tables.outcome(&position);
-        if let Some(outcome) = restarted.filter(|&outcome| position.count() == 0 && outcome != Outcome::Draw) {
-            return Some(TableValue { distance: Distance::new(outcome, 0), trust: WinCertainty::Sure });
+        let restarted = self.tables.wdl(&position);
+        if let Some(outcome) = restarted.filter(|&outcome| position.rule50_plies() == 0 && outcome != Outcome::Draw) {
+            return Some(TableValue { distance: Distance::new(outcome, 0), certainty: WinCertainty::Sure });
         }
-        let Some(distance) = self.tables.to_restart(&position).or(to_mate) else {
+        let Some(distance) = self.tables.dtz(&position).or(dtm) else {
             return restarted
-                .map(|outcome| TableValue { distance: Distance::new(outcome, 0), trust: WinCertainty::Likely });
+                .map(|outcome| TableValue { distance: Distance::new(outcome, 0), certainty: WinCertainty::Likely });
         };
         if distance == Distance::Draw {
             return Some(TableValue::DRAW);
         }
-        let trust = match self.holds(distance.outcome()) {
+        let holds = if self.is_repetition_near(distance) { Some(false) } else { self.holds(distance.outcome()) };
+        let certainty = match holds {
             Some(true) => WinCertainty::Sure,
-            Some(false) => WinCertainty::Spoilt,
+            Some(false) => WinCertainty::Cursed,
             None => WinCertainty::Likely,
         };
-        Some(TableValue { distance, trust })
+        Some(TableValue { distance, certainty })
     }
 
-    /// Whether the winner, getting nearer with each move, arrives in time and passes no trap on the way.
-    fn is_clear(&self, distance: Distance, measure: Metric<G>) -> bool {
+    /// Whether the winner, getting nearer with each move, arrives in time and passes no repeated position on the way.
+    fn is_clear(&self, distance: Distance, metric: Metric<G>) -> bool {
         let position = self.line.position();
-        let lies_ahead = |trap: &G| {
-            let outcome = if trap.mover() == position.mover() { distance.outcome() } else { !distance.outcome() };
-            trap.men() == position.men()
-                && measure(self.tables, trap).is_none_or(|at| at.outcome() == outcome && at.plies() < distance.plies())
+        let lies_ahead = |seen_twice: &G| {
+            let outcome = if seen_twice.mover() == position.mover() { distance.outcome() } else { !distance.outcome() };
+            seen_twice.men() == position.men()
+                && metric(self.tables, seen_twice)
+                    .is_none_or(|at| at.outcome() == outcome && at.plies() < distance.plies())
         };
-        distance.plies() <= position.plies_left() && (position.count() == 0 || !self.traps.iter().any(lies_ahead))
+        distance.plies() <= position.plies_left()
+            && (position.rule50_plies() == 0 || !self.repeated.iter().any(lies_ahead))
     }
 
-    /// Whether the present position is won or lost in spite of the count and the traps, if that can be found out.
+    /// Whether the loser can force a repetition within a few plies. [`Self::holds`] goes deep, and may run out of probes
+    /// before it comes to the defence that draws at once.
+    fn is_repetition_near(&mut self, distance: Distance) -> bool {
+        let is_brief = self.probes >= self.probe_limit || (self.is_out_of_time)();
+        let plies = match (is_brief, self.best.is_some_and(|best| best > distance.before())) {
+            (false, _) => 5,
+            (true, false) => 3,
+            (true, true) => 1,
+        };
+        self.has_repeated() && self.is_drawn_within(distance.outcome(), plies)
+    }
+
+    /// Whether the winner cannot keep `outcome`, which is the mover's, for `plies` more.
+    fn is_drawn_within(&mut self, outcome: Outcome, plies: Ply) -> bool {
+        if let Some(ending) = self.line.ending() {
+            return ending.outcome != outcome;
+        }
+        let position = *self.line.position();
+        if outcome == Outcome::Win {
+            let is_futile = |mv| self.after(mv, |ranker| ranker.is_drawn_within(Outcome::Loss, plies - 1));
+            return plies > 0 && position.legal_moves().into_iter().all(is_futile);
+        }
+        self.probes += 1;
+        let known = self.tables.wdl(&position).or_else(|| self.tables.dtm(&position).map(Distance::outcome));
+        let saves = |mv| self.after(mv, |ranker| ranker.is_drawn_within(Outcome::Win, plies - 1));
+        known.is_some_and(|known| known != outcome)
+            || (plies > 0 && position.rule50_plies() > 0 && position.legal_moves().into_iter().any(saves))
+    }
+
+    /// Whether the present position is won or lost in spite of the fifty-move rule and of repetitions, if that can be found out.
     fn holds(&mut self, outcome: Outcome) -> Option<bool> {
         if let Some(ending) = self.line.ending() {
             return Some(ending.outcome == outcome);
         }
         let position = *self.line.position();
-        let state = (position.key(), position.count(), position.plies_left());
+        let state = (position.key(), position.rule50_plies(), position.plies_left());
         if let Some(&holds) = self.settled.get(&state) {
             return Some(holds);
         }
-        self.readings += 1;
-        let (to_mate, to_restart) = (self.tables.to_mate(&position), self.tables.to_restart(&position));
-        if to_restart.or(to_mate)?.outcome() != outcome {
+        self.probes += 1;
+        let (dtm, dtz) = (self.tables.dtm(&position), self.tables.dtz(&position));
+        if dtz.or(dtm)?.outcome() != outcome {
             return Some(false);
         }
-        if to_mate.is_some_and(|distance| self.is_clear(distance, Tablebases::to_mate))
-            || to_restart.is_some_and(|distance| self.is_clear(distance, Tablebases::to_restart))
+        if dtm.is_some_and(|distance| self.is_clear(distance, Tablebases::dtm))
+            || dtz.is_some_and(|distance| self.is_clear(distance, Tablebases::dtz))
         {
             return Some(true);
         }
-        if to_restart.is_some_and(|distance| distance.plies() - 1 > position.plies_left()) {
+        if dtz.is_some_and(|distance| distance.plies() - 1 > position.plies_left()) {
             return Some(false);
         }
         let holds = self.holds_by_moves(outcome)?;
@@ -182,40 +232,40 @@ impl<'a, G: Tabled> RootRanker<'a, G> {
 
     /// One move that holds is enough for the winner, and one that does not for the loser.
     fn holds_by_moves(&mut self, outcome: Outcome) -> Option<bool> {
-        if self.readings >= self.allowance || (self.is_hurried)() {
+        if self.probes >= self.probe_limit || (self.is_out_of_time)() {
             return None;
         }
         let (position, enough) = (*self.line.position(), outcome == Outcome::Win);
         let mut moves = position.legal_moves().to_vec();
-        self.readings += moves.len() as u64;
+        self.probes += moves.len() as u64;
         moves.sort_by_cached_key(|&mv| {
             let child = position.play(mv);
-            (child.count() > 0, self.tables.to_restart(&child).or_else(|| self.tables.to_mate(&child)))
+            (child.rule50_plies() > 0, self.distance(&child))
         });
-        let mut verdict = Some(!enough);
+        let mut result = Some(!enough);
         for mv in moves {
             match self.after(mv, |ranker| ranker.holds(!outcome)) {
                 Some(holds) if holds == enough => return Some(enough),
                 Some(_) => {}
-                None => verdict = None,
+                None => result = None,
             }
         }
-        verdict
+        result
     }
 
     /// How hard a drawing move makes the opponent's life: the fewest men he can leave on the board without losing
     /// (none if he can end the game), and how many of his replies in a thousand lose.
-    pub fn trickiness(&mut self, mv: G::Move) -> (usize, usize) {
+    pub fn swindle_chances(&mut self, mv: G::Move) -> (usize, usize) {
         self.after(mv, |ranker| {
-            if ranker.line.ending().is_some() || (ranker.is_hurried)() {
+            if ranker.line.ending().is_some() || (ranker.is_out_of_time)() {
                 return (0, 0);
             }
             let (replies, mut men, mut blunders) = (ranker.line.position().legal_moves(), usize::MAX, 0);
             for &reply in &replies {
-                // A glance is enough here, so no result is searched for.
-                ranker.allowance = 0;
-                ranker.after(reply, |ranker| match ranker.standing() {
-                    Some(standing) if standing.score(0) > Score::DRAW => blunders += 1,
+                // The tables' word is enough here, so no result is searched for.
+                ranker.probe_limit = 0;
+                ranker.after(reply, |ranker| match ranker.value() {
+                    Some(value) if value.score(0) > Score::DRAW => blunders += 1,
                     _ if ranker.line.ending().is_some() => men = 0,
                     _ => men = men.min(ranker.line.position().men()),
                 });

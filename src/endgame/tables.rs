@@ -65,31 +65,31 @@ impl<G: Tabled> Tablebases<G> {
         self.sources.iter().map(|source| source.men()).max().unwrap_or(0)
     }
 
-    fn ask<T>(&self, position: &G, question: impl Fn(&dyn Tablebase<G>) -> Option<T>) -> Option<T> {
+    fn probe<T>(&self, position: &G, question: impl Fn(&dyn Tablebase<G>) -> Option<T>) -> Option<T> {
         let men = position.men();
         self.sources.iter().filter(|source| men <= source.men()).find_map(|source| question(source.as_ref()))
     }
 
-    /// See [`Tablebase::to_mate`].
-    pub fn to_mate(&self, position: &G) -> Option<Distance> {
-        self.ask(position, |source| source.to_mate(position))
+    /// See [`Tablebase::dtm`].
+    pub fn dtm(&self, position: &G) -> Option<Distance> {
+        self.probe(position, |source| source.dtm(position))
     }
 
-    /// See [`Tablebase::to_restart`].
-    pub fn to_restart(&self, position: &G) -> Option<Distance> {
-        self.ask(position, |source| source.to_restart(position))
+    /// See [`Tablebase::dtz`].
+    pub fn dtz(&self, position: &G) -> Option<Distance> {
+        self.probe(position, |source| source.dtz(position))
     }
 
-    /// See [`Tablebase::outcome`].
-    pub fn outcome(&self, position: &G) -> Option<Outcome> {
-        self.ask(position, |source| source.outcome(position))
+    /// See [`Tablebase::wdl`].
+    pub fn wdl(&self, position: &G) -> Option<Outcome> {
+        self.probe(position, |source| source.wdl(position))
     }
 
     /// The quickest mate against the longest defence, as far as the tables show it.
     pub fn mating_line(&self, mut position: G) -> impl Iterator<Item = G::Move> {
         let step = |position: &mut G| {
-            let distance = self.to_mate(position).filter(|&distance| distance != Distance::Draw)?;
-            let keeps = |&mv: &G::Move| self.to_mate(&position.play(mv)).map(Distance::before) == Some(distance);
+            let distance = self.dtm(position).filter(|&distance| distance != Distance::Draw)?;
+            let keeps = |&mv: &G::Move| self.dtm(&position.play(mv)).map(Distance::before) == Some(distance);
             position.legal_moves().into_iter().find(keeps).inspect(|&mv| *position = position.play(mv))
         };
         std::iter::from_fn(move || step(&mut position))

@@ -30,7 +30,7 @@ impl<'a, G: Searchable> Reporter<'a, G> {
         let now = self.run.control.elapsed();
         match progress {
             Progress::Iteration(variations) => drop(self.variations(variations)),
-            Progress::Surprise(variations) if now >= self.next_bound => {
+            Progress::OutsideWindow(variations) if now >= self.next_bound => {
                 self.next_bound = now + DETAILS_APART;
                 self.variations(variations);
             }
@@ -45,7 +45,8 @@ impl<'a, G: Searchable> Reporter<'a, G> {
 
     /// Shows the lines unless nothing has been searched since they last were, and returns the first.
     pub fn variations(&mut self, variations: &[PvLine<G>]) -> Option<Info> {
-        let (nodes, time, hashfull) = (self.run.control.nodes(), self.run.control.elapsed(), self.run.table.hashfull());
+        let (nodes, time, hashfull) =
+            (self.run.control.nodes(), self.run.control.elapsed(), self.run.tables.hashfull());
         let info = |(rank, variation): (usize, &PvLine<G>)| Info {
             depth: variation.depth,
             selective_depth: variation.selective_depth,
@@ -67,6 +68,15 @@ impl<'a, G: Searchable> Reporter<'a, G> {
             infos.iter().for_each(|info| (self.listener)(Event::Info(info.clone())));
         }
         infos.into_iter().next()
+    }
+
+    /// Shows the score of a root that is checkmate or stalemate, which has no line.
+    pub fn terminal_score(&mut self) {
+        let position = self.run.task.line.position();
+        if position.count_moves() == 0 {
+            let score = position.ending_without_moves().score(0);
+            (self.listener)(Event::Info(Info { rank: 1, score, bound: Bound::Exact, ..Info::default() }));
+        }
     }
 
     pub fn write(&self, moves: &[G::Move]) -> Vec<String> {

@@ -7,12 +7,12 @@ use super::pool::{Busy, ThreadPool};
 use super::reporter::Reporter;
 use super::{Answer, Choice, Listener};
 use crate::game::Reason;
-use crate::search::{Control, Progress, Searchable, Searcher, Task, TranspositionTable, mate};
+use crate::search::{Control, Progress, Searchable, Searcher, SharedTables, Task, mate};
 
 #[derive(Debug)]
 pub(super) struct SharedSearch<G: Searchable> {
     pub task: Task<G>,
-    pub table: Arc<TranspositionTable>,
+    pub tables: Arc<SharedTables>,
     pub control: Arc<Control>,
 }
 
@@ -30,7 +30,7 @@ impl<G: Searchable> SharedSearch<G> {
             let prepared = Arc::clone(&prepared);
             pool.assign(helper, move |searcher| {
                 let run = prepared.wait();
-                searcher.search(&run.task, &run.table, &run.control, None);
+                searcher.search(&run.task, &run.tables, &run.control, None);
             });
         }
         pool.assign(0, move |searcher| {
@@ -39,11 +39,12 @@ impl<G: Searchable> SharedSearch<G> {
         });
     }
 
-    /// Lets the endgame tables narrow the moves, in little more time than `patience`.
-    pub fn consult_tables(&mut self, swindles: bool, patience: Option<Duration>) {
+    /// Lets the endgame tables narrow the moves, in little more time than `time_limit`.
+    pub fn consult_tables(&mut self, swindles: bool, time_limit: Option<Duration>) {
         let Self { task, control, .. } = self;
-        let is_hurried = || control.must_stop() || patience.is_some_and(|patience| control.elapsed() >= patience);
-        task.prober.rule(&task.line, &mut task.moves, task.variations, swindles, is_hurried);
+        let is_out_of_time =
+            || control.must_stop() || time_limit.is_some_and(|time_limit| control.elapsed() >= time_limit);
+        task.prober.rank_root_moves(&task.line, &mut task.moves, task.variations, swindles, is_out_of_time);
         if task.limits.mate.is_some() {
             // A win that the tables give no distance for would hide the mate.
             task.prober.stop_probing();
@@ -53,10 +54,11 @@ impl<G: Searchable> SharedSearch<G> {
     fn lead(&self, searcher: &mut Searcher<G>, busy: &Busy, listener: Listener) {
         let mut reporter = Reporter::new(self, listener);
         let may_declare = self.task.line.ending().is_some_and(|ending| ending.reason == Reason::Declaration);
+        reporter.terminal_score();
         let mut variations = Vec::from_iter(mate::assist(&self.task, &self.control));
         if !may_declare && variations.is_empty() {
             let mut report = |news: Progress<'_, G>| reporter.progress(news);
-            let mut search = || searcher.search(&self.task, &self.table, &self.control, Some(&mut report));
+            let mut search = || searcher.search(&self.task, &self.tables, &self.control, Some(&mut report));
             variations = match &self.task.mate_thread {
                 Some(mate_thread) => mate_thread.beside(&self.task.line, search),
                 None => search(),

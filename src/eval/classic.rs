@@ -112,6 +112,10 @@ impl<G: Evaluate> ClassicSettings<G> {
         })
     }
 
+    pub(super) fn cache_bytes(&self) -> u64 {
+        self.pawn_hash.0 + self.eval_hash.0
+    }
+
     /// The same with other weights.
     pub fn with_weights(&self, weights: Option<Weights>) -> Self {
         Self { weights: weights.map(Arc::new), ..self.clone() }

@@ -77,6 +77,11 @@ impl<G: Evaluate> Evaluation<G> {
         Ok(Self { kind: options.get(&EVALUATION), classic, network, noise })
     }
 
+    /// The memory that the caches of one [`Evaluator`] take.
+    pub fn cache_bytes(&self) -> u64 {
+        if self.kind == EvaluationKind::Classic { self.classic.cache_bytes() } else { 0 }
+    }
+
     /// An evaluator for one thread.
     pub fn evaluator(&self) -> Evaluator<G> {
         self.noise.over(match self.kind {

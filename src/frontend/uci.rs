@@ -12,10 +12,11 @@ use crate::game::{Arbiter, MAX_PERFT_DEPTH, Ply, Setup};
 use crate::options::{OptionError, Setting, Spec};
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Command, Dialect, Go, GoMate};
+use crate::search::{BYOYOMI_MARGIN, usable_byoyomi};
 
 pub const SHOW_WDL: Setting<bool> =
     Setting::switch("UCI_ShowWDL", false, "Report the chances of a win, a draw and a loss.");
-pub const OPTIONS: &[Spec] = &[SHOW_WDL.spec];
+pub const OPTIONS: &[Spec] = &[SHOW_WDL.spec, BYOYOMI_MARGIN.spec];
 
 /// A script that pipes in `go perft` and then quits still gets its count, if that takes no longer than this.
 const PERFT_GRACE: Duration = Duration::from_secs(2);
@@ -34,7 +35,7 @@ struct Uci<'a> {
 /// Serves until the GUI leaves, or greets in the protocol that is returned.
 pub fn serve(link: &mut Link, settings: &Settings, dialect: Dialect) -> Result<Option<Protocol>, OptionError> {
     let game = GameKind::spoken_in(Protocol::Uci(dialect));
-    let mut session = Session::open(game, dialect.pick(OPTIONS, &[]))?;
+    let mut session = Session::open(game, dialect.pick(&[SHOW_WDL.spec], &[BYOYOMI_MARGIN.spec]))?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = session.engine.arbiter(&Setup::default()).ok();
     Ok(Uci { link, dialect, session, notices, game, queue: CommandQueue::default() }.run())
@@ -182,7 +183,9 @@ impl Uci<'_> {
         let increment = increment.unwrap_or_default();
         // In USI the increment is added before the move.
         let remaining = self.dialect.pick(time, time + increment);
-        Some(Clock { remaining, increment, byoyomi: byoyomi.unwrap_or_default(), moves_to_go: go.moves_to_go })
+        let byoyomi = byoyomi.unwrap_or_default();
+        let byoyomi = self.dialect.pick(byoyomi, usable_byoyomi(byoyomi, &self.session.options));
+        Some(Clock { remaining, increment, byoyomi, moves_to_go: go.moves_to_go })
     }
 
     fn ponder_hit(&mut self, go: &Go) {

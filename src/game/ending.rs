@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Not;
 
-use super::Side;
+use super::{Ply, Score, Side};
 
 /// A result, from one side's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,6 +96,20 @@ pub struct Ending {
 }
 
 impl Ending {
+    /// Its score, `ply` from the root.
+    #[inline]
+    pub(crate) fn score(self, ply: Ply) -> Score {
+        let win = match self.reason {
+            Reason::Checkmate | Reason::Stalemate | Reason::NoMove => Score::mate_in(ply),
+            _ => Score::win_in(ply),
+        };
+        match self.outcome {
+            Outcome::Win => win,
+            Outcome::Draw => Score::DRAW,
+            Outcome::Loss => -win,
+        }
+    }
+
     /// A draw by this rule.
     pub const fn draw(reason: Reason) -> Self {
         Self { outcome: Outcome::Draw, reason }

@@ -17,19 +17,19 @@ struct KeyEntry {
     in_check: bool,
 }
 
-const CENSUS_SLOTS: usize = 1024;
+const SLOTS: usize = 1024;
 
 /// The positions from the start of a game to the present one.
 #[derive(Clone, Debug)]
 pub struct KeyHistory {
-    steps: Vec<KeyEntry>,
-    /// How many steps fall in each slot. A position alone in its slot is new, which saves looking back.
-    census: Box<[u32; CENSUS_SLOTS]>,
+    entries: Vec<KeyEntry>,
+    /// How many entries fall in each slot. A position alone in its slot is new, which saves looking back.
+    slot_counts: Box<[u32; SLOTS]>,
 }
 
 impl Default for KeyHistory {
     fn default() -> Self {
-        Self { steps: Vec::new(), census: Box::new([0; CENSUS_SLOTS]) }
+        Self { entries: Vec::new(), slot_counts: Box::new([0; SLOTS]) }
     }
 }
 
@@ -37,15 +37,15 @@ impl KeyHistory {
     /// Steps on to `position`.
     #[inline]
     pub fn push(&mut self, position: &impl Game) {
-        self.census[position.key().slot(CENSUS_SLOTS)] += 1;
-        self.steps.push(KeyEntry { key: position.key(), in_check: position.in_check() });
+        self.slot_counts[position.key().slot(SLOTS)] += 1;
+        self.entries.push(KeyEntry { key: position.key(), in_check: position.in_check() });
     }
 
     /// Steps back.
     #[inline]
     pub fn pop(&mut self) {
-        if let Some(step) = self.steps.pop() {
-            self.census[step.key.slot(CENSUS_SLOTS)] -= 1;
+        if let Some(entry) = self.entries.pop() {
+            self.slot_counts[entry.key.slot(SLOTS)] -= 1;
         }
     }
 
@@ -55,13 +55,14 @@ impl KeyHistory {
     /// it can choose it again; positions that were really played must repeat as often as the rules say.
     #[inline]
     pub fn repetition<G: Game>(&self, position: &G, searched: Ply) -> Option<Ending> {
-        if self.census[position.key().slot(CENSUS_SLOTS)] < 2 {
+        if self.slot_counts[position.key().slot(SLOTS)] < 2 {
             return None;
         }
-        let last = self.steps.len() - 1;
+        let last = self.entries.len() - 1;
+        debug_assert_eq!(self.entries[last].key, position.key());
         let (_, span) = (4..=position.reversible_plies().min(last))
             .step_by(2)
-            .filter(|back| self.steps[last - back].key == position.key())
+            .filter(|back| self.entries[last - back].key == position.key())
             .enumerate()
             .find(|&(nearer, back)| back < searched || nearer + 2 >= G::REPETITION.occurrences)?;
         let perpetual = G::REPETITION.perpetual_check_loses.then(|| self.perpetual_check(span));
@@ -69,7 +70,8 @@ impl KeyHistory {
     }
 
     fn perpetual_check(&self, span: Ply) -> Option<Ending> {
-        let always_checked = |skip| self.steps.iter().rev().take(span).skip(skip).step_by(2).all(|step| step.in_check);
+        let always_checked =
+            |skip| self.entries.iter().rev().take(span).skip(skip).step_by(2).all(|entry| entry.in_check);
         if always_checked(0) {
             Some(Ending::win(Reason::PerpetualCheck))
         } else {

@@ -72,10 +72,23 @@ impl Score {
         self.mate_plies().map(|plies| plies / 2 + plies % 2)
     }
 
-    /// The same score, with the end of a decided game brought `plies` nearer.
+    /// The score as the transposition table keeps it: a mate counts from the node at `ply`, not from the root.
     #[inline]
-    pub(crate) fn hastened(self, plies: i32) -> Self {
-        if self.is_decisive() { self + self.0.signum() * plies } else { self }
+    pub(crate) fn to_tt(self, ply: Ply) -> Self {
+        if self.is_decisive() { self + self.0.signum() * ply as i32 } else { self }
+    }
+
+    /// The reverse of [`Score::to_tt`].
+    #[inline]
+    #[expect(clippy::wrong_self_convention, reason = "the usual name")]
+    pub(crate) fn from_tt(self, ply: Ply) -> Self {
+        if self.is_decisive() { self - self.0.signum() * ply as i32 } else { self }
+    }
+
+    /// Whether a position can have this score, which the ends of an open window are not.
+    #[inline]
+    pub(crate) fn is_valid(self) -> bool {
+        self.0.abs() <= Self::MATE.0
     }
 }
 

@@ -1,4 +1,4 @@
-//! The root: iterative deepening, aspiration windows, several variations, and deciding when to stop.
+//! The root: iterative deepening, aspiration windows, MultiPV, and deciding when to stop.
 
 use std::cmp::Reverse;
 
@@ -24,21 +24,29 @@ struct Root<'a, 'r, G: Searchable> {
     report: Option<Report<'r, G>>,
     /// For how many iterations the best move has stayed the same.
     stability: i32,
+    /// The lines of the last iteration that was completed.
+    completed: Vec<PvLine<G>>,
 }
 
 pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<PvLine<G>> {
     let mut moves: Vec<_> =
         search.task.moves.iter().map(|&mv| RootMove { variation: PvLine::unsearched(mv), nodes: 0 }).collect();
     let position = search.task.line.position();
-    let remembered = search.table.probe(position.key(), 0).and_then(|entry| position.decode(entry.best));
-    moves.sort_by_key(|root| (Some(root.mv()) != remembered, Reverse(position.gain(root.mv()))));
-    let mut root = Root { search, moves, report, stability: 0 };
+    let tt_move = search.tables.tt.probe(position.key(), 0).and_then(|entry| position.decode(entry.best));
+    moves.sort_by_key(|root| (Some(root.mv()) != tt_move, Reverse(position.gain(root.mv()))));
+    let mut root = Root { search, moves, report, stability: 0, completed: Vec::new() };
     if !root.moves.is_empty() {
-        // Being stopped is one of the ways a search ends: the lines found so far stand.
-        let _ = root.deepen();
+        if root.iterative_deepening().is_err() {
+            root.settle_lines();
+        }
         root.search.report_nodes();
     }
     root.variations()
+}
+
+fn is_legal_line<G: Game>(position: G, moves: &[G::Move]) -> bool {
+    let play = |position: G, &mv: &G::Move| (position.decode(G::encode(mv)) == Some(mv)).then(|| position.play(mv));
+    moves.iter().try_fold(position, play).is_some()
 }
 
 impl<G: Game> RootMove<G> {
@@ -48,20 +56,21 @@ impl<G: Game> RootMove<G> {
 }
 
 impl<G: Searchable> Root<'_, '_, G> {
-    fn deepen(&mut self) -> Result<(), Stopped> {
+    fn iterative_deepening(&mut self) -> Result<(), Stopped> {
         let wanted = self.search.task.variations.clamp(1, self.moves.len());
         for depth in 1..=self.search.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             let (last_move, last_score) = (self.moves[0].mv(), self.moves[0].variation.score);
             (self.search.iteration, self.search.selective_depth) = (depth, 0);
             for rank in 0..wanted {
-                self.aspire(rank)?;
+                self.aspiration_search(rank)?;
                 self.moves[..=rank].sort_by_key(|root| Reverse(root.variation.score));
             }
             self.moves[wanted..].sort_by_key(|root| Reverse(root.nodes));
             self.stability = if self.moves[0].mv() == last_move { self.stability + 1 } else { 0 };
+            self.completed = self.moves[..wanted].iter().map(|root| root.variation.clone()).collect();
             if self.report.is_some() {
-                self.tell(|lines| Progress::Iteration(lines));
-                if self.has_answered_mate_question() || self.has_thought_enough(last_score) {
+                self.report_lines(|lines| Progress::Iteration(lines));
+                if self.has_answered_mate_question() || self.is_time_to_move(last_score) {
                     break;
                 }
             }
@@ -69,8 +78,31 @@ impl<G: Searchable> Root<'_, '_, G> {
         Ok(())
     }
 
-    /// Finds the best of the moves from `rank` on, in a window round its last score that widens until it holds.
-    fn aspire(&mut self, rank: usize) -> Result<(), Stopped> {
+    /// Leaves no bound as the last word of a stopped search. A move goes back to its last exact line, unless it is new
+    /// or has just been found to win, when the bound is the best score there is.
+    fn settle_lines(&mut self) {
+        for RootMove { variation: line, .. } in &mut self.moves {
+            if !matches!(line.bound, Bound::Lower | Bound::Upper) {
+                continue;
+            }
+            let is_new_win = line.bound == Bound::Lower && line.score.is_win();
+            let stops_short = line.score.mate_plies().is_some_and(|plies| plies.abs() != line.moves.len() as i32);
+            match self.completed.iter().find(|exact| exact.moves[0] == line.moves[0] && !is_new_win) {
+                Some(exact) => line.clone_from(exact),
+                None if stops_short => {}
+                None => line.bound = Bound::Exact,
+            }
+        }
+        // Stopped within its very first move, the search has only the static evaluation to show.
+        let first = &mut self.moves[0].variation;
+        if first.bound == Bound::None {
+            (first.score, first.bound) =
+                (self.search.evaluator.evaluate(self.search.task.line.position()), Bound::Exact);
+        }
+    }
+
+    /// Finds the best of the moves from `rank` on, in an aspiration window round its last score that widens until it holds.
+    fn aspiration_search(&mut self, rank: usize) -> Result<(), Stopped> {
         let (expected, iteration) = (self.moves[rank].variation.score, self.search.iteration);
         let (mut reach, mut window, mut depth) = (self.search.parameters().aspiration_window, Window::OPEN, iteration);
         if iteration >= self.search.parameters().aspiration_depth {
@@ -92,7 +124,7 @@ impl<G: Searchable> Root<'_, '_, G> {
             } else {
                 return Ok(());
             }
-            self.tell(|lines| Progress::Surprise(lines));
+            self.report_lines(|lines| Progress::OutsideWindow(lines));
         }
     }
 
@@ -100,6 +132,7 @@ impl<G: Searchable> Root<'_, '_, G> {
     fn search_moves(&mut self, rank: usize, depth: Depth, window: Window) -> Scored {
         let mut node = Node::new(self.search.task.line.position(), 0, depth, window, NodeType::Pv);
         self.search.static_eval(&mut node);
+        debug_assert!(window.alpha < window.beta && depth > 0, "{window:?} at depth {depth}");
         let mut best = -Score::INFINITE;
         for place in rank..self.moves.len() {
             let (mv, nodes_before) = (self.moves[place].mv(), self.search.nodes);
@@ -126,18 +159,21 @@ impl<G: Searchable> Root<'_, '_, G> {
         let bound = Bound::of(score, window.alpha, window.beta);
         // A move that failed low has no new line, and its old one is the best there is to show.
         if bound != Bound::Upper {
-            variation.moves.splice(1.., search.frames[1].pv.iter().rev().copied());
+            variation.moves.splice(1.., search.stack[1].pv.iter().rev().copied());
         }
+        debug_assert!(is_legal_line(*search.task.line.position(), &variation.moves));
         (variation.score, variation.bound) = (score, bound);
         (variation.depth, variation.selective_depth) = (search.iteration, search.selective_depth);
     }
 
     fn variations(&self) -> Vec<PvLine<G>> {
         let task = self.search.task;
-        task.overrule(self.moves.iter().take(task.variations.max(1)).map(|root| root.variation.clone()).collect())
+        task.with_tablebase_scores(
+            self.moves.iter().take(task.variations.max(1)).map(|root| root.variation.clone()).collect(),
+        )
     }
 
-    fn tell(&mut self, progress: for<'v> fn(&'v [PvLine<G>]) -> Progress<'v, G>) {
+    fn report_lines(&mut self, progress: for<'v> fn(&'v [PvLine<G>]) -> Progress<'v, G>) {
         let variations = self.variations();
         if let Some(report) = &mut self.report {
             self.search.report_nodes();
@@ -152,22 +188,24 @@ impl<G: Searchable> Root<'_, '_, G> {
         })
     }
 
-    fn has_thought_enough(&self, last_score: Score) -> bool {
+    fn is_time_to_move(&self, last_score: Score) -> bool {
         let Some(budget) = self.search.control.budget().filter(|budget| budget.on_clock) else { return false };
         let (iteration, score) = (self.search.iteration, self.moves[0].variation.score);
-        let is_mate_sure = score.mate_plies().is_some_and(|plies| iteration >= 2 * plies.abs() + MATE_SLACK)
-            || self.search.task.is_ruled_mate(self.moves[0].mv());
+        let is_mate_proved = score.mate_plies().is_some_and(|plies| iteration >= 2 * plies.abs() + MATE_SLACK)
+            || self.search.task.is_tablebase_mate(self.moves[0].mv());
         let spent = self.search.control.elapsed().saturating_sub(budget.free);
-        is_mate_sure
+        is_mate_proved
             || (self.moves.len() == 1 && iteration >= self.search.task.limits.depth.unwrap_or(ONLY_MOVE_DEPTH))
-            || spent.as_secs_f32() > budget.target.as_secs_f32() * self.doubt(last_score - score)
+            || spent.as_secs_f32() > budget.target.as_secs_f32() * self.time_scale(last_score - score)
     }
 
-    /// How much longer than usual to think: more when the best move is new, has had few of the nodes, or is sinking.
-    fn doubt(&self, fall: i32) -> f32 {
+    /// Time management: the factor on the soft limit. It grows when the best move is unstable, has had few of the nodes,
+    /// or has a falling score.
+    fn time_scale(&self, fall: i32) -> f32 {
         let share = self.moves[0].nodes as f32 / self.search.nodes.max(1) as f32;
-        let novelty = 1.35 - 0.07 * self.stability.min(7) as f32;
-        let sinking = 1.0 + (0.1 * fall as f32 / self.search.parameters().aspiration_window as f32).clamp(-0.1, 0.5);
-        (2.1 - 1.5 * share) * novelty * sinking
+        let instability = 1.35 - 0.07 * self.stability.min(7) as f32;
+        let falling_eval =
+            1.0 + (0.1 * fall as f32 / self.search.parameters().aspiration_window as f32).clamp(-0.1, 0.5);
+        (2.1 - 1.5 * share) * instability * falling_eval
     }
 }

@@ -1,7 +1,9 @@
 //! The search, generic over the game.
 //!
-//! [`Searcher::search`] deepens (`deepening`) a principal variation search (`pvs`) that ends in `quiescence`. What it
-//! skips is in `pruning`, and how deep it follows a move in `depth`. Threads share only a [`TranspositionTable`] and a [`Control`].
+//! [`Searcher::search`] runs iterative deepening (`deepening`) over a principal variation search (`pvs`) that ends in
+//! `quiescence`. Forward pruning is in `pruning`, LMR and extensions in `depth`, move ordering in `picker` and
+//! `history`, and time management in `time`. Threads share only the [`SharedTables`] and a [`Control`] (lazy SMP).
+//! `docs/search.md` lists each technique.
 //!
 //! The searches in `best_first` use that one to score the leaves of a tree.
 
@@ -20,6 +22,7 @@ mod pvs;
 mod quiescence;
 mod scored_moves;
 pub mod see;
+mod shared;
 mod state;
 mod tactics;
 mod task;
@@ -29,9 +32,10 @@ mod tt;
 pub use control::Control;
 pub use method::{Algorithm, Method};
 pub use parameters::Parameters;
+pub use shared::SharedTables;
 pub use tactics::Tactics;
 pub use task::{Limits, Progress, PvLine, Report, Task};
-pub use time::{Clock, MOVE_OVERHEAD, TimeBudget};
+pub use time::{BYOYOMI_MARGIN, Clock, MOVE_OVERHEAD, TimeBudget, usable_byoyomi};
 pub use tt::{HASH, TranspositionTable};
 
 use crate::endgame::Tabled;
@@ -70,23 +74,23 @@ impl<G: Searchable> Searcher<G> {
         Self { evaluator, history: History::new() }
     }
 
-    /// Forgets what earlier searches taught it.
-    pub fn forget(&mut self) {
+    /// Clears its history tables.
+    pub fn clear(&mut self) {
         self.history.clear();
     }
 
     /// Searches until a limit is reached or `control` says stop, and returns the best lines, best first.
     ///
     /// One thread leads: it has a `report` to call, and decides when the search has gone on long enough. The others
-    /// help by filling the table.
+    /// help by filling the TT.
     pub fn search(
         &mut self,
         task: &Task<G>,
-        table: &TranspositionTable,
+        tables: &SharedTables,
         control: &Control,
         report: Option<Report<'_, G>>,
     ) -> Vec<PvLine<G>> {
-        let search = Search::new(self, task, table, control);
+        let search = Search::new(self, task, tables, control);
         if task.method.is_best_first() { best_first::run(search, report) } else { deepening::run(search, report) }
     }
 }

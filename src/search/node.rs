@@ -1,7 +1,7 @@
 //! One position in the tree, and what is known of it while it is searched.
 
 use super::tt::TtEntry;
-use super::{Depth, Tactics};
+use super::{Depth, MAX_PLY, Tactics};
 use crate::game::{Bound, Game, Ply, Score};
 
 /// The scores that matter: anything at or below `alpha` is too low, and at or above `beta` high enough.
@@ -14,9 +14,9 @@ pub(super) struct Window {
 impl Window {
     pub const OPEN: Self = Self { alpha: Score(-Score::INFINITE.0), beta: Score::INFINITE };
 
-    /// Asks only whether the score reaches `beta`.
+    /// The null window that asks only whether the score reaches `beta`.
     #[inline]
-    pub fn reaching(beta: Score) -> Self {
+    pub fn null(beta: Score) -> Self {
         Self { alpha: beta - 1, beta }
     }
 
@@ -25,21 +25,25 @@ impl Window {
     pub fn flipped(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
     }
+
+    fn is_valid(self) -> bool {
+        Self::OPEN.alpha <= self.alpha && self.alpha < self.beta && self.beta <= Self::OPEN.beta
+    }
 }
 
-/// What is expected of a node.
+/// Knuth's node types, as the search expects them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum NodeType {
     /// An exact score: it lies on the principal variation.
     Pv,
-    /// A cut-off.
+    /// A cutoff.
     Cut,
     /// That no move reaches beta.
     All,
 }
 
 impl NodeType {
-    /// What that implies for the first child.
+    /// What the first child is expected to be.
     #[inline]
     pub fn of_child(self) -> Self {
         match self {
@@ -49,9 +53,9 @@ impl NodeType {
         }
     }
 
-    /// What is expected of the same node when it is searched with a null window.
+    /// The type of the same node when it is searched with a null window.
     #[inline]
-    pub fn scouting(self) -> Self {
+    pub fn in_null_window(self) -> Self {
         if self == Self::Cut { Self::Cut } else { Self::All }
     }
 }
@@ -64,13 +68,13 @@ pub(super) struct Node<'a, G: Game> {
     pub window: Window,
     pub kind: NodeType,
     pub entry: Option<TtEntry>,
-    pub hash_move: Option<G::Move>,
-    /// The move left out, while the others are tested for being as good.
+    pub tt_move: Option<G::Move>,
+    /// The move left out, while it is tested for a singular extension.
     pub excluded: Option<G::Move>,
-    /// The evaluation as the table keeps it.
+    /// The static evaluation as the TT keeps it.
     pub raw_eval: Score,
-    /// The corrected evaluation; none where the position is forced.
-    pub estimate: Option<Score>,
+    /// The static evaluation with its correction history; none where the position is forced.
+    pub static_eval: Option<Score>,
     /// Whether that has risen since the mover's last turn.
     pub improving: bool,
 }
@@ -78,7 +82,7 @@ pub(super) struct Node<'a, G: Game> {
 impl<'a, G: Game> Node<'a, G> {
     #[inline]
     pub fn new(position: &'a G, ply: Ply, depth: Depth, window: Window, kind: NodeType) -> Self {
-        let (entry, hash_move, excluded, estimate) = (None, None, None, None);
+        let (entry, tt_move, excluded, static_eval) = (None, None, None, None);
         Self {
             position,
             ply,
@@ -86,12 +90,21 @@ impl<'a, G: Game> Node<'a, G> {
             window,
             kind,
             entry,
-            hash_move,
+            tt_move,
             excluded,
             raw_eval: Score::DRAW,
-            estimate,
+            static_eval,
             improving: false,
         }
+    }
+
+    /// What holds of every node as its search begins.
+    #[inline]
+    pub fn assert_valid(&self) {
+        debug_assert!(self.window.is_valid(), "{:?}", self.window);
+        debug_assert!(self.is_pv() || self.window.alpha + 1 == self.window.beta, "only a PV node has a wide window");
+        debug_assert!((1..MAX_PLY + 2).contains(&self.ply), "ply {}", self.ply);
+        debug_assert!(self.excluded.is_none(), "a singular search starts at the move loop");
     }
 
     #[inline]
@@ -100,24 +113,24 @@ impl<'a, G: Game> Node<'a, G> {
     }
 
     #[inline]
-    pub fn was_pv(&self) -> bool {
-        self.is_pv() || self.entry.is_some_and(|entry| entry.was_pv)
+    pub fn tt_pv(&self) -> bool {
+        self.is_pv() || self.entry.is_some_and(|entry| entry.tt_pv)
     }
 
-    /// The evaluation, or the table's score where that is known to be nearer the truth.
+    /// The static evaluation, or the TT score where that is known to be nearer the truth.
     #[inline]
-    pub fn best_guess(&self) -> Option<Score> {
-        let estimate = self.estimate?;
+    pub fn tt_adjusted_eval(&self) -> Option<Score> {
+        let static_eval = self.static_eval?;
         let better =
-            self.entry.filter(|entry| entry.bound.settles(entry.score, estimate) && !entry.score.is_decisive());
-        Some(better.map_or(estimate, |entry| entry.score))
+            self.entry.filter(|entry| entry.bound.settles(entry.score, static_eval) && !entry.score.is_decisive());
+        Some(better.map_or(static_eval, |entry| entry.score))
     }
 
-    /// What the table should remember of this node.
+    /// The TT entry for this node.
     #[inline]
-    pub fn result(&self, best: Option<G::Move>, score: Score, bound: Bound) -> TtEntry {
+    pub fn tt_entry(&self, best: Option<G::Move>, score: Score, bound: Bound) -> TtEntry {
         let best = best.map(G::encode).unwrap_or_default();
-        TtEntry { best, score, estimate: self.raw_eval, depth: self.depth, bound, was_pv: self.was_pv() }
+        TtEntry { best, score, raw_eval: self.raw_eval, depth: self.depth, bound, tt_pv: self.tt_pv() }
     }
 }
 
@@ -133,9 +146,9 @@ pub(super) struct Candidate<G: Game> {
 }
 
 impl<G: Tactics> Node<'_, G> {
-    /// Quiescence is through some positions sooner than the table would answer.
+    /// Quiescence is through some positions sooner than the TT would answer.
     #[inline]
-    pub fn is_worth_remembering(&self) -> bool {
+    pub fn uses_tt(&self) -> bool {
         self.depth > 0 || !self.position.is_quick_to_resolve()
     }
 }

@@ -1,4 +1,4 @@
-//! The search's constants. The `tune` feature makes each an option.
+//! The search's constants. The `tune` feature makes each an option, which also answers to the name in parentheses.
 
 use crate::options::{Options, Setting, Spec};
 
@@ -6,7 +6,7 @@ use crate::options::{Options, Setting, Spec};
 const NEVER: i32 = 128;
 
 macro_rules! parameters {
-    ($(#[doc = $help:literal] $name:ident = $default:literal in $min:literal..=$max:literal,)+) => {
+    ($(#[doc = $help:literal] $name:ident $(($alias:ident))? = $default:literal in $min:literal..=$max:literal,)+) => {
         /// The margins and rates of the search. Margins are in centipawns, and fractions of a ply in 1024ths.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct Parameters {
@@ -24,7 +24,7 @@ macro_rules! parameters {
 
             /// Those options, with or without the feature.
             pub fn specs(&self) -> Vec<Spec> {
-                vec![$(Setting::number(stringify!($name), self.$name, [$min, $max], $help).spec,)+]
+                vec![$(Setting::number(stringify!($name), self.$name, [$min, $max], $help).alias(&[$(stringify!($alias))?]).spec,)+]
             }
 
             /// These values, with any that `options` sets in their place.
@@ -36,30 +36,31 @@ macro_rules! parameters {
 }
 
 impl Parameters {
-    /// The values with no special care for mating attacks, for games in which that costs more than it brings.
-    pub const HEEDLESS: Self = Self {
+    /// The values with no detection of mate threats or zugzwang, for games in which that costs more than it brings.
+    pub const PLAIN: Self = Self {
         mate_threat_depth: NEVER,
-        reverse_futility_growth: 0,
+        rfp_growth: 0,
         null_move_floor_depth: NEVER,
+        null_move_verification_depth: NEVER,
         single_reply_depth: NEVER,
         ..Self::DEFAULT
     };
 }
 
 parameters! {
-    /// The first iteration that starts with a narrow window.
+    /// The first iteration that has an aspiration window.
     aspiration_depth = 4 in 1..=8,
     /// How far that window reaches to each side.
     aspiration_window = 14 in 4..=100,
 
     /// The least depth at which a node is not pruned if the other side threatens to mate at once.
     mate_threat_depth = 4 in 1..=128,
-    /// The greatest depth at which a large lead ends the search of a node.
-    reverse_futility_depth = 8 in 1..=12,
-    /// That lead, for each ply.
-    reverse_futility_margin = 65 in 20..=300,
+    /// The greatest depth for reverse futility pruning (RFP).
+    rfp_depth (reverse_futility_depth) = 8 in 1..=12,
+    /// The lead that it needs, for each ply.
+    rfp_margin (reverse_futility_margin) = 65 in 20..=300,
     /// And for the square of the depth.
-    reverse_futility_growth = 10 in 0..=60,
+    rfp_growth (reverse_futility_growth) = 10 in 0..=60,
     /// The least depth for a null move.
     null_move_depth = 3 in 1..=6,
     /// Its reduction, at least.
@@ -70,19 +71,21 @@ parameters! {
     null_move_lead = 180 in 50..=800,
     /// The least depth at which the reply to a null move has at least one ply, in which quiet threats show.
     null_move_floor_depth = 4 in 1..=128,
+    /// The least depth at which a null move cutoff is verified by a search without null moves, which shows zugzwang.
+    null_move_verification_depth = 16 in 8..=128,
     /// The least depth for ProbCut.
     probcut_depth = 5 in 5..=10,
     /// How much shallower its search is.
     probcut_reduction = 4 in 2..=5,
     /// How far above beta that search must come.
     probcut_margin = 180 in 50..=600,
-    /// The least depth at which a node without a hash move is searched less deeply.
-    internal_reduction_depth = 4 in 2..=8,
-    /// The least depth at which a PV node without a hash move is first searched at half depth.
-    internal_deepening_depth = 10 in 4..=20,
+    /// The least depth at which a node without a TT move is searched a ply less (IIR).
+    iir_depth (internal_reduction_depth) = 4 in 2..=8,
+    /// The least depth at which a PV node without a TT move is first searched at half depth (IID).
+    iid_depth (internal_deepening_depth) = 10 in 4..=20,
 
-    /// Quiet moves are dropped after this many moves plus the square of the depth, or half that if not improving.
-    late_move_count = 3 in 1..=10,
+    /// LMP drops quiet moves after this many plus the square of the depth, or half that if not improving.
+    lmp_base (late_move_count) = 3 in 1..=10,
     /// The greatest reduced depth at which quiet moves are futile: 1 is plain futility, more is extended.
     futility_depth = 8 in 1..=12,
     /// What a quiet move is thought to gain at most.
@@ -93,18 +96,18 @@ parameters! {
     history_pruning_depth = 4 in 0..=8,
     /// How bad that history must be, for each ply.
     history_pruning_margin = 3000 in 500..=10000,
-    /// What a quiet move may lose in an exchange, times the square of the reduced depth.
-    quiet_exchange_margin = 22 in 5..=100,
-    /// What a capture may lose in an exchange, for each ply.
-    capture_exchange_margin = 95 in 20..=400,
-    /// What a check may lose in an exchange, for each ply.
-    check_exchange_margin = 300 in 20..=2000,
-    /// What a capture in quiescence may gain beyond its victim.
-    quiescence_margin = 150 in 20..=600,
+    /// What a quiet move may lose by SEE, times the square of the reduced depth.
+    see_quiet_margin (quiet_exchange_margin) = 22 in 5..=100,
+    /// What a capture may lose by SEE, for each ply.
+    see_capture_margin (capture_exchange_margin) = 95 in 20..=400,
+    /// What a check may lose by SEE, for each ply.
+    see_check_margin (check_exchange_margin) = 300 in 20..=2000,
+    /// What a capture in quiescence may gain beyond its victim, in delta pruning.
+    delta_margin (quiescence_margin) = 150 in 20..=600,
     /// How many captures quiescence tries.
     quiescence_moves = 3 in 1..=10,
 
-    /// The least depth at which the hash move is tested for being the only good one.
+    /// The least depth at which the TT move is tested for a singular extension.
     singular_depth = 6 in 4..=12,
     /// How far short the others must fall, for each 16 plies.
     singular_margin = 16 in 4..=100,
@@ -115,38 +118,38 @@ parameters! {
     /// The least depth at which the only way out of check, or the only capture, is extended.
     single_reply_depth = 2 in 1..=128,
 
-    /// The reduction of every late move.
-    reduction_base = 900 in 0..=2048,
+    /// The late move reduction (LMR) of every move but the first.
+    lmr_base (reduction_base) = 900 in 0..=2048,
     /// What it grows by, times the logarithms of the depth and of the move's number.
-    reduction_growth = 420 in 200..=800,
+    lmr_growth (reduction_growth) = 420 in 200..=800,
     /// Less for a tactical move.
-    reduction_tactical = 1024 in 0..=2048,
+    lmr_tactical (reduction_tactical) = 1024 in 0..=2048,
     /// Less for a check.
-    reduction_check = 900 in 0..=2048,
+    lmr_check (reduction_check) = 900 in 0..=2048,
     /// Less for a position that is or was on the principal variation.
-    reduction_pv = 1024 in 0..=2048,
+    lmr_tt_pv (reduction_pv) = 1024 in 0..=2048,
     /// Less again at the root.
-    reduction_root = 1024 in 0..=3072,
-    /// More where a cut-off is expected.
-    reduction_cut = 1024 in 0..=3072,
+    lmr_root (reduction_root) = 1024 in 0..=3072,
+    /// More where a cutoff is expected.
+    lmr_cut_node (reduction_cut) = 1024 in 0..=3072,
     /// More when the evaluation is not improving.
-    reduction_worsening = 700 in 0..=2048,
-    /// More when the hash move is tactical.
-    reduction_tactical_hash = 700 in 0..=2048,
+    lmr_not_improving (reduction_worsening) = 700 in 0..=2048,
+    /// More when the TT move is tactical.
+    lmr_tactical_tt_move (reduction_tactical_hash) = 700 in 0..=2048,
     /// This much history takes a ply off the reduction.
-    reduction_history = 9000 in 2000..=30000,
+    lmr_history_divisor (reduction_history) = 9000 in 2000..=30000,
     /// A reduced move that beats the best by this much is searched again a ply deeper.
-    deeper_margin = 50 in 10..=300,
+    lmr_deeper_margin (deeper_margin) = 50 in 10..=300,
 
-    /// The history that a cut-off earns, for each ply.
+    /// The history that a cutoff earns, for each ply.
     history_bonus = 200 in 50..=500,
     /// The most that it earns.
     history_bonus_limit = 1800 in 500..=4000,
     /// How much history a check is worth in ordering quiet moves.
-    check_rank = 12000 in 0..=50000,
+    check_bonus (check_rank) = 12000 in 0..=50000,
     /// How much the victim counts beside history in ordering captures.
-    victim_weight = 16 in 1..=64,
-    /// How strongly learnt errors correct the evaluation, in 1024ths.
+    mvv_weight (victim_weight) = 16 in 1..=64,
+    /// How strongly the correction history changes the evaluation, in 1024ths.
     correction_weight = 64 in 0..=256,
 
     /// How far behind the best a move may be in `mcts` and `bstar`, and still get an exact value.
@@ -158,18 +161,18 @@ parameters! {
     /// The bonus in `mcts` of an untried move beside one that has been tried.
     exploration = 20 in 0..=300,
     /// What any move may bring in `bstar` beyond its value.
-    least_hope = 30 in 1..=300,
+    optimism_min (least_hope) = 30 in 1..=300,
     /// The most that its threat counts.
-    most_hope = 120 in 10..=1000,
+    optimism_max (most_hope) = 120 in 10..=1000,
     /// What it may bring where no threat can be looked for.
-    usual_hope = 70 in 1..=600,
+    optimism_default (usual_hope) = 70 in 1..=600,
 
     /// How many more moves a game is expected to last.
     moves_ahead = 22 in 10..=60,
     /// The share of a move's time after which no new iteration starts, in percent.
-    time_target = 70 in 30..=150,
+    time_optimum (time_target) = 70 in 30..=150,
     /// The most that one move may take, in percent of its share.
-    time_limit = 400 in 100..=800,
+    time_maximum (time_limit) = 400 in 100..=800,
 
     /// The lead at which half of all games are won, for reporting chances.
     even_odds_lead = 83 in 0..=1000,

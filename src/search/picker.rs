@@ -1,18 +1,19 @@
-//! Hands out a node's moves, likeliest first, generating each class only when it is needed.
+//! Move ordering, with staged generation: the TT move, good captures (by MVV and capture history, tested by SEE), the
+//! killer, quiet moves by history, and bad captures.
 
 use std::collections::VecDeque;
 
-use super::history::{History, Preceding};
+use super::history::{History, PreviousMoves};
 use super::scored_moves::ScoredMoves;
 use super::{Parameters, Tactics};
 use crate::game::{Game, MoveClass, MoveCode};
 
-/// A capture may lose a centipawn for this much of its rank, and still count as good.
-const RANK_A_CENTIPAWN: i32 = 64;
+/// A capture may lose a centipawn for this much of its ordering score, and still count as good.
+const SEE_DIVISOR: i32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
-    Hash,
+    TtMove,
     GenerateTactical,
     GoodTactical,
     GenerateQuiet,
@@ -30,33 +31,33 @@ pub(super) struct MoveBuffer<G: Game> {
 pub(super) struct MovePicker<'a, G: Tactics> {
     position: &'a G,
     stage: Stage,
-    hash_move: Option<G::Move>,
+    tt_move: Option<G::Move>,
     killer: MoveCode,
-    preceding: Preceding,
+    previous_moves: PreviousMoves,
     wants_quiets: bool,
     buffer: Box<MoveBuffer<G>>,
 }
 
-/// The shelves that no picker is using.
+/// The buffers that no picker is using.
 pub(super) type MoveBuffers<G> = Vec<Box<MoveBuffer<G>>>;
 
 impl<'a, G: Tactics> MovePicker<'a, G> {
     #[inline]
     pub fn new(
         position: &'a G,
-        hash_move: Option<G::Move>,
+        tt_move: Option<G::Move>,
         killer: MoveCode,
-        preceding: Preceding,
+        previous_moves: PreviousMoves,
         buffers: &mut MoveBuffers<G>,
     ) -> Self {
         let mut buffer = buffers
             .pop()
             .unwrap_or_else(|| Box::new(MoveBuffer { waiting: ScoredMoves::new(), losing: VecDeque::new() }));
         buffer.losing.clear();
-        Self { position, stage: Stage::Hash, hash_move, killer, preceding, wants_quiets: true, buffer }
+        Self { position, stage: Stage::TtMove, tt_move, killer, previous_moves, wants_quiets: true, buffer }
     }
 
-    /// Gives the shelf back.
+    /// Gives the buffer back.
     #[inline]
     pub fn finish(self, buffers: &mut MoveBuffers<G>) {
         buffers.push(self.buffer);
@@ -77,14 +78,14 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
     /// Each stage falls through to the next when it has nothing more.
     #[inline]
     pub fn next(&mut self, history: &History<G>, parameters: &Parameters) -> Option<G::Move> {
-        if self.stage == Stage::Hash {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateTactical;
-            if let Some(mv) = self.hash_move.filter(|&mv| self.wants_quiets || self.position.is_tactical(mv)) {
+            if let Some(mv) = self.tt_move.filter(|&mv| self.wants_quiets || self.position.is_tactical(mv)) {
                 return Some(mv);
             }
         }
         if self.stage == Stage::GenerateTactical {
-            self.generate_tactical(history, parameters.victim_weight);
+            self.generate_tactical(history, parameters.mvv_weight);
         }
         if self.stage == Stage::GoodTactical
             && let Some(mv) = self.take_good_tactical().or_else(|| self.take_killer())
@@ -92,7 +93,7 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
             return Some(mv);
         }
         if self.stage == Stage::GenerateQuiet && self.wants_quiets {
-            self.generate_quiet(history, parameters.check_rank);
+            self.generate_quiet(history, parameters.check_bonus);
         }
         if self.stage == Stage::Quiet
             && self.wants_quiets
@@ -104,17 +105,17 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
         self.buffer.losing.pop_front()
     }
 
-    fn generate_tactical(&mut self, history: &History<G>, victim_weight: i32) {
+    fn generate_tactical(&mut self, history: &History<G>, mvv_weight: i32) {
         let position = self.position;
-        let rank = |mv| victim_weight * position.gain(mv) + history.of_tactical(position, mv);
+        let rank = |mv| mvv_weight * position.gain(mv) + history.capture_history(position, mv);
         self.buffer.waiting.refill(|moves| position.generate(MoveClass::Tactical, |mv| moves.push(mv)), rank);
         self.stage = Stage::GoodTactical;
     }
 
-    fn generate_quiet(&mut self, history: &History<G>, check_rank: i32) {
+    fn generate_quiet(&mut self, history: &History<G>, check_bonus: i32) {
         let position = self.position;
-        let (history, checks) = (history.of_quiets(position, self.preceding), position.check_test());
-        let rank = |mv| history(mv) + check_rank * i32::from(checks(mv));
+        let (history, checks) = (history.quiet_history(position, self.previous_moves), position.check_test());
+        let rank = |mv| history(mv) + check_bonus * i32::from(checks(mv));
         self.buffer.waiting.refill(|moves| position.generate(MoveClass::Quiet, |mv| moves.push(mv)), rank);
         self.stage = Stage::Quiet;
     }
@@ -123,10 +124,10 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
     fn take_good_tactical(&mut self) -> Option<G::Move> {
         loop {
             let (mv, rank) = self.buffer.waiting.take_best()?;
-            if Some(mv) == self.hash_move {
+            if Some(mv) == self.tt_move {
                 continue;
             }
-            if self.position.see_at_least(mv, -rank / RANK_A_CENTIPAWN) {
+            if self.position.see_at_least(mv, -rank / SEE_DIVISOR) {
                 return Some(mv);
             }
             self.buffer.losing.push_back(mv);
@@ -137,14 +138,14 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
     fn take_killer(&mut self) -> Option<G::Move> {
         self.stage = Stage::GenerateQuiet;
         let killer = self.wants_quiets.then(|| self.position.decode(self.killer))?;
-        killer.filter(|&mv| Some(mv) != self.hash_move && !self.position.is_tactical(mv))
+        killer.filter(|&mv| Some(mv) != self.tt_move && !self.position.is_tactical(mv))
     }
 
     #[inline]
     fn take_quiet(&mut self) -> Option<G::Move> {
         loop {
             let (mv, _) = self.buffer.waiting.take_best()?;
-            if Some(mv) != self.hash_move && G::encode(mv) != self.killer {
+            if Some(mv) != self.tt_move && G::encode(mv) != self.killer {
                 return Some(mv);
             }
         }

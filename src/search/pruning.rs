@@ -1,10 +1,10 @@
-//! What the search leaves out: whole nodes whose result seems plain, and moves that seem hopeless.
+//! Forward pruning: of whole nodes (RFP, null move, ProbCut), and of moves (LMP, futility, history and SEE pruning).
 
 use super::node::{Candidate, Node, NodeType, Window};
 use super::picker::MovePicker;
 use super::state::{Search, Stopped};
 use super::{Depth, Searchable};
-use crate::game::{Bound, Score};
+use crate::game::{Bound, Ply, Score};
 
 /// A score for the node, if the technique has found one.
 type Pruned = Result<Option<Score>, Stopped>;
@@ -13,16 +13,16 @@ impl<G: Searchable> Search<'_, G> {
     /// Tries the ways of settling a node without searching its moves in full, cheapest first.
     #[inline]
     pub fn prune_node(&mut self, node: &Node<G>) -> Pruned {
-        let Some(guess) = node.best_guess().filter(|_| !node.is_pv() && !node.window.beta.is_decisive()) else {
+        let Some(eval) = node.tt_adjusted_eval().filter(|_| !node.is_pv() && !node.window.beta.is_decisive()) else {
             return Ok(None);
         };
-        if guess >= node.window.beta && self.faces_mate(node) {
+        if eval >= node.window.beta && self.has_mate_threat(node) {
             return Ok(None);
         }
-        if let Some(score) = self.reverse_futility(node, guess) {
+        if let Some(score) = self.reverse_futility_pruning(node, eval) {
             return Ok(Some(score));
         }
-        if let Some(score) = self.null_move(node, guess)? {
+        if let Some(score) = self.null_move_pruning(node, eval)? {
             return Ok(Some(score));
         }
         self.probcut(node)
@@ -30,40 +30,51 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Whether the other side threatens to mate at once, which makes a lead in the evaluation mean little.
     #[inline]
-    fn faces_mate(&self, node: &Node<G>) -> bool {
+    fn has_mate_threat(&self, node: &Node<G>) -> bool {
         node.depth >= self.parameters().mate_threat_depth
             && node.position.null_move().is_some_and(|passed| passed.mating_move().is_some())
     }
 
-    /// So far ahead that a few plies will not bring the score down to beta.
+    /// Reverse futility pruning (RFP): so far ahead that a few plies will not bring the score down to beta.
     #[inline]
-    fn reverse_futility(&self, node: &Node<G>, guess: Score) -> Option<Score> {
-        let (lead, p) = (guess - node.window.beta, self.parameters());
-        let margin = p.reverse_futility_margin * (node.depth - i32::from(node.improving))
-            + p.reverse_futility_growth * node.depth * node.depth;
-        (node.depth <= p.reverse_futility_depth && lead >= margin).then(|| node.window.beta + lead / 2)
+    fn reverse_futility_pruning(&self, node: &Node<G>, eval: Score) -> Option<Score> {
+        let (lead, p) = (eval - node.window.beta, self.parameters());
+        let margin = p.rfp_margin * (node.depth - i32::from(node.improving)) + p.rfp_growth * node.depth * node.depth;
+        (node.depth <= p.rfp_depth && lead >= margin).then(|| node.window.beta + lead / 2)
     }
 
-    /// So far ahead that even passing holds beta.
+    /// Null move pruning (NMP): so far ahead that even passing holds beta.
     #[inline]
-    fn null_move(&mut self, node: &Node<G>, guess: Score) -> Pruned {
+    fn null_move_pruning(&mut self, node: &Node<G>, eval: Score) -> Pruned {
         let (beta, p) = (node.window.beta, self.parameters());
-        let after_null_move = self.frames[node.ply].preceding[0] == G::PIECE_TO_COUNT;
-        if node.depth < p.null_move_depth || guess < beta || after_null_move {
+        let after_null_move = self.stack[node.ply].previous_moves[0] == G::PIECE_TO_COUNT;
+        if node.depth < p.null_move_depth || eval < beta || after_null_move || node.ply < self.null_move_min_ply {
             return Ok(None);
         }
         let Some(child) = node.position.null_move() else { return Ok(None) };
-        self.table.prefetch(child.key());
+        self.tables.tt.prefetch(child.key());
         let reduction =
-            p.null_move_reduction + node.depth / p.null_move_plies + ((guess - beta) / p.null_move_lead).min(3);
+            p.null_move_reduction + node.depth / p.null_move_plies + ((eval - beta) / p.null_move_lead).min(3);
         let depth = (node.depth - reduction).max(Depth::from(node.depth >= p.null_move_floor_depth));
         let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.kind.of_child());
         let score = -self.descend(node, None, &child, |this| this.search(reply))?;
-        // A mate found after a pass is no mate.
-        Ok((score >= beta).then(|| if score.is_win() { beta } else { score }))
+        let cuts_off = score >= beta && self.verify_null_move(node, depth)?;
+        // A mate found after a null move is no mate.
+        Ok(cuts_off.then(|| if score.is_win() { beta } else { score }))
     }
 
-    /// A capture that beats beta by a margin in a shallow search would very likely beat it in a deep one.
+    /// In zugzwang only passing holds beta, so at a deep node a real move must hold it too, at the null move's `depth`.
+    fn verify_null_move(&mut self, node: &Node<G>, depth: Depth) -> Result<bool, Stopped> {
+        if node.depth < self.parameters().null_move_verification_depth || self.null_move_min_ply > 0 {
+            return Ok(true);
+        }
+        self.null_move_min_ply = node.ply + 1 + 3 * depth as Ply / 4;
+        let score = self.search(Node { depth, ..*node });
+        self.null_move_min_ply = 0;
+        Ok(score? >= node.window.beta)
+    }
+
+    /// ProbCut: a capture that beats beta by a margin in a shallow search would very likely beat it in a deep one.
     #[inline]
     fn probcut(&mut self, node: &Node<G>) -> Pruned {
         let p = self.parameters();
@@ -71,21 +82,21 @@ impl<G: Searchable> Search<'_, G> {
         if node.depth < p.probcut_depth || node.entry.is_some_and(|entry| entry.depth > depth && entry.score < target) {
             return Ok(None);
         }
-        let shallow = Node { depth: depth + 1, window: Window::reaching(target), ..*node };
-        self.with_picker(node, |this, picker| this.find_capture_that_cuts_off(&shallow, picker))
+        let shallow = Node { depth: depth + 1, window: Window::null(target), ..*node };
+        self.with_picker(node, |this, picker| this.probcut_moves(&shallow, picker))
     }
 
-    fn find_capture_that_cuts_off(&mut self, node: &Node<G>, picker: &mut MovePicker<G>) -> Pruned {
+    fn probcut_moves(&mut self, node: &Node<G>, picker: &mut MovePicker<G>) -> Pruned {
         let target = node.window.beta;
         picker.skip_quiets();
         while let Some(mv) = picker.next(self.history, self.parameters()) {
-            if node.estimate.is_none_or(|estimate| !node.position.see_at_least(mv, target - estimate)) {
+            if node.static_eval.is_none_or(|static_eval| !node.position.see_at_least(mv, target - static_eval)) {
                 continue;
             }
             let child = node.position.play(mv);
             let reply = Node::new(&child, node.ply + 1, node.depth - 1, node.window.flipped(), NodeType::All);
             let score = -self.descend(node, Some(mv), &child, |this| {
-                this.quiesce(reply).and_then(|score| if -score >= target { this.search(reply) } else { Ok(score) })
+                this.qsearch(reply).and_then(|score| if -score >= target { this.search(reply) } else { Ok(score) })
             })?;
             if score >= target {
                 self.store_tt(node, Some(mv), score, Bound::Lower);
@@ -99,23 +110,30 @@ impl<G: Searchable> Search<'_, G> {
     #[inline]
     pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut MovePicker<G>) -> bool {
         let (depth, p) = (node.depth, self.parameters());
-        if candidate.number as i32 >= (p.late_move_count + depth * depth) >> i32::from(!node.improving) {
+        // Late move pruning (LMP).
+        if candidate.number as i32 >= (p.lmp_base + depth * depth) >> i32::from(!node.improving) {
             picker.skip_quiets();
         }
-        let may_lose = |margin: i32| node.position.see_at_least(candidate.mv, -margin);
+        // SEE pruning.
+        let loses_at_most = |margin: i32| node.position.see_at_least(candidate.mv, -margin);
         if candidate.is_check {
-            return !may_lose(p.check_exchange_margin * depth);
+            return !loses_at_most(p.see_check_margin * depth);
         }
         if candidate.is_tactical {
-            return picker.is_past_good_tactics() && !may_lose(p.capture_exchange_margin * depth);
+            return picker.is_past_good_tactics() && !loses_at_most(p.see_capture_margin * depth);
         }
-        let reduced = (depth - 1 - self.base_reduction(node, candidate) / 1024).max(0);
-        let hope = node.estimate.map(|estimate| estimate + p.futility_margin + p.futility_per_depth * reduced);
-        if reduced < p.futility_depth && hope.is_some_and(|hope| hope <= node.window.alpha) {
+        let reduced = (depth - 1 - self.lmr_base_reduction(node, candidate) / 1024).max(0);
+        // Futility pruning.
+        let futility_value =
+            node.static_eval.map(|static_eval| static_eval + p.futility_margin + p.futility_per_depth * reduced);
+        if reduced < p.futility_depth
+            && futility_value.is_some_and(|futility_value| futility_value <= node.window.alpha)
+        {
             picker.skip_quiets();
             return true;
         }
+        // History pruning, and SEE pruning of quiet moves.
         (depth <= p.history_pruning_depth && candidate.history < -p.history_pruning_margin * depth)
-            || !may_lose(p.quiet_exchange_margin * reduced * reduced)
+            || !loses_at_most(p.see_quiet_margin * reduced * reduced)
     }
 }

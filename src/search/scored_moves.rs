@@ -32,6 +32,7 @@ impl<T: Copy> ScoredMoves<T> {
         self.left = self.items.len();
         self.keys[self.left / LANES] = [TAKEN; LANES];
         for (place, (key, &item)) in self.keys.as_flattened_mut().iter_mut().zip(&self.items).enumerate() {
+            debug_assert!(rank(item).abs() <= BIAS / 2);
             *key = f32::from_bits(((rank(item) + BIAS) as u32) << PLACE_BITS | place as u32);
         }
     }

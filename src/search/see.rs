@@ -1,4 +1,4 @@
-//! Static exchange evaluation: who comes out ahead when both sides keep capturing on one square.
+//! Static exchange evaluation (SEE): who comes out ahead when both sides keep capturing on one square.
 
 use crate::game::Side;
 

@@ -1,14 +1,16 @@
 //! One thread's state during one search, and the steps that every kind of node shares.
 
-use super::history::{History, Preceding};
+use super::history::{History, PreviousMoves};
 use super::node::{Candidate, Node};
 use super::picker::{MoveBuffers, MovePicker};
-use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, Task, TranspositionTable};
+use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, SharedTables, Task};
 use crate::eval::Evaluator;
-use crate::game::{Bound, Ending, Game, KeyHistory, MoveCode, Outcome, Ply, Reason, Score};
+use crate::game::{Bound, Ending, Game, KeyHistory, MoveCode, Outcome, Ply, Score};
 
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 512;
+/// Whatever the limits, the first iteration may take this many nodes for each line. That nearly always completes it.
+const FIRST_ITERATION_NODES: u64 = 1000;
 
 /// The search must end now. It unwinds without storing anything.
 #[derive(Debug)]
@@ -20,8 +22,8 @@ pub(super) type Scored = Result<Score, Stopped>;
 #[derive(Clone, Debug)]
 pub(super) struct StackEntry<G: Game> {
     /// The two moves that led here.
-    pub preceding: Preceding,
-    pub estimate: Option<Score>,
+    pub previous_moves: PreviousMoves,
+    pub static_eval: Option<Score>,
     pub killer: MoveCode,
     pub double_extensions: i32,
     /// The best line from here, last move first.
@@ -30,15 +32,17 @@ pub(super) struct StackEntry<G: Game> {
 
 pub(super) struct Search<'a, G: Searchable> {
     pub task: &'a Task<G>,
-    pub table: &'a TranspositionTable,
+    pub tables: &'a SharedTables,
     pub control: &'a Control,
     pub history: &'a mut History<G>,
-    evaluator: &'a mut Evaluator<G>,
+    pub evaluator: &'a mut Evaluator<G>,
     key_history: KeyHistory,
-    pub frames: Vec<StackEntry<G>>,
+    pub stack: Vec<StackEntry<G>>,
     buffers: MoveBuffers<G>,
     pub iteration: Depth,
     pub selective_depth: Ply,
+    /// While a null move is being verified, no other is tried before this ply.
+    pub null_move_min_ply: Ply,
     pub nodes: u64,
     reported_nodes: u64,
     next_poll: u64,
@@ -48,24 +52,30 @@ impl<'a, G: Searchable> Search<'a, G> {
     pub fn new(
         searcher: &'a mut Searcher<G>,
         task: &'a Task<G>,
-        table: &'a TranspositionTable,
+        tables: &'a SharedTables,
         control: &'a Control,
     ) -> Self {
         let mut played = task.line.past().iter().rev().map(|(position, mv)| position.piece_to(*mv));
-        let preceding = std::array::from_fn(|_| played.next().unwrap_or(G::PIECE_TO_COUNT));
-        let frame =
-            StackEntry { preceding, estimate: None, killer: MoveCode::NONE, double_extensions: 0, pv: Vec::new() };
+        let previous_moves = std::array::from_fn(|_| played.next().unwrap_or(G::PIECE_TO_COUNT));
+        let here = StackEntry {
+            previous_moves,
+            static_eval: None,
+            killer: MoveCode::NONE,
+            double_extensions: 0,
+            pv: Vec::new(),
+        };
         Self {
             task,
-            table,
+            tables,
             control,
             history: &mut searcher.history,
             evaluator: &mut searcher.evaluator,
             key_history: task.line.key_history().clone(),
-            frames: vec![frame; MAX_PLY + 2],
+            stack: vec![here; MAX_PLY + 2],
             buffers: MoveBuffers::new(),
             iteration: 0,
             selective_depth: 0,
+            null_move_min_ply: 0,
             nodes: 0,
             reported_nodes: 0,
             next_poll: 1,
@@ -78,7 +88,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         if cfg!(feature = "tune") { &self.task.parameters } else { const { &G::PARAMETERS } }
     }
 
-    /// Steps from `node` to `child` by `mv` (none for a pass), runs `search` there, and steps back.
+    /// Steps from `node` to `child` by `mv` (none for a null move), runs `search` there, and steps back.
     #[inline(always)]
     pub fn descend(
         &mut self,
@@ -87,8 +97,10 @@ impl<'a, G: Searchable> Search<'a, G> {
         child: &G,
         search: impl FnOnce(&mut Self) -> Scored,
     ) -> Scored {
+        debug_assert!(child.mover() != node.position.mover());
+        debug_assert!(mv.is_some() || !node.position.is_forced(), "a null move in a forced position");
         let piece_to = mv.map_or(G::PIECE_TO_COUNT, |mv| node.position.piece_to(mv));
-        self.frames[node.ply + 1].preceding = [piece_to, self.frames[node.ply].preceding[0]];
+        self.stack[node.ply + 1].previous_moves = [piece_to, self.stack[node.ply].previous_moves[0]];
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll()?;
@@ -96,6 +108,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         self.key_history.push(child);
         let score = search(self);
         self.key_history.pop();
+        debug_assert!(score.as_ref().map_or(true, |score| score.is_valid()), "{score:?}");
         score
     }
 
@@ -110,16 +123,15 @@ impl<'a, G: Searchable> Search<'a, G> {
         let total = self.report_nodes();
         let left = self.task.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(total));
         self.next_poll = self.nodes + left.clamp(1, POLL_NODES);
-        // The first iteration finds a sensible move, and is over in a moment.
-        let has_move = self.iteration > 1 || self.nodes > 4 * POLL_NODES;
-        if has_move && (self.control.must_stop() || (left == 0 && self.iteration > 1)) { Err(Stopped) } else { Ok(()) }
+        let may_stop = self.iteration > 1 || self.nodes >= FIRST_ITERATION_NODES * self.task.variations as u64;
+        if may_stop && (left == 0 || self.control.must_stop()) { Err(Stopped) } else { Ok(()) }
     }
 
     /// The score of a node that needs no search: the game is over, or the line can go no further.
     #[inline(always)]
     pub fn terminal_score(&mut self, node: &Node<G>) -> Option<Score> {
         if node.is_pv() {
-            self.frames[node.ply].pv.clear();
+            self.stack[node.ply].pv.clear();
             self.selective_depth = self.selective_depth.max(node.ply);
         }
         let ending = self
@@ -132,61 +144,63 @@ impl<'a, G: Searchable> Search<'a, G> {
         }
     }
 
-    pub fn score_of(&self, ending: Ending, ply: Ply) -> Score {
-        let win = match ending.reason {
-            Reason::Checkmate | Reason::Stalemate | Reason::NoMove => Score::mate_in(ply),
-            _ => Score::win_in(ply),
-        };
+    /// The score of a checkmate or a stalemate.
+    pub fn score_without_moves(&self, node: &Node<G>) -> Score {
+        debug_assert_eq!(node.position.count_moves(), 0, "every move was pruned");
+        self.score_of(node.position.ending_without_moves(), node.ply)
+    }
+
+    fn score_of(&self, ending: Ending, ply: Ply) -> Score {
         match ending.outcome {
-            Outcome::Win => win,
-            Outcome::Loss => -win,
             Outcome::Draw if ply.is_multiple_of(2) => Score::DRAW - self.task.contempt,
             Outcome::Draw => Score::DRAW + self.task.contempt,
+            Outcome::Win | Outcome::Loss => ending.score(ply),
         }
     }
 
-    /// Looks the node up in the table, and returns its score if that settles it.
+    /// Probes the TT. It gives a score for a TT cutoff, and otherwise leaves the entry and the TT move in the node.
     #[inline(always)]
     pub fn probe_tt(&self, node: &mut Node<G>) -> Option<Score> {
-        if !node.is_worth_remembering() {
+        if !node.uses_tt() {
             return None;
         }
-        node.entry = self.table.probe(node.position.key(), node.ply);
+        node.entry = self.tables.tt.probe(node.position.key(), node.ply);
         let entry = node.entry?;
         let is_enough = entry.depth >= node.depth && entry.bound.settles(entry.score, node.window.beta);
         if is_enough && !node.is_pv() && !node.position.is_near_forced_draw() {
             return Some(entry.score);
         }
-        node.hash_move = node.position.decode(entry.best);
+        node.tt_move = node.position.decode(entry.best);
         None
     }
 
-    /// Stores what was found of the node.
+    /// Stores the result of the node in the TT.
     #[inline]
     pub fn store_tt(&self, node: &Node<G>, best: Option<G::Move>, score: Score, bound: Bound) {
-        if node.is_worth_remembering() {
-            self.table.store(node.position.key(), node.ply, node.result(best, score, bound));
+        if node.uses_tt() {
+            self.tables.tt.store(node.position.key(), node.ply, node.tt_entry(best, score, bound));
         }
     }
 
-    /// Gives the node its evaluation, unless the position is forced.
+    /// Gives the node its static evaluation, unless the position is forced, and tells whether that is improving.
     #[inline(always)]
     pub fn static_eval(&mut self, node: &mut Node<G>) {
         if !node.position.is_forced() {
-            node.raw_eval = node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.estimate);
+            node.raw_eval = node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.raw_eval);
+            debug_assert!(!node.raw_eval.is_decisive(), "{:?}", node.raw_eval);
             let correction = self.history.correction(node.position) * self.parameters().correction_weight / 1024;
-            node.estimate = Some(Score::estimate(node.position.scale_by_rule50(node.raw_eval).0 + correction));
+            node.static_eval = Some(Score::estimate(node.position.scale_by_rule50(node.raw_eval).0 + correction));
         }
-        self.frames[node.ply].estimate = node.estimate;
-        let earlier = |back| self.frames[node.ply.checked_sub(back)?].estimate;
-        node.improving = node.estimate.is_some() && node.estimate > earlier(2).or_else(|| earlier(4));
+        self.stack[node.ply].static_eval = node.static_eval;
+        let earlier = |back| self.stack[node.ply.checked_sub(back)?].static_eval;
+        node.improving = node.static_eval.is_some() && node.static_eval > earlier(2).or_else(|| earlier(4));
     }
 
     /// Runs `search` with a picker of the node's moves.
     #[inline(always)]
     pub fn with_picker<T>(&mut self, node: &Node<G>, search: impl FnOnce(&mut Self, &mut MovePicker<G>) -> T) -> T {
-        let StackEntry { killer, preceding, .. } = self.frames[node.ply];
-        let mut picker = MovePicker::new(node.position, node.hash_move, killer, preceding, &mut self.buffers);
+        let StackEntry { killer, previous_moves, .. } = self.stack[node.ply];
+        let mut picker = MovePicker::new(node.position, node.tt_move, killer, previous_moves, &mut self.buffers);
         let result = search(self, &mut picker);
         picker.finish(&mut self.buffers);
         result
@@ -194,11 +208,12 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     #[inline(always)]
     pub fn candidate(&self, node: &Node<G>, mv: G::Move, number: usize, is_check: bool) -> Candidate<G> {
+        debug_assert!(node.position.decode(G::encode(mv)) == Some(mv), "an illegal move was picked");
         let is_tactical = node.position.is_tactical(mv);
         let history = if is_tactical {
-            self.history.of_tactical(node.position, mv)
+            self.history.capture_history(node.position, mv)
         } else {
-            self.history.of_quiets(node.position, self.frames[node.ply].preceding)(mv)
+            self.history.quiet_history(node.position, self.stack[node.ply].previous_moves)(mv)
         };
         Candidate { mv, number, is_tactical, is_check, history }
     }
@@ -206,7 +221,7 @@ impl<'a, G: Searchable> Search<'a, G> {
     /// Makes `mv`, followed by its child's best line, the best line at `ply`.
     #[inline]
     pub fn extend_pv(&mut self, ply: Ply, mv: G::Move) {
-        if let [here, child, ..] = &mut self.frames[ply..] {
+        if let [here, child, ..] = &mut self.stack[ply..] {
             here.pv.clone_from(&child.pv);
             here.pv.push(mv);
         }

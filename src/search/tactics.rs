@@ -13,17 +13,17 @@ pub trait Tactics: Game {
     const VICTIMS: usize;
     /// The margins and rates that suit the game.
     const PARAMETERS: Parameters;
-    /// Some levels of limited skill, each with its Elo, if the game has a scale. `docs/strength.md` has the matches.
+    /// Some levels of limited skill, each with its Elo, if the game has a scale. `docs/performance.md` has the matches.
     const RATINGS: &'static [(i32, i32)] = &[];
 
-    /// Numbers a move by its side, origin and target.
+    /// Numbers a move by its side, origin and target, for the butterfly history.
     #[expect(clippy::wrong_self_convention, reason = "the usual name of the butterfly index")]
     fn from_to(&self, mv: Self::Move) -> usize;
-    /// Numbers a move by its side, piece and target.
+    /// Numbers a move by its side, piece and target, for the continuation and capture histories.
     fn piece_to(&self, mv: Self::Move) -> usize;
     /// Numbers what a move captures.
     fn victim(&self, mv: Self::Move) -> usize;
-    /// The key after a move, to fetch its table entry early. For rare kinds of move it may be wrong.
+    /// The key after a move, to fetch its TT entry early. For rare kinds of move it may be wrong.
     fn key_after(&self, mv: Self::Move) -> Key;
     /// Whether the move belongs to [`MoveClass::Tactical`](crate::game::MoveClass::Tactical).
     fn is_tactical(&self, mv: Self::Move) -> bool;
@@ -31,12 +31,12 @@ pub trait Tactics: Game {
     fn check_test(&self) -> impl Fn(Self::Move) -> bool;
     /// The material a move wins at once, in centipawns.
     fn gain(&self, mv: Self::Move) -> i32;
-    /// Whether the move wins at least `threshold` once both sides have recaptured as far as they wish.
+    /// SEE: whether the move wins at least `threshold` once both sides have recaptured as far as they wish.
     fn see_at_least(&self, mv: Self::Move, threshold: i32) -> bool;
     /// The position with the other side to move, if doing nothing is a fair guess at the mover's worst.
     fn null_move(&self) -> Option<Self>;
 
-    /// Keys of slow-changing parts of the position, if the search is to learn the evaluation's errors by them.
+    /// Keys of slow-changing parts of the position, which index the correction history.
     fn correction_keys(&self) -> Option<[Key; 3]> {
         None
     }
@@ -46,12 +46,12 @@ pub trait Tactics: Game {
         self.in_check()
     }
 
-    /// Whether quiescence plays out the position's few moves sooner than it could look them up in the table.
+    /// Whether quiescence plays out the position's few moves sooner than it could probe the TT.
     fn is_quick_to_resolve(&self) -> bool {
         false
     }
 
-    /// Shrinks an evaluation as a draw by a counting rule comes nearer.
+    /// Shrinks an evaluation as a draw by the fifty-move rule, or its like, comes nearer.
     fn scale_by_rule50(&self, score: Score) -> Score {
         score
     }

@@ -13,7 +13,7 @@ use crate::game::{Bound, Game, Line, Ply, Score};
 pub struct Limits {
     /// After this iteration.
     pub depth: Option<Depth>,
-    /// After this many nodes, though not before the first iteration is done.
+    /// After this many nodes, though the first iteration may always take a thousand.
     pub nodes: Option<u64>,
     /// On finding a mate in this many moves or fewer.
     pub mate: Option<i32>,
@@ -30,7 +30,7 @@ pub struct Task<G: Game> {
     pub line: Line<G>,
     /// The legal moves to choose from.
     pub moves: Vec<G::Move>,
-    /// When to end. Its times reach the search as the [`TimeBudget`](super::Budget) of its [`Control`](super::Control).
+    /// When to end. Its times reach the search as the [`TimeBudget`](super::TimeBudget) of its [`Control`](super::Control).
     pub limits: Limits,
     /// Which search is used.
     pub method: Method,
@@ -67,7 +67,7 @@ impl<G: Tactics> Task<G> {
 
 impl<G: Searchable> Task<G> {
     /// The lines that a search found, with what the endgame tables know better.
-    pub(super) fn overrule(&self, mut lines: Vec<PvLine<G>>) -> Vec<PvLine<G>> {
+    pub(super) fn with_tablebase_scores(&self, mut lines: Vec<PvLine<G>>) -> Vec<PvLine<G>> {
         for line in &mut lines {
             if let Some(ranked_move) = self.prober.ranked_move(line.moves[0]) {
                 (line.score, line.bound) = (ranked_move.score(line.score), Bound::Exact);
@@ -81,7 +81,7 @@ impl<G: Searchable> Task<G> {
     }
 
     /// Whether the tables have the line from a root move to mate.
-    pub(super) fn is_ruled_mate(&self, mv: G::Move) -> bool {
+    pub(super) fn is_tablebase_mate(&self, mv: G::Move) -> bool {
         self.prober.ranked_move(mv).is_some_and(RankedMove::is_mate)
     }
 }
@@ -113,7 +113,7 @@ pub enum Progress<'a, G: Game> {
     /// An iteration is complete, with these best lines.
     Iteration(&'a [PvLine<G>]),
     /// The score has left the aspiration window, and these are the lines for now.
-    Surprise(&'a [PvLine<G>]),
+    OutsideWindow(&'a [PvLine<G>]),
     /// The search turns to another root move.
     Move {
         /// The iteration.

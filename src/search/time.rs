@@ -1,9 +1,9 @@
-//! Turning a clock into the time for one move.
+//! Time management: turning a clock into the time for one move.
 
 use std::time::Duration;
 
 use super::{Limits, Parameters};
-use crate::options::Setting;
+use crate::options::{Options, Setting};
 
 /// The allowance for lag.
 pub const MOVE_OVERHEAD: Setting<i32> = Setting::number(
@@ -12,6 +12,20 @@ pub const MOVE_OVERHEAD: Setting<i32> = Setting::number(
     [0, 10_000],
     "Milliseconds kept back from each move for the GUI and the network. Raise it if games are lost on time.",
 );
+
+/// The further allowance in byoyomi, which is used to its end on every move, so that any delay loses the game.
+pub const BYOYOMI_MARGIN: Setting<i32> = Setting::number(
+    "ByoyomiMargin",
+    1000,
+    [0, 10_000],
+    "In USI, milliseconds kept back beside `Move Overhead` from a byoyomi of a second or more, but at most a fifth of it.",
+);
+
+/// As much of `byoyomi` as [`BYOYOMI_MARGIN`] leaves. One under a second is of a test on one machine, and stays whole.
+pub fn usable_byoyomi(byoyomi: Duration, options: &Options) -> Duration {
+    let margin = Duration::from_millis(options.get(&BYOYOMI_MARGIN) as u64).min(byoyomi / 5);
+    if byoyomi < Duration::from_secs(1) { byoyomi } else { byoyomi.saturating_sub(margin) }
+}
 
 /// The mover's clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,9 +45,9 @@ pub struct Clock {
 pub struct TimeBudget {
     /// Time that is lost if it is not used.
     pub free: Duration,
-    /// After about this much more, no new iteration starts. The search stretches it when it is unsure.
+    /// The soft limit: after about this much more, no new iteration starts. The search stretches it when it is unsure.
     pub target: Duration,
-    /// The search stops here, wherever it is.
+    /// The hard limit: the search stops here, wherever it is.
     pub limit: Duration,
     /// Whether the move is played on a clock, so that an obvious one may be played at once.
     pub on_clock: bool,
@@ -61,11 +75,11 @@ impl TimeBudget {
 
         let is_refilled = moves == 1 || clock.byoyomi > overhead;
         let spendable = percent(clock.remaining, if is_refilled { 90 } else { 70 });
-        let most = spendable.min(percent(share, parameters.time_limit));
+        let most = spendable.min(percent(share, parameters.time_maximum));
         let available = clock.remaining.saturating_add(clock.byoyomi);
         let safe = available.saturating_sub(overhead).max(available / 4);
         let limit = most.saturating_add(clock.byoyomi).min(safe);
-        Self { free: clock.byoyomi.min(limit), target: percent(share, parameters.time_target), limit, on_clock: true }
+        Self { free: clock.byoyomi.min(limit), target: percent(share, parameters.time_optimum), limit, on_clock: true }
     }
 
     /// The budget of a search that has already pondered for `elapsed`, none of which the clock has charged.
@@ -104,6 +118,20 @@ mod tests {
     fn byoyomi_is_used_up() {
         let budget = budget(Clock { byoyomi: ms(1000), ..Clock::default() });
         assert_eq!((budget.free, budget.limit), (ms(980), ms(980)));
+    }
+
+    #[test]
+    fn a_long_byoyomi_keeps_a_margin_and_a_short_one_none() {
+        let usable = [100, 999, 1000, 3000, 60_000].map(|byoyomi| usable_byoyomi(ms(byoyomi), &Options::default()));
+        assert_eq!(usable, [100, 999, 800, 2400, 59_000].map(ms));
+    }
+
+    #[test]
+    fn an_increment_is_not_spent_before_it_is_given() {
+        for remaining in [0, 1, 10, 50, 1000].map(ms) {
+            let budget = budget(Clock { remaining, increment: ms(5000), ..Clock::default() });
+            assert!(budget.limit <= remaining * 7 / 10 && budget.limit >= remaining / 5, "{remaining:?}: {budget:?}");
+        }
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub struct Shogi {
     /// A key of both hands.
     pub(super) hand_key: Key,
     pub(super) move_number: u32,
-    /// Plies since the first position or a pass: in shogi any move can be undone.
+    /// Plies since the first position or a null move: in shogi any move can be undone.
     pub(super) reversible_plies: u16,
 }
 
@@ -204,6 +204,7 @@ impl Shogi {
     #[inline]
     pub(super) fn make(&mut self, mv: Move) {
         let (us, landed) = (self.mover, self.landed_role(mv));
+        debug_assert!(!self.by_side(us).contains(mv.to()) && self.role_at(mv.to()) != Some(Role::King));
         match mv.origin() {
             Origin::Board(from) => drop(self.lift(us, from)),
             Origin::Hand(role) => self.take_from_hand(us, role),
@@ -214,6 +215,20 @@ impl Shogi {
         self.put(us, landed, mv.to());
         self.reversible_plies = self.reversible_plies.saturating_add(1);
         self.change_turn();
+        self.assert_valid();
+    }
+
+    /// What holds after any move or null move.
+    #[inline]
+    fn assert_valid(&self) {
+        let (occupied, waiting) = (self.occupied(), !self.mover);
+        debug_assert!((self.by_side[0] & self.by_side[1]).is_empty());
+        debug_assert_eq!(self.by_gait.into_iter().fold(Bitboard::EMPTY, |all, gait| all ^ gait), occupied);
+        debug_assert!(self.kings.into_iter().flatten().all(|king| self.role_at(king) == Some(Role::King)));
+        debug_assert!(
+            self.king(waiting).is_none_or(|king| self.attackers(king, self.mover, occupied).is_empty()),
+            "a king is left in check"
+        );
     }
 
     /// The position with the other side to move. The mover must not be in check.
@@ -222,6 +237,7 @@ impl Shogi {
         let mut next = *self;
         next.reversible_plies = 0;
         next.change_turn();
+        next.assert_valid();
         next
     }
 
@@ -235,6 +251,7 @@ impl Shogi {
 
     #[inline]
     fn put(&mut self, side: Side, role: Role, square: Square) {
+        debug_assert!(self.role_at(square).is_none());
         self.toggle(side, role, square);
         self.roles[square.index()] = Some(role);
         if role == Role::King {

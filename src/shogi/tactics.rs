@@ -17,23 +17,23 @@ impl Tactics for Shogi {
     // A capture moves the score twice as far as in chess, and games last longer.
     const PARAMETERS: Parameters = Parameters {
         aspiration_window: 40,
-        reverse_futility_margin: 150,
+        rfp_margin: 150,
         null_move_lead: 400,
         probcut_margin: 350,
         futility_margin: 220,
         futility_per_depth: 190,
-        quiet_exchange_margin: 40,
-        capture_exchange_margin: 190,
-        quiescence_margin: 280,
+        see_quiet_margin: 40,
+        see_capture_margin: 190,
+        delta_margin: 280,
         singular_margin: 32,
         double_extension_margin: 40,
-        deeper_margin: 90,
-        victim_weight: 8,
+        lmr_deeper_margin: 90,
+        mvv_weight: 8,
         correction_weight: 120,
         moves_ahead: 32,
         even_odds_lead: 40,
         odds_spread: 1300,
-        ..Parameters::HEEDLESS
+        ..Parameters::PLAIN
     };
 
     #[inline]

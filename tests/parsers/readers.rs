@@ -222,9 +222,9 @@ fn consult<G: Tabled>(path: &Path, position: &str) -> bool {
     let tables = Arc::new(Tablebases::<G>::open(&options, TABLEBASE_PATH.spec).expect("the folder holds a table"));
     let line = Line::new(G::read(position, &G::Rules::default()).expect("it is legal"), G::Rules::default());
     let mut moves = line.position().legal_moves().to_vec();
-    TablebaseProber::new(Arc::clone(&tables)).rule(&line, &mut moves, 1, true, || false);
+    TablebaseProber::new(Arc::clone(&tables)).rank_root_moves(&line, &mut moves, 1, true, || false);
     assert!(!moves.is_empty());
-    tables.to_mate(line.position()).is_some()
+    tables.dtm(line.position()).is_some()
 }
 
 /// One of Marid's own endgame tables, with its checksums made to fit, a saved hash table, or a Gaviota table.

@@ -2,3 +2,4 @@
 
 mod best_first;
 mod finishing;
+mod stopping;

@@ -194,7 +194,7 @@ fn a_hurried_guide_reads_only_the_value_of_each_move() {
     let all = line.position().legal_moves().to_vec();
     let readings = |is_hurried: bool| {
         let (mut prober, mut moves) = (TablebaseProber::new(Arc::clone(&tables)), all.clone());
-        prober.rule(&line, &mut moves, 1, false, || is_hurried);
+        prober.rank_root_moves(&line, &mut moves, 1, false, || is_hurried);
         assert!(moves.len() < all.len());
         prober.hits() as usize
     };
@@ -217,8 +217,8 @@ fn syzygy_rows() -> Vec<(Chess, Outcome, usize)> {
 fn syzygy_agrees_with_every_row() {
     let tables = open::<Chess>(&shared("chess/syzygy"));
     for (position, outcome, plies) in syzygy_rows() {
-        let distance = tables.to_restart(&position).unwrap();
-        assert_eq!((tables.outcome(&position), distance.outcome()), (Some(outcome), outcome), "{position:?}");
+        let distance = tables.dtz(&position).unwrap();
+        assert_eq!((tables.wdl(&position), distance.outcome()), (Some(outcome), outcome), "{position:?}");
         assert!((plies..=plies + 1).contains(&distance.plies()), "{position:?}");
     }
 }
@@ -233,14 +233,12 @@ fn own_tables_agree_with_gaviota_and_syzygy() {
     let mut answers = Vec::new();
     for row in fs::read_to_string(shared("chess/distance-to-mate.tsv")).unwrap().lines().skip(1) {
         let (fen, value) = row.split_once('\t').unwrap();
-        let distance = tables.to_mate(&Chess::read(fen, &Rules::default()).unwrap());
+        let distance = tables.dtm(&Chess::read(fen, &Rules::default()).unwrap());
         let value = value.replace("draw\t0", "draw").replace('\t', " ");
         answers.push(distance.inspect(|distance| assert_eq!(distance.to_string(), value, "{fen}")));
     }
     for (position, outcome, _) in syzygy_rows() {
-        answers.push(
-            tables.to_mate(&position).inspect(|distance| assert_eq!(distance.outcome(), outcome, "{position:?}")),
-        );
+        answers.push(tables.dtm(&position).inspect(|distance| assert_eq!(distance.outcome(), outcome, "{position:?}")));
     }
     let known = answers.iter().flatten().count();
     assert!(if complete.is_some() { known == answers.len() } else { known > 200 }, "{known} of {}", answers.len());
@@ -256,7 +254,7 @@ fn a_changed_byte_anywhere_in_a_syzygy_file_is_noticed() {
     for at in 0..whole.len() {
         fs::write(directory.path().join("KRvK.rtbw"), flipped(&whole, at)).unwrap();
         let tables = open::<Chess>(directory.path());
-        assert_eq!((tables.outcome(&position), tables.notices.take().len()), (None, 1), "{at}");
+        assert_eq!((tables.wdl(&position), tables.notices.take().len()), (None, 1), "{at}");
     }
     assert_eq!(tables(directory.path(), &["verify"]).status, Some(1));
 }
@@ -269,7 +267,7 @@ fn gaviota_agrees_with_every_three_man_entry() {
     for gaviota in ["gtb3", "gtb4"].map(|packing| open::<Chess>(&Path::new(GAVIOTA).join(packing))) {
         for layout in Chess::materials(3).into_iter().map(Chess::layout) {
             for position in (0..layout.entries() as usize).filter_map(|index| layout.position(index)) {
-                assert_eq!(gaviota.to_mate(&position), Some(own.to_mate(&position).unwrap()), "{position:?}");
+                assert_eq!(gaviota.dtm(&position), Some(own.dtm(&position).unwrap()), "{position:?}");
             }
         }
     }
@@ -282,8 +280,7 @@ fn gaviota_agrees_with_every_three_man_entry() {
 fn a_damaged_gaviota_file_gives_no_wrong_value() {
     let (directory, layout) = (tempfile::tempdir().unwrap(), Chess::layout("KQvK".parse().unwrap()));
     let positions: Vec<_> = (0..layout.entries() as usize).step_by(29).filter_map(|at| layout.position(at)).collect();
-    let values =
-        |tables: &Tablebases<Chess>| positions.iter().map(|position| tables.to_mate(position)).collect::<Vec<_>>();
+    let values = |tables: &Tablebases<Chess>| positions.iter().map(|position| tables.dtm(position)).collect::<Vec<_>>();
     for (packing, name) in [("gtb3", "kqk.gtb.cp3"), ("gtb4", "kqk.gtb.cp4")] {
         let (source, file) = (Path::new(GAVIOTA).join(packing), directory.path().join(name));
         let (right, whole) = (values(&open(&source)), fs::read(source.join(name)).unwrap());
@@ -310,7 +307,7 @@ fn gaviota_entries_are_found_where_python_chess_finds_them() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let (tables, rows) = (open::<Chess>(directory.path()), String::from_utf8(output.stdout).unwrap());
     for (fen, plies) in rows.lines().map(|row| row.split_once('\t').unwrap()) {
-        let distance = tables.to_mate(&Chess::read(fen, &Rules::default()).unwrap()).unwrap();
+        let distance = tables.dtm(&Chess::read(fen, &Rules::default()).unwrap()).unwrap();
         let sign = if matches!(distance, Distance::Win(_)) { 1 } else { -1 };
         assert_eq!((sign * distance.plies() as i64).to_string(), plies, "{fen}");
     }
@@ -344,7 +341,7 @@ fn draughts_tables_have_the_published_counts_and_longest_wins() {
     let mut longest = HashMap::new();
     for row in rows("draughts/longest-wins.tsv") {
         let (position, plies) = (draughts(&row[0]), row[1].parse().unwrap());
-        assert_eq!(databases.to_mate(&position), Some(Distance::Win(plies)), "{row:?}");
+        assert_eq!(databases.dtm(&position), Some(Distance::Win(plies)), "{row:?}");
         let counts = Side::BOTH.map(|side| draughts::Role::BOTH.map(|role| position.pieces(side, role).len()));
         // One material has two rows.
         longest.entry(counts).and_modify(|most: &mut usize| *most = plies.max(*most)).or_insert(plies);
@@ -364,7 +361,7 @@ fn draughts_tables_have_the_published_counts_and_longest_wins() {
 
 /// Whether every quickest win outruns the counts, however it is resisted. That of the long diagonal may end on the way.
 fn ends_in_time(databases: &Tablebases<Draughts>, position: &Draughts) -> bool {
-    let distance = |position: &Draughts| databases.to_mate(position).unwrap();
+    let distance = |position: &Draughts| databases.dtm(position).unwrap();
     let (own, left) = (distance(position), position.plies_left());
     let is_played = |child: &Draughts| own.outcome() == Outcome::Loss || distance(child).before() == own;
     let children = || position.legal_moves().into_iter().map(|mv| position.play(mv)).filter(is_played);

@@ -211,3 +211,25 @@ fn syzygy_wins_are_converted_with_no_ply_to_spare() {
     gui.send("setoption name SyzygyProbeLimit value 2");
     assert!(!think(&mut gui, ROOK_ENDING).contains("tbhits"));
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_syzygy_win_is_not_given_up_to_the_defenders_repetition() {
+    let mut gui = engine("SyzygyPath", &shared("chess/syzygy"));
+    let (fen, moves) = ("8/8/8/6k1/6r1/5Q1K/8/8 b - - 1 1", "g5h6 h3h2 h6g5 h2h3 g5h6 h3h2 h6g5 f3d3 g5f6");
+    // After the quickest move, `d3f3`, `f6g5` repeats for the third time.
+    assert_ne!(gui.best_move(&format!("fen {fen} moves {moves}"), "depth 3"), "d3f3");
+    assert_eq!(play_out(&mut gui, fen, moves), Reason::Checkmate);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs ../shared"]
+fn more_syzygy_files_are_used_than_there_are_handles() {
+    let mut gui = Gui::start(&mut crate::common::confined("ulimit -n 16", &[]));
+    gui.ask(format!("uci\nsetoption name SyzygyPath value {}\nisready", shared("chess/syzygy").display()), "readyok");
+    for (white, black) in "QRBNP".chars().flat_map(|white| "qrbnp".chars().map(move |black| (white, black))) {
+        let output = think(&mut gui, &format!("7k/1{black}6/8/8/8/8/5{white}2/2K5 w - - 0 1"));
+        assert!(output.contains("tbhits") && !output.contains("left out"), "{output}");
+    }
+}

@@ -55,12 +55,12 @@ impl Tabled for Chess {
     }
 
     #[inline]
-    fn count(&self) -> Ply {
+    fn rule50_plies(&self) -> Ply {
         self.quiet_plies.into()
     }
 
     fn plies_left(&self) -> Ply {
-        FIFTY_MOVES.saturating_sub(self.count())
+        FIFTY_MOVES.saturating_sub(self.rule50_plies())
     }
 
     fn sources(files: &[PathBuf], options: &Options, notices: &Notices) -> Vec<Box<dyn Tablebase<Self>>> {

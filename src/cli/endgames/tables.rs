@@ -237,7 +237,7 @@ fn probe<G: Retrograde>(line: &Line<G>, directory: &Path, shows_line: bool) -> R
     let mut options = Options::new(G::TABLE_OPTIONS.iter().copied());
     let path = options.set(TABLEBASE_PATH.spec.name, &directory.to_string_lossy())?;
     let (tables, position) = (Tablebases::<G>::open(&options, path).map_err(cause_of)?, line.position());
-    let Some(distance) = reporting(tables.to_mate(position), &tables.notices) else {
+    let Some(distance) = reporting(tables.dtm(position), &tables.notices) else {
         let material = position.material().map(|material| material.to_string()).unwrap_or_default();
         bail!("{} has no table of the distance to mate for this position ({material})", directory.display());
     };

@@ -17,7 +17,7 @@ use crate::files;
 use crate::game::{Line, Ply, Score};
 use crate::options::{FromOptions, Options, Size};
 use crate::protocol::{Protocol, uci::Dialect};
-use crate::search::{Limits, Method, Searchable, Searcher, TranspositionTable};
+use crate::search::{Limits, Method, Searchable, Searcher, SharedTables};
 use crate::text::statements;
 use crate::tools::datagen::{Datagen, Outsider, Recipe, SelfPlay, Teacher};
 
@@ -111,12 +111,7 @@ impl Arguments {
         }
         let (searcher, method) =
             (Searcher::new(Evaluation::<G>::new(options)?.evaluator()), Method::from_options(options));
-        Ok(Box::new(SelfPlay {
-            searcher,
-            table: TranspositionTable::for_method(SELF_PLAY_TABLE, method)?,
-            limits,
-            method,
-        }))
+        Ok(Box::new(SelfPlay { searcher, table: SharedTables::new(SELF_PLAY_TABLE, method)?, limits, method }))
     }
 }
 

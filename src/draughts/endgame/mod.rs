@@ -23,7 +23,7 @@ impl Tabled for Draughts {
     }
 
     #[inline]
-    fn count(&self) -> Ply {
+    fn rule50_plies(&self) -> Ply {
         self.reversible_plies()
     }
 

@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
-use parking_lot::Mutex;
 
 use super::TableError;
 use crate::endgame::Distance;
@@ -57,10 +57,11 @@ pub(super) fn pack(codes: impl Iterator<Item = Option<u16>>) -> io::Result<Vec<u
     encoder.finish()
 }
 
-/// A file that ends in packed blocks, one after another.
+/// A file that ends in packed blocks, one after another. It is opened for each, which costs little beside unpacking,
+/// so that any number of tables can be in use.
 #[derive(Debug)]
 pub struct Packed {
-    file: Mutex<File>,
+    path: PathBuf,
     /// Where each block starts, and where the last ends.
     bounds: Vec<u64>,
 }
@@ -70,16 +71,16 @@ impl Packed {
     const LONGEST: u64 = 4 * BLOCK as u64;
 
     /// Refuses `bounds` that are out of order, or do not end with the file.
-    pub fn new(file: File, bounds: Vec<u64>) -> Result<Self, TableError> {
+    pub fn new(path: &Path, bounds: Vec<u64>) -> Result<Self, TableError> {
         let are_in_order = bounds.array_windows().all(|&[start, end]| (start..start + Self::LONGEST).contains(&end));
-        let is_whole = are_in_order && bounds.last() == Some(&file.metadata()?.len());
-        is_whole.then(|| Self { file: Mutex::new(file), bounds }).ok_or(TableError::Damaged)
+        let is_whole = are_in_order && bounds.last() == Some(&path.metadata()?.len());
+        is_whole.then(|| Self { path: path.to_owned(), bounds }).ok_or(TableError::Damaged)
     }
 
     /// The bytes of a block.
     pub fn block(&self, number: usize) -> io::Result<Vec<u8>> {
         let (start, end) = (self.bounds[number], self.bounds[number + 1]);
-        let (mut packed, mut file) = (vec![0; (end - start) as usize], self.file.lock());
+        let (mut packed, mut file) = (vec![0; (end - start) as usize], File::open(&self.path)?);
         file.seek(SeekFrom::Start(start))?;
         file.read_exact(&mut packed).map(|()| packed)
     }

@@ -104,7 +104,7 @@ impl<G: Retrograde> TableReader<G> {
             bounds.push(bounds[sums.len()] + u64::from(length));
             sums.push(sum);
         }
-        Ok(Self { layout, packed: Packed::new(file, bounds)?, sums })
+        Ok(Self { layout, packed: Packed::new(path, bounds)?, sums })
     }
 
     fn checked(&self, number: usize) -> Result<Vec<u8>, TableError> {

@@ -37,7 +37,7 @@ struct TableSlot<G: Retrograde> {
 /// A game's tables of the distance to mate. A file that proves damaged is reported once, and not read again.
 #[derive(Debug)]
 pub struct TableSet<G: Retrograde> {
-    /// That of each volume, in order.
+    /// That of each slot, in order.
     materials: Vec<G::Material>,
     slots: Vec<TableSlot<G>>,
     men: usize,
@@ -133,7 +133,7 @@ impl<G: Retrograde> Tablebase<G> for TableSet<G> {
         self.men
     }
 
-    fn to_mate(&self, position: &G) -> Option<Distance> {
+    fn dtm(&self, position: &G) -> Option<Distance> {
         self.get(position)
     }
 }

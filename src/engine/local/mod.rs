@@ -1,4 +1,4 @@
-//! The engine that runs in this process, with its table and its threads.
+//! The engine that runs in this process, with its transposition table and its threads.
 
 mod options;
 
@@ -17,9 +17,9 @@ use crate::eval::Evaluation;
 use crate::game::{Arbiter, Line, Notation, Outcome, Setup, SetupError, Side};
 use crate::options::{FromOptions, OptionError, Options};
 use crate::search::{
-    Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, Task, TimeBudget, TranspositionTable, mate,
+    Control, HASH, Limits, MOVE_OVERHEAD, Method, Searchable, Searcher, SharedTables, Task, TimeBudget, mate,
 };
-use options::{ANALYSE_MODE, CONTEMPT};
+use options::{ANALYSE_MODE, CONTEMPT, DEPTH_LIMIT, NODES_LIMIT};
 pub use options::{CLEAR_HASH, MULTI_PV, THREADS};
 
 /// Shortening a long mate may never end, so without a time limit it gets only so many nodes.
@@ -36,14 +36,14 @@ enum HashStatus {
     Loaded,
 }
 
-/// Marid's search for the game `G`, on a pool of threads that share one table (lazy SMP).
+/// Marid's search for the game `G`, on a pool of threads that share one TT (lazy SMP).
 #[derive(Debug)]
 pub struct Local<G: Searchable + Bookable> {
     options: Options,
     evaluation: Evaluation<G>,
-    table: Arc<TranspositionTable>,
+    tables: Arc<SharedTables>,
     endgames: Arc<Tablebases<G>>,
-    memory: HashStatus,
+    hash_status: HashStatus,
     book_player: Arc<Mutex<BookPlayer<G>>>,
     control: Arc<Control>,
     pool: ThreadPool<Searcher<G>>,
@@ -55,9 +55,9 @@ impl<G: Searchable + Bookable> Local<G> {
         let options = Options::new(Self::specs());
         let mut engine = Self {
             evaluation: Evaluation::<G>::new(&options)?,
-            table: Self::new_table(&options)?,
+            tables: Self::new_tables(&options)?,
             endgames: Arc::default(),
-            memory: HashStatus::Untouched,
+            hash_status: HashStatus::Untouched,
             book_player: Arc::default(),
             control: Arc::new(Control::new(None)),
             pool: ThreadPool::new(),
@@ -67,11 +67,11 @@ impl<G: Searchable + Bookable> Local<G> {
         Ok(engine)
     }
 
-    fn forget(&mut self) {
-        if matches!(self.memory, HashStatus::Untouched | HashStatus::Used) {
-            self.memory = HashStatus::Clear;
-            self.table.clear();
-            self.pool.broadcast(Searcher::forget);
+    fn clear_hash(&mut self) {
+        if matches!(self.hash_status, HashStatus::Untouched | HashStatus::Used) {
+            self.hash_status = HashStatus::Clear;
+            self.tables.clear();
+            self.pool.broadcast(Searcher::clear);
         }
     }
 
@@ -88,8 +88,15 @@ impl<G: Searchable + Bookable> Local<G> {
         TimeBudget::new(limits, overhead, &G::PARAMETERS.tuned(&self.options))
     }
 
+    fn capped(&self, limits: Limits) -> Limits {
+        let cap = |setting| Some(self.options.get(setting)).filter(|&cap: &i32| cap > 0);
+        let depth = limits.depth.into_iter().chain(cap(&DEPTH_LIMIT)).min();
+        let nodes = limits.nodes.into_iter().chain(cap(&NODES_LIMIT).map(|cap| cap as u64)).min();
+        Limits { depth, nodes, ..limits }
+    }
+
     fn task(&self, request: &Request, listener: &mut Listener) -> Result<Task<G>, SetupError> {
-        let mut task = Task::new(self.line(&request.setup)?, request.limits);
+        let mut task = Task::new(self.line(&request.setup)?, self.capped(request.limits));
         let mut read = |texts: &[String]| -> Vec<G::Move> {
             let (moves, illegal): (Vec<_>, Vec<_>) =
                 texts.iter().map(|text| (text, task.line.position().read_move(text))).partition(|(_, mv)| mv.is_some());
@@ -127,16 +134,16 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
     }
 
     fn prepare(&mut self) {
-        if self.memory == HashStatus::Untouched {
+        if self.hash_status == HashStatus::Untouched {
             self.stop();
-            self.forget();
+            self.clear_hash();
         }
     }
 
     fn new_game(&mut self) {
         self.stop();
         self.book_player.lock().end_game(None, None);
-        self.forget();
+        self.clear_hash();
     }
 
     fn game_over(&mut self, result: Outcome, side: Option<Side>) {
@@ -167,20 +174,20 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
             Control::held()
         });
         let task = self.task(&request, &mut listener)?;
-        self.memory = HashStatus::Used;
-        self.table.grow_older();
-        let is_coached = request.is_game && !self.is_study(&request) && request.limits.mate.is_none();
-        let book_player = is_coached.then(|| Arc::clone(&self.book_player));
+        self.hash_status = HashStatus::Used;
+        self.tables.new_search();
+        let is_real_move = request.is_game && !self.is_study(&request) && request.limits.mate.is_none();
+        let book_player = is_real_move.then(|| Arc::clone(&self.book_player));
         let (swindles, budget) = (self.options.get(&SWINDLE), self.budget(&request.limits));
-        let run = SharedSearch { task, table: Arc::clone(&self.table), control: Arc::clone(&self.control) };
-        let skill = Skill::chosen::<G>(&self.options).filter(|_| is_coached);
+        let run = SharedSearch { task, tables: Arc::clone(&self.tables), control: Arc::clone(&self.control) };
+        let skill = Skill::chosen::<G>(&self.options).filter(|_| is_real_move);
         // Helpers would use up the few nodes of a limited search.
         run.start(&self.pool, if skill.is_some() { 1 } else { self.pool.len() }, move |run| {
             if skill.is_none() {
                 run.consult_tables(swindles, budget.map(|budget| budget.target / 2));
             }
             if let Some(book_player) = book_player {
-                listener = book::prepare(&book_player, &mut run.task, &run.table, listener);
+                listener = book::prepare(&book_player, &mut run.task, &run.tables.tt, listener);
             }
             match skill {
                 Some(skill) => skill.restrain(&mut run.task, listener),
@@ -194,7 +201,7 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
         self.stop();
         self.control = Arc::new(Control::new(self.budget(&Limits { move_time: time, ..Limits::default() })));
         let (line, control) = (self.line(setup)?, Arc::clone(&self.control));
-        if let Err(error) = self.give_up_table() {
+        if let Err(error) = self.give_up_tables() {
             listener(Event::Message(error.to_string()));
         }
         let effort = mate::Effort {

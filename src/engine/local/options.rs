@@ -7,10 +7,12 @@ use super::{HashStatus, Local};
 use crate::book::{BookPlayer, Bookable};
 use crate::endgame::Tablebases;
 use crate::engine::skill::Skill;
-use crate::eval::Evaluation;
+use crate::eval::{Evaluation, Evaluator};
 use crate::memory;
 use crate::options::{FromOptions, Kind, OptionError, Options, Setting, Size, Spec};
-use crate::search::{HASH, MOVE_OVERHEAD, Method, Searchable, Searcher, TranspositionTable, mate};
+use crate::search::{
+    HASH, MAX_DEPTH, MOVE_OVERHEAD, Method, Searchable, Searcher, SharedTables, TranspositionTable, mate,
+};
 
 /// The size of the thread pool.
 pub const THREADS: Setting<i32> = Setting::number("Threads", 1, [1, 1024], "How many threads search.")
@@ -25,6 +27,18 @@ const LOAD_HASH: Setting<()> =
 pub const MULTI_PV: Setting<i32> =
     Setting::number("MultiPV", 1, [1, 600], "How many of the best lines are searched and shown.")
         .alias(&["USI_MultiPV"]);
+pub(super) const DEPTH_LIMIT: Setting<i32> = Setting::number(
+    "DepthLimit",
+    0,
+    [0, MAX_DEPTH],
+    "No search goes deeper than this, whatever the clock; 0 is no limit.",
+);
+pub(super) const NODES_LIMIT: Setting<i32> = Setting::number(
+    "NodesLimit",
+    0,
+    [0, i32::MAX],
+    "No search takes more nodes than this, whatever the clock; 0 is no limit.",
+);
 pub(super) const CONTEMPT: Setting<i32> = Setting::number(
     "Contempt",
     0,
@@ -35,7 +49,7 @@ pub(super) const ANALYSE_MODE: Setting<bool> =
     Setting::switch("UCI_AnalyseMode", false, "Search for study rather than for play: without contempt.")
         .alias(&["USI_AnalyseMode"]);
 
-/// More than a searching thread's tables and stack take in any game.
+/// More than a searching thread's histories and stack take in any game.
 const THREAD_BYTES: u64 = 12 << 20;
 
 fn refused(spec: Spec, cause: impl std::fmt::Display) -> OptionError {
@@ -54,6 +68,8 @@ impl<G: Searchable + Bookable> Local<G> {
             LOAD_HASH.spec,
             MULTI_PV.spec,
             MOVE_OVERHEAD.spec,
+            DEPTH_LIMIT.spec,
+            NODES_LIMIT.spec,
             CONTEMPT.spec,
             ANALYSE_MODE.spec,
         ];
@@ -69,23 +85,24 @@ impl<G: Searchable + Bookable> Local<G> {
             .collect()
     }
 
-    pub(super) fn new_table(options: &Options) -> Result<Arc<TranspositionTable>, OptionError> {
-        TranspositionTable::for_method(options.get(&HASH), Method::from_options(options))
+    pub(super) fn new_tables(options: &Options) -> Result<Arc<SharedTables>, OptionError> {
+        SharedTables::new(options.get(&HASH), Method::from_options(options))
             .map(Arc::new)
             .map_err(|error| refused(HASH.spec, error))
     }
 
     /// Makes room for the mate solver's table. A new table takes no memory until it is written to.
-    pub(super) fn give_up_table(&mut self) -> Result<(), OptionError> {
-        let least = TranspositionTable::for_method(Size::LEAST, Method::from_options(&self.options));
-        (self.table, self.memory) =
+    pub(super) fn give_up_tables(&mut self) -> Result<(), OptionError> {
+        let least = SharedTables::new(Size::LEAST, Method::from_options(&self.options));
+        (self.tables, self.hash_status) =
             (Arc::new(least.map_err(|error| refused(HASH.spec, error))?), HashStatus::Untouched);
-        Self::new_table(&self.options).map(|table| self.table = table)
+        Self::new_tables(&self.options).map(|tables| self.tables = tables)
     }
 
     pub(super) fn resize_pool(&mut self, threads: usize) -> Result<(), OptionError> {
         let more = threads.saturating_sub(self.pool.len()) as u64;
-        memory::ensure_available(more * THREAD_BYTES).map_err(|error| refused(THREADS.spec, error))?;
+        let bytes = more * (THREAD_BYTES + self.evaluation.cache_bytes());
+        memory::ensure_available(bytes).map_err(|error| refused(THREADS.spec, error))?;
         self.pool
             .resize(threads, || Searcher::new(self.evaluation.evaluator()))
             .map_err(|error| refused(THREADS.spec, error))
@@ -95,30 +112,36 @@ impl<G: Searchable + Bookable> Local<G> {
     pub(super) fn apply(&mut self, changed: Spec, options: &mut Options) -> Result<(), OptionError> {
         if changed == THREADS.spec {
             self.resize_pool(options.get(&THREADS) as usize)?;
-            if self.memory != HashStatus::Loaded {
-                self.memory = HashStatus::Untouched;
+            if self.hash_status != HashStatus::Loaded {
+                self.hash_status = HashStatus::Untouched;
             }
         } else if (changed == HASH.spec || Method::OPTIONS.contains(&changed))
             && !options.iter().eq(self.options.iter())
         {
-            (self.table, self.memory) = (Self::new_table(options)?, HashStatus::Untouched);
+            (self.tables, self.hash_status) = (Self::new_tables(options)?, HashStatus::Untouched);
         } else if Evaluation::<G>::options().any(|spec| spec == changed) {
-            self.evaluation = Evaluation::<G>::new(options)?;
-            let evaluation = self.evaluation.clone();
-            self.pool.broadcast(move |searcher| searcher.evaluator = evaluation.evaluator());
-            self.forget();
+            let evaluation = Evaluation::<G>::new(options)?;
+            let growth = evaluation.cache_bytes().saturating_sub(self.evaluation.cache_bytes());
+            memory::ensure_available(growth * self.pool.len() as u64).map_err(|error| refused(changed, error))?;
+            self.evaluation = evaluation.clone();
+            self.pool.broadcast(move |searcher| {
+                // The old caches go first, so that there is never need of room for both.
+                searcher.evaluator = Evaluator::Simple;
+                searcher.evaluator = evaluation.evaluator();
+            });
+            self.clear_hash();
         } else if changed == CLEAR_HASH.spec {
-            self.memory = HashStatus::Used;
-            self.forget();
+            self.hash_status = HashStatus::Used;
+            self.clear_hash();
         } else if G::Rules::OPTIONS.contains(&changed) {
-            self.forget();
+            self.clear_hash();
         } else if changed == SAVE_HASH.spec || changed == LOAD_HASH.spec {
             self.move_table(changed, options)?;
         } else if BookPlayer::<G>::options().any(|spec| spec == changed) {
             self.book_player.lock().configure(changed, options);
         } else if G::TABLE_OPTIONS.contains(&changed) && !options.iter().eq(self.options.iter()) {
             self.endgames = Arc::new(Tablebases::open(options, changed)?);
-            self.forget();
+            self.clear_hash();
         }
         Ok(())
     }
@@ -128,14 +151,14 @@ impl<G: Searchable + Bookable> Local<G> {
         let path = options.get(&HASH_FILE).ok_or_else(|| failed("HashFile is not set".to_owned()))?;
         let failed = |error| failed(format!("{}: {error}", path.display()));
         if button == SAVE_HASH.spec {
-            return self.table.save::<G>(&path).map_err(failed);
+            return self.tables.tt.save::<G>(&path).map_err(failed);
         }
-        let table = TranspositionTable::load::<G>(&path).map_err(failed)?;
-        let (table, size) =
-            table.with_tree_for(Method::from_options(options)).map_err(|error| refused(button, error))?;
-        options.set(HASH.spec.name, &size.to_string())?;
-        self.forget();
-        (self.table, self.memory) = (Arc::new(table), HashStatus::Loaded);
+        let tt = TranspositionTable::load::<G>(&path).map_err(failed)?;
+        let tables =
+            SharedTables::with_tt(tt, Method::from_options(options)).map_err(|error| refused(button, error))?;
+        options.set(HASH.spec.name, &tables.size().to_string())?;
+        self.clear_hash();
+        (self.tables, self.hash_status) = (Arc::new(tables), HashStatus::Loaded);
         Ok(())
     }
 }

@@ -52,10 +52,13 @@ impl Info {
     /// The `info` line.
     pub(crate) fn write(&self, dialect: Dialect) -> String {
         let Self { depth, selective_depth, rank, score, nodes, fullness, .. } = self;
-        let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score ");
-        line += &dialect
-            .pick(score.mate_moves(), score.mate_plies())
-            .map_or(format!("cp {}", score.0), |n| format!("mate {n}"));
+        let score = match dialect.pick(score.mate_moves(), score.mate_plies()) {
+            // USI's GUIs tell who is mated by the sign alone.
+            Some(0) => dialect.pick("mate 0", "mate -0").to_owned(),
+            Some(length) => format!("mate {length}"),
+            None => format!("cp {}", score.0),
+        };
+        let mut line = format!("info depth {depth} seldepth {selective_depth} multipv {rank} score {score}");
         line += match self.bound {
             Bound::Lower => " lowerbound",
             Bound::Upper => " upperbound",

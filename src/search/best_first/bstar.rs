@@ -19,12 +19,12 @@ impl Chance {
     /// A phase ends when the forcer has less than this: 17%.
     const WORTH_TRYING: Self = Self(u16::MAX / 100 * 17);
 
-    /// That a value, as likely to be anywhere from `real` to `hope` above it, reaches `target`.
-    fn of_reaching(target: Score, real: Score, hope: u16) -> Self {
-        match (target - real, i32::from(hope)) {
+    /// That a value, as likely to be anywhere from `real` to `optimism` above it, reaches `target`.
+    fn of_reaching(target: Score, real: Score, optimism: u16) -> Self {
+        match (target - real, i32::from(optimism)) {
             (..=0, _) => Self::SURE,
-            (need, hope) if need >= hope => Self::default(),
-            (need, hope) => Self((i32::from(u16::MAX) * (hope - need) / hope) as u16),
+            (need, optimism) if need >= optimism => Self::default(),
+            (need, optimism) => Self((i32::from(u16::MAX) * (optimism - need) / optimism) as u16),
         }
     }
 
@@ -64,7 +64,7 @@ pub(super) fn follow_best(tree: &Tree, top: VertexId) -> Option<VertexId> {
 }
 
 /// Brings the chances up to date when the children of `id` have been probed.
-pub(super) fn reweigh(tree: &mut Tree, id: VertexId) {
+pub(super) fn update_chances(tree: &mut Tree, id: VertexId) {
     let Some(plan) = tree.plan else { return };
     let lineage: Vec<VertexId> = tree.lineage(id).collect();
     let mut is_forcers_turn = plan.is_forcers_turn(lineage.len() - 1);
@@ -97,7 +97,7 @@ fn revise_plan(tree: &mut Tree) -> Option<BStarPlan> {
 /// What a move might bring: its value, and the hope of its maker's last move in its best line.
 fn optimism(tree: &Tree, id: VertexId) -> Score {
     let last = tree.best_line(id).step_by(2).last().filter(|_| tree[id].state != VertexState::Closed);
-    tree[id].real + last.map_or(0, |last| tree[last].hope.into())
+    tree[id].real + last.map_or(0, |last| tree[last].optimism.into())
 }
 
 impl BStarPlan {
@@ -137,9 +137,12 @@ impl BStarPlan {
         let chances = children.filter(|child| child.is_awake()).map(|child| child.chance);
         let from_children = if is_forcers_turn { chances.max() } else { chances.reduce(Chance::and) };
         tree[id].chance = from_children.unwrap_or_else(|| {
-            let (real, hope) =
-                if is_forcers_turn { (-vertex.real, tree[vertex.parent].hope) } else { (vertex.real, vertex.hope) };
-            Chance::of_reaching(self.target, real, if vertex.state == VertexState::Closed { 0 } else { hope })
+            let (real, optimism) = if is_forcers_turn {
+                (-vertex.real, tree[vertex.parent].optimism)
+            } else {
+                (vertex.real, vertex.optimism)
+            };
+            Chance::of_reaching(self.target, real, if vertex.state == VertexState::Closed { 0 } else { optimism })
         });
     }
 }

@@ -9,7 +9,7 @@ use crate::search::node::{Node, NodeType, Window};
 use crate::search::state::{Scored, Search, Stopped};
 use crate::search::{Algorithm, Depth, Searchable, Tactics};
 
-/// The search after a pass, which finds a move's threat, is this much shallower than the move's own probe.
+/// The search after a null move, which finds a move's threat, is this much shallower than the move's own probe.
 const THREAT_REDUCTION: Depth = 3;
 
 impl<G: Searchable> Search<'_, G> {
@@ -26,7 +26,7 @@ impl<G: Searchable> Search<'_, G> {
             self.probe_tt(&mut node);
             self.static_eval(&mut node);
         }
-        self.frames[ply].double_extensions = 0;
+        self.stack[ply].double_extensions = 0;
         let Some(mv) = job.path.get(ply).and_then(|&code| position.decode(code)) else {
             return self.probe_children(node, job).map(|()| Score::DRAW);
         };
@@ -37,24 +37,25 @@ impl<G: Searchable> Search<'_, G> {
     fn probe_children(&mut self, node: Node<G>, job: &mut ProbeJob) -> Result<(), Stopped> {
         if job.is_expansion {
             let moves = if node.ply == 0 { self.task.moves.clone() } else { node.position.legal_moves().to_vec() };
-            job.children = moves.into_iter().map(|mv| self.glance(&node, mv)).collect::<Result<_, _>>()?;
-            job.children.sort_by_key(|child| (Some(child.mv) != node.hash_move.map(G::encode), Reverse(child.real)));
-            let ending = || self.score_of(node.position.ending_without_moves(), node.ply).hastened(node.ply as i32);
+            job.children = moves.into_iter().map(|mv| self.new_leaf(&node, mv)).collect::<Result<_, _>>()?;
+            job.children.sort_by_key(|child| (Some(child.mv) != node.tt_move.map(G::encode), Reverse(child.real)));
+            let ending = || self.score_without_moves(&node).to_tt(node.ply);
             job.ending = job.children.is_empty().then(ending);
         }
         if job.depth > 1 {
             self.deepen_children(node, job)?;
         }
         if self.task.method.algorithm == Algorithm::Bstar {
-            for child in job.children.iter_mut().filter(|child| child.state == VertexState::Open && child.hope == 0) {
-                child.hope = self.hope(&node, child)? as u16;
+            for child in job.children.iter_mut().filter(|child| child.state == VertexState::Open && child.optimism == 0)
+            {
+                child.optimism = self.optimism(&node, child)? as u16;
             }
         }
         Ok(())
     }
 
     /// A new leaf, with its value as far as the rules, the tables or the pending captures give it.
-    fn glance(&mut self, node: &Node<G>, mv: G::Move) -> Result<Vertex, Stopped> {
+    fn new_leaf(&mut self, node: &Node<G>, mv: G::Move) -> Result<Vertex, Stopped> {
         let (child, mut state) = (node.position.play(mv), VertexState::Closed);
         let reply = Node::new(&child, node.ply + 1, 0, Window::OPEN, NodeType::Pv);
         let score = -self.descend(node, Some(mv), &child, |this| {
@@ -65,7 +66,7 @@ impl<G: Searchable> Search<'_, G> {
                 },
             )
         })?;
-        Ok(Vertex { mv: G::encode(mv), real: score.hastened(node.ply as i32), state, ..Vertex::default() })
+        Ok(Vertex { mv: G::encode(mv), real: score.to_tt(node.ply), state, ..Vertex::default() })
     }
 
     /// A forced position has no static value, so it gets quiescence even where that is switched off.
@@ -74,16 +75,14 @@ impl<G: Searchable> Search<'_, G> {
             return self.search(node);
         }
         self.static_eval(&mut node);
-        node.estimate.map_or_else(
-            || self.quiesce(node),
-            |estimate| Ok(Score::estimate(estimate.0 + best_exchange(node.position))),
-        )
+        node.static_eval
+            .map_or_else(|| self.qsearch(node), |eval| Ok(Score::estimate(eval.0 + best_exchange(node.position))))
     }
 
     /// Brings the moves up to the job's depth. One that is far behind the best needs no exact value, which saves most
     /// of the work.
     fn deepen_children(&mut self, mut node: Node<G>, job: &mut ProbeJob) -> Result<(), Stopped> {
-        let (lines, ply) = (if node.ply == 0 { self.task.variations.max(1) } else { 1 }, node.ply as i32);
+        let lines = if node.ply == 0 { self.task.variations.max(1) } else { 1 };
         let (checks, mut values) = (node.position.check_test(), Vec::new());
         for child in job.children.iter_mut().filter(|child| child.state != VertexState::Closed) {
             let floor = values.get(lines - 1).and_then(|&standard| self.floor(standard));
@@ -91,8 +90,8 @@ impl<G: Searchable> Search<'_, G> {
                 node.window.alpha = floor.unwrap_or(Window::OPEN.alpha);
                 let score = self.search_move(&node, &self.candidate(&node, mv, values.len() + 1, checks(mv)), 0)?;
                 let state = if score > node.window.alpha { VertexState::Open } else { VertexState::Dormant };
-                let (real, depth) = (score.hastened(ply), node.depth as u8 - 1);
-                *child = Vertex { real, depth, state, hope: 0, children: 0, ..*child };
+                let (real, depth) = (score.to_tt(node.ply), node.depth as u8 - 1);
+                *child = Vertex { real, depth, state, optimism: 0, children: 0, ..*child };
             }
             values.insert(values.partition_point(|&value| value >= child.real), child.real);
         }
@@ -104,13 +103,13 @@ impl<G: Searchable> Search<'_, G> {
         Some(standard.min(Score::MAX_ESTIMATE) - self.parameters().probe_margin).filter(|floor| !floor.is_loss())
     }
 
-    /// How much more a move would bring if its maker could move again. Where passing tells nothing, a usual amount.
-    fn hope(&mut self, node: &Node<G>, leaf: &Vertex) -> Result<i32, Stopped> {
+    /// How much more a move would bring if its maker could move again. Where a null move tells nothing, a usual amount.
+    fn optimism(&mut self, node: &Node<G>, leaf: &Vertex) -> Result<i32, Stopped> {
         let (p, real) = (self.parameters(), leaf.real);
         let Some(mv) = node.position.decode(leaf.mv).filter(|_| !real.is_decisive()) else { return Ok(0) };
         let child = node.position.play(mv);
-        let Some(again) = child.null_move().filter(|_| !child.is_forced()) else { return Ok(p.usual_hope) };
-        let window = Window { alpha: real + p.least_hope, beta: real + p.most_hope.max(p.least_hope + 1) };
+        let Some(again) = child.null_move().filter(|_| !child.is_forced()) else { return Ok(p.optimism_default) };
+        let window = Window { alpha: real + p.optimism_min, beta: real + p.optimism_max.max(p.optimism_min + 1) };
         let passing = Node::new(&child, node.ply + 1, 0, window.flipped(), NodeType::Pv);
         let threat = Node::new(&again, node.ply + 2, leaf.depth() - THREAT_REDUCTION, window, NodeType::Pv);
         let score = self

@@ -39,7 +39,7 @@ pub(super) struct Vertex {
     /// The move's worth to the side that makes it: a probe's result, or the minimax of the children.
     pub real: Score,
     /// How much more that side might get, in centipawns.
-    pub hope: u16,
+    pub optimism: u16,
     pub chance: Chance,
     /// The expansions here and below.
     pub visits: u32,
@@ -78,7 +78,7 @@ impl Vertex {
 
     /// Takes its value from the best that the other side can then do.
     pub fn answer_with(&mut self, reply: Score) {
-        self.real = (-reply).hastened(-1);
+        self.real = (-reply).from_tt(1);
     }
 }
 

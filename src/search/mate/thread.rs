@@ -111,11 +111,11 @@ impl<G: Searchable> Search<'_, G> {
         let score = if mover_mates { mate } else { -mate };
         // The search, which may play quiet moves too, can know of a quicker mate.
         let known =
-            self.table.probe(node.position.key(), node.ply).filter(|entry| entry.bound.settles(entry.score, score));
+            self.tables.tt.probe(node.position.key(), node.ply).filter(|entry| entry.bound.settles(entry.score, score));
         if known.is_some_and(|entry| if mover_mates { entry.score > score } else { entry.score < score }) {
             return None;
         }
-        self.frames[node.ply].pv = line.into_iter().rev().collect();
+        self.stack[node.ply].pv = line.into_iter().rev().collect();
         Some(score)
     }
 }

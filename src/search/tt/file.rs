@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{AGES, TranspositionTable, TtCluster, WAYS};
+use super::{AGES, CLUSTER_SIZE, TranspositionTable, TtCluster};
 use crate::files;
 use crate::game::Game;
 use crate::options::Size;
@@ -14,7 +14,7 @@ const MAGIC: &[u8] = b"Marid hash ";
 const VERSION: &[u8] = b"1   \n";
 /// Those, the key of the game's first position, the number of clusters, and the age.
 const HEADER_BYTES: u64 = 40;
-/// An entry and its seal.
+/// An entry and its verification word.
 const SLOT_BYTES: usize = 10;
 
 fn ensure(holds: bool, cause: &str) -> io::Result<()> {
@@ -45,10 +45,10 @@ impl TranspositionTable {
             out.write_all(&[MAGIC, VERSION, numbers.map(u64::to_le_bytes).as_flattened()].concat())?;
             let mut checksum = crc32fast::Hasher::new();
             for cluster in self.clusters.iter() {
-                let mut slots = [[0; SLOT_BYTES]; WAYS];
-                for (way, slot) in slots.iter_mut().enumerate() {
-                    slot[..8].copy_from_slice(&cluster.entries[way].load(Relaxed).to_le_bytes());
-                    slot[8..].copy_from_slice(&cluster.seals[way].load(Relaxed).to_le_bytes());
+                let mut slots = [[0; SLOT_BYTES]; CLUSTER_SIZE];
+                for (index, slot) in slots.iter_mut().enumerate() {
+                    slot[..8].copy_from_slice(&cluster.entries[index].load(Relaxed).to_le_bytes());
+                    slot[8..].copy_from_slice(&cluster.verifications[index].load(Relaxed).to_le_bytes());
                 }
                 checksum.update(slots.as_flattened());
                 out.write_all(slots.as_flattened())?;
@@ -64,17 +64,18 @@ impl TranspositionTable {
         let mut number = || read(&mut reader).map(u64::from_le_bytes);
         let (game, clusters, age) = (number()?, number()?, number()?);
         ensure(game == G::start().key().0, "it is of another game")?;
-        let is_whole = clusters == path.metadata()?.len().saturating_sub(HEADER_BYTES) / (WAYS * SLOT_BYTES) as u64;
+        let is_whole =
+            clusters == path.metadata()?.len().saturating_sub(HEADER_BYTES) / (CLUSTER_SIZE * SLOT_BYTES) as u64;
         ensure(is_whole, "it is cut short or damaged")?;
         let table = Self::new(Size(clusters * size_of::<TtCluster>() as u64)).map_err(io::Error::other)?;
         table.age.store(age as u8 % AGES, Relaxed);
         let mut checksum = crc32fast::Hasher::new();
         for cluster in table.clusters.iter() {
-            let slots = read::<{ WAYS * SLOT_BYTES }>(&mut reader)?;
+            let slots = read::<{ CLUSTER_SIZE * SLOT_BYTES }>(&mut reader)?;
             checksum.update(&slots);
-            for (way, &[ref entry @ .., low, high]) in slots.as_chunks::<SLOT_BYTES>().0.iter().enumerate() {
-                cluster.entries[way].store(u64::from_le_bytes(*entry), Relaxed);
-                cluster.seals[way].store(u16::from_le_bytes([low, high]), Relaxed);
+            for (index, &[ref entry @ .., low, high]) in slots.as_chunks::<SLOT_BYTES>().0.iter().enumerate() {
+                cluster.entries[index].store(u64::from_le_bytes(*entry), Relaxed);
+                cluster.verifications[index].store(u16::from_le_bytes([low, high]), Relaxed);
             }
         }
         ensure(read(&mut reader)? == checksum.finalize().to_le_bytes(), "it is damaged").map(|()| table)

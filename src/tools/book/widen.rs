@@ -12,7 +12,7 @@ use crate::eval::Evaluation;
 use crate::game::{Line, Score};
 use crate::options::Size;
 use crate::record::Recorded;
-use crate::search::{Control, Limits, Method, PvLine, Searchable, Searcher, Task, TranspositionTable};
+use crate::search::{Control, Limits, Method, PvLine, Searchable, Searcher, SharedTables, Task};
 use crate::tools::progress;
 
 const TABLE: Size = Size::megabytes(4);
@@ -57,7 +57,7 @@ impl<G: Bookable + Recorded + Searchable> Widening<G> {
 
     fn examine(&self, node: &DumpNode<G>) -> Result<Vec<(G::Move, Stats)>> {
         let (mut searcher, table) =
-            (Searcher::new(self.evaluation.evaluator()), TranspositionTable::for_method(TABLE, self.method)?);
+            (Searcher::new(self.evaluation.evaluator()), SharedTables::new(TABLE, self.method)?);
         let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
         let task = Task { method: self.method, ..Task::new(Line::new(node.position, G::Rules::default()), limits) };
         let mut search = |task: &Task<G>| -> Option<PvLine<G>> {

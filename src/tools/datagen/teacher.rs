@@ -6,7 +6,7 @@ use crate::cluster::Remote;
 use crate::engine::{Choice, Engine, Request};
 use crate::game::{Game, Line, Notation, Ply, Score};
 use crate::record::quote;
-use crate::search::{Control, Limits, Method, Searchable, Searcher, Task, TranspositionTable};
+use crate::search::{Control, Limits, Method, Searchable, Searcher, SharedTables, Task};
 
 /// Another engine is told this many of the last moves: enough to avoid most repetitions, and quick to read.
 const REMEMBERED_PLIES: Ply = 8;
@@ -26,7 +26,7 @@ pub struct SelfPlay<G: Searchable> {
     /// The search.
     pub searcher: Searcher<G>,
     /// Its table.
-    pub table: TranspositionTable,
+    pub table: SharedTables,
     /// How far it searches each move.
     pub limits: Limits,
     /// And how.
@@ -35,7 +35,7 @@ pub struct SelfPlay<G: Searchable> {
 
 impl<G: Searchable> Teacher<G> for SelfPlay<G> {
     fn choose(&mut self, line: &Line<G>) -> Result<Option<Lesson<G>>> {
-        self.table.grow_older();
+        self.table.new_search();
         let task = Task { method: self.method, ..Task::new(line.clone(), self.limits) };
         let best = self.searcher.search(&task, &self.table, &Control::new(None), None);
         Ok(best.first().map(|best| (best.moves[0], Some(best.score))))

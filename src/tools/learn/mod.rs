@@ -13,7 +13,7 @@ use crate::eval::{Classic, ClassicSettings, Evaluator, Weights};
 use crate::game::{Game, Outcome};
 use crate::options::Size;
 use crate::record::{Record, Recorded};
-use crate::search::{Depth, Searchable, Searcher, TranspositionTable};
+use crate::search::{Depth, Method, Searchable, Searcher, SharedTables};
 use model::{Model, Vector};
 use pupil::Learner;
 
@@ -115,7 +115,7 @@ impl<G: Searchable> Learning<G> {
         let plain = Classic::new(self.classic.with_weights(None));
         Ok(Learner {
             searcher: Searcher::new(Evaluator::Simple),
-            table: TranspositionTable::new(Size::LEAST)?,
+            table: SharedTables::new(Size::LEAST, Method::default())?,
             plain,
             depth: self.depth,
         })

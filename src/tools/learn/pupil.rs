@@ -5,7 +5,7 @@ use super::{Aim, Example, Marks};
 use crate::eval::{Classic, Evaluator};
 use crate::game::{Line, Outcome, Score};
 use crate::network::logistic;
-use crate::search::{Control, Depth, Limits, Searchable, Searcher, Task, TranspositionTable};
+use crate::search::{Control, Depth, Limits, Searchable, Searcher, SharedTables, Task};
 
 /// A move that scores this fraction of the game's `SCALE` below the one played counts as a quarter of a rival.
 const RIVALRY: f32 = 1.0 / 8.0;
@@ -15,7 +15,7 @@ const NEGLIGIBLE: f32 = 1e-3;
 /// One thread's search.
 pub struct Learner<G: Searchable> {
     pub searcher: Searcher<G>,
-    pub table: TranspositionTable,
+    pub table: SharedTables,
     /// The evaluation without weights.
     pub plain: Classic<G>,
     pub depth: Depth,
@@ -31,7 +31,7 @@ impl<G: Searchable> Learner<G> {
     /// Starts afresh with another evaluation.
     pub fn reset(&mut self, evaluator: Evaluator<G>) {
         self.searcher.evaluator = evaluator;
-        self.searcher.forget();
+        self.searcher.clear();
         self.table.clear();
     }
 

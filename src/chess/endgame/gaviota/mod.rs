@@ -49,7 +49,7 @@ impl Gaviota {
         let mut head = vec![0; 4 * (HEADER_WORDS + 2 * order.entries().div_ceil(BLOCK) + 1)];
         file.read_exact(&mut head).map_err(|_| TableError::Damaged)?;
         let words = head.as_chunks().0.iter().map(|&word| u64::from(u32::from_le_bytes(word)));
-        let packed = Packed::new(file, words.skip(HEADER_WORDS).collect())?;
+        let packed = Packed::new(path, words.skip(HEADER_WORDS).collect())?;
         Ok(Self { order, packed, is_lzma: has_extension(path, &EXTENSIONS[1..]) })
     }
 

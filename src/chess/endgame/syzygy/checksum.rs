@@ -76,7 +76,7 @@ impl HashState {
     const BATCH: usize = 64 * ROUND;
 
     /// Takes in at most a batch of steps. A CRC is quick only over many bytes, so those are kept until the end.
-    fn grind(&mut self, steps: &[[u8; STEP]], alternates: bool) {
+    fn absorb(&mut self, steps: &[[u8; STEP]], alternates: bool) {
         let (mut ring, mut values) = (self.ring, [const { ArrayVec::<[u8; 8], { Self::BATCH }>::new_const() }; LANES]);
         for (number, step) in steps.iter().enumerate() {
             let (twist, factor) = if alternates && number % 2 == 0 { (1, Wrapping(1)) } else { (0, PRIME) };
@@ -104,10 +104,10 @@ fn seeded_hash(bytes: &[u8], seed: u32) -> [HashWord; 4] {
     let mut state = HashState { ring, sums: [seed, 0, 0, 0, 0] };
     let (steps, rest) = bytes.as_chunks();
     let (rounds, odd_steps) = steps.split_at(steps.len() / ROUND * ROUND);
-    rounds.chunks(HashState::BATCH).for_each(|batch| state.grind(batch, true));
-    state.grind(odd_steps, false);
+    rounds.chunks(HashState::BATCH).for_each(|batch| state.absorb(batch, true));
+    state.absorb(odd_steps, false);
     if !rest.is_empty() {
-        state.grind(bytes[bytes.len() - STEP..].as_chunks().0, false);
+        state.absorb(bytes[bytes.len() - STEP..].as_chunks().0, false);
     }
     finish(&state, opening)
 }

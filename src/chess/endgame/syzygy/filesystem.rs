@@ -1,4 +1,4 @@
-//! Testing each file's checksum when it is first opened, without holding a game up.
+//! Opening Syzygy files: testing each one's checksum without holding a game up, and staying within the limit on handles.
 
 use std::collections::HashMap;
 use std::io;
@@ -34,7 +34,8 @@ pub(super) struct CheckedFilesystem {
 
 fn test(path: &Path, damage: &Weak<DamageFlag>) {
     if let Some(damage) = damage.upgrade() {
-        damage.store(checksum::check(path).is_err(), Relaxed);
+        // A file that merely could not be read just now is not damaged.
+        damage.store(checksum::check(path).is_err_and(|error| error.kind() == checksum::mismatch().kind()), Relaxed);
     }
 }
 
@@ -68,20 +69,42 @@ impl Filesystem for CheckedFilesystem {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
-        let (file, size) = (self.system.open(path)?, self.regular_file_size(path)?);
+        let size = self.regular_file_size(path)?;
         let damage =
             Arc::clone(self.damage_flags.lock().entry(path.to_owned()).or_insert_with(|| self.watch(path, size)));
-        Ok(Box::new(CheckedFile { file, damage }))
+        let file = are_handles_plentiful(path).then(|| self.system.open(path)).transpose()?;
+        Ok(Box::new(CheckedFile { path: path.to_owned(), file, damage }))
     }
 }
 
+/// Six men are 1,020 files, where a process usually starts with room for 1,024 handles, or 256. So that limit is raised,
+/// and half of it left to the rest of the program. A new handle has the lowest free number, which tells how many are in use.
+#[cfg(unix)]
+fn are_handles_plentiful(path: &Path) -> bool {
+    use std::os::fd::AsRawFd;
+    const WANTED: u64 = 8192;
+    let limit = rlimit::increase_nofile_limit(WANTED).unwrap_or(0);
+    std::fs::File::open(path).is_ok_and(|file| (file.as_raw_fd() as u64) < limit / 2)
+}
+
+#[cfg(not(unix))]
+fn are_handles_plentiful(_: &Path) -> bool {
+    true
+}
+
 struct CheckedFile {
-    file: Box<dyn RandomAccessFile>,
+    path: PathBuf,
+    /// Without a handle of its own, the file is opened for each read.
+    file: Option<Box<dyn RandomAccessFile>>,
     damage: Arc<DamageFlag>,
 }
 
 impl RandomAccessFile for CheckedFile {
     fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
-        if self.damage.load(Relaxed) { Err(checksum::mismatch()) } else { self.file.read_at(buffer, offset, hint) }
+        match &self.file {
+            _ if self.damage.load(Relaxed) => Err(checksum::mismatch()),
+            Some(file) => file.read_at(buffer, offset, hint),
+            None => OsFilesystem::default().open(&self.path)?.read_at(buffer, offset, hint),
+        }
     }
 }

@@ -52,7 +52,7 @@ impl Syzygy {
         Self { men: reader.max_pieces(), open: RwLock::new((files, reader)), filesystem, notices: notices.clone() }
     }
 
-    fn ask<T>(
+    fn probe<T>(
         &self,
         position: &Chess,
         question: fn(&SyzygyTables, &shakmaty::Chess) -> Result<T, SyzygyError>,
@@ -84,16 +84,16 @@ impl Tablebase<Chess> for Syzygy {
         self.men
     }
 
-    fn to_restart(&self, position: &Chess) -> Option<Distance> {
-        let dtz = self.ask(position, SyzygyTables::probe_dtz)?;
+    fn dtz(&self, position: &Chess) -> Option<Distance> {
+        let dtz = self.probe(position, SyzygyTables::probe_dtz)?;
         let plies = dtz.ignore_rounding().0.unsigned_abs() as usize;
         // No table is rounded where that would change its result at the start of the count.
         let plies = plies + usize::from(matches!(dtz, MaybeRounded::Rounded(_)) && plies != super::FIFTY_MOVES);
         Some(Distance::new([Outcome::Loss, Outcome::Draw, Outcome::Win][(dtz.signum() + 1) as usize], plies))
     }
 
-    fn outcome(&self, position: &Chess) -> Option<Outcome> {
-        Some(match self.ask(position, SyzygyTables::probe_wdl_after_zeroing)? {
+    fn wdl(&self, position: &Chess) -> Option<Outcome> {
+        Some(match self.probe(position, SyzygyTables::probe_wdl_after_zeroing)? {
             Wdl::Loss => Outcome::Loss,
             Wdl::Win => Outcome::Win,
             Wdl::BlessedLoss | Wdl::Draw | Wdl::CursedWin => Outcome::Draw,

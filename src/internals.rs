@@ -16,7 +16,7 @@ expose! {
     draughts: { Bitboard, Draughts, Role, Rules, Square }
     endgame: { Distance, TablebaseProber, TABLEBASE_PATH, Tabled, Tablebases, own::{Layout, Retrograde} }
     eval: { ClassicSettings, EVALUATION, Evaluation, Evaluator }
-    frontend: { Settings, xboard::editor::FenEditor }
+    frontend: { Settings, BoardEditor }
     game: { Game, Key, Line, MoveClass, MoveCode, perft }
     network: { Accumulators, Features, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE }
     protocol: { Protocol, csa, hub, uci, xboard }

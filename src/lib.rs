@@ -7,6 +7,7 @@
 mod book;
 mod chess;
 pub mod cli;
+mod clock;
 mod cluster;
 mod draughts;
 mod endgame;

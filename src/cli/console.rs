@@ -10,9 +10,10 @@ use clap::{Args, Subcommand};
 
 use super::flags::{self, seconds};
 use super::{Arguments, Context, UsageError};
+use crate::clock::{TimeControl, duration};
 use crate::engine::{GameKind, Limits};
 use crate::files;
-use crate::frontend::console::{self, Host, PlayError, PlayOptions, TimeControl};
+use crate::frontend::console::{self, Host, PlayError, PlayOptions};
 use crate::frontend::{Link, Settings};
 
 const STARTUP_NAMES: [&str; 2] = ["marid.startup", "zzstartup"];
@@ -21,7 +22,7 @@ const HISTORY_NAME: &str = ".marid-history";
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Play a game that lives in a record file, where each move is saved as it is played
-    Play(PlayArguments),
+    Play(Box<PlayArguments>),
     /// Run files of console commands
     Run {
         #[arg(required = true, value_name = "SCRIPT")]
@@ -64,10 +65,13 @@ pub struct PlayArguments {
     /// The game, if nothing else shows it
     #[arg(long, hide = true)]
     usual_game: Option<GameKind>,
+    /// The time control, if neither the file nor --clock has one
+    #[arg(long, hide = true)]
+    usual_clock: Option<TimeControl>,
 }
 
 fn minutes(text: &str) -> Result<Duration, &'static str> {
-    console::duration(&format!("{text}m")).ok_or("it must be a number of minutes")
+    duration(&format!("{text}m")).ok_or("it must be a number of minutes")
 }
 
 impl Command {
@@ -76,7 +80,7 @@ impl Command {
         let (link, settings) = (&mut Link::standard()?, &Settings { notices: Vec::new(), ..context.settings.clone() });
         match self {
             Self::Run { scripts } => console::run_scripts(link, settings, host, &scripts),
-            Self::Play(arguments) => console::play(link, settings, host, &arguments.into())
+            Self::Play(arguments) => console::play(link, settings, host, &(*arguments).into())
                 .map_err(|error| if error.is::<PlayError>() { UsageError(error.to_string()).into() } else { error }),
         }
     }
@@ -84,18 +88,19 @@ impl Command {
 
 impl From<PlayArguments> for PlayOptions {
     fn from(arguments: PlayArguments) -> Self {
-        let PlayArguments { file, side, batch, no_append, position, time, depth, nodes, clock, time_used, usual_game } =
-            arguments;
+        let TimeControl { periods, limits } = arguments.clock.unwrap_or_default();
+        let (depth, nodes) = (arguments.depth.or(limits.depth), arguments.nodes.or(limits.nodes));
+        let limits = Limits { depth, nodes, move_time: arguments.time.or(limits.move_time), ..limits };
         Self {
-            path: file,
-            side,
-            is_batch: batch,
-            is_read_only: no_append,
-            start: position,
-            limits: Limits { depth, nodes, move_time: time, ..Limits::default() },
-            control: clock,
-            used: time_used,
-            usual_game: usual_game.unwrap_or_default(),
+            path: arguments.file,
+            side: arguments.side,
+            is_batch: arguments.batch,
+            is_read_only: arguments.no_append,
+            start: arguments.position,
+            control: TimeControl { periods, limits },
+            usual_periods: arguments.usual_clock.and_then(|control| control.periods),
+            used: arguments.time_used,
+            usual_game: arguments.usual_game.unwrap_or_default(),
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ffi::OsString;
 
-/// Each switch, with the flag that it becomes.
+/// Each switch, with the flags that it becomes. GWD always plays 60 moves in 90 minutes, and then 40 an hour.
 const SWITCHES: [(&str, &str); 6] = [
     ("-DepthMax", "--depth"),
     ("-TimeLimit", "--time"),
-    ("-GameTimeUsed", "--time-used"),
+    ("-GameTimeUsed", "--usual-clock=60/90m:40/1h --time-used"),
     ("-NoAppend", "--no-append"),
     ("-NoPos", "--set=Evaluation=simple"),
     ("-NoEndgame", "--set=UseTablebases=false"),
@@ -31,7 +31,7 @@ pub fn modernise(arguments: Vec<OsString>) -> Vec<OsString> {
     while let Some(argument) = arguments.next() {
         let word = argument.to_string_lossy().into_owned();
         if let Some(index) = SWITCHES.iter().position(|switch| switch.0 == word) {
-            flags.push(SWITCHES[index].1.into());
+            flags.extend(SWITCHES[index].1.split(' ').map(OsString::from));
             flags.extend(arguments.by_ref().take(usize::from(index < VALUED)));
         } else if word.starts_with('-') || std::mem::replace(&mut has_command, true) {
             modern.push(argument);

@@ -84,6 +84,8 @@ enum Command {
     Endgames(endgames::Command),
     #[command(flatten)]
     OpenBench(openbench::Command),
+    /// Speak Hub, for the draughts programs that start an engine so
+    Hub,
     /// Play shogi on a CSA server, such as floodgate
     Connect(connect::Arguments),
     /// Join what the shards of a job have made
@@ -112,15 +114,16 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
 }
 
-fn run(arguments: Arguments) -> Result<()> {
+fn run(mut arguments: Arguments) -> Result<()> {
+    let hub = arguments.command.take_if(|command| matches!(command, Command::Hub)).map(|_| Protocol::Hub);
     let context = Context::new(&arguments)?;
     let host = console::host(&arguments);
     match arguments.command {
-        None => frontend::serve(
+        None | Some(Command::Hub) => frontend::serve(
             &mut Link::standard()?,
             &context.settings,
             &host,
-            arguments.xboard.then_some(Protocol::Xboard),
+            hub.or(arguments.xboard.then_some(Protocol::Xboard)),
         ),
         Some(Command::Console(command)) => command.run(&context, &host),
         Some(Command::Measure(command)) => command.run(&context),

@@ -114,6 +114,8 @@ pub enum Choice {
     Move(String),
     /// It claims the win by declaration.
     Declare,
+    /// It gives up.
+    Resign,
     /// There is no move that it may play.
     #[default]
     Nothing,
@@ -153,6 +155,8 @@ pub enum Event {
     },
     /// Something that the user should read.
     Message(String),
+    /// An engine in another process has exited, hung or refused the position. The search's last event follows.
+    Failed(String),
     /// The search is over.
     Done(Answer),
     /// The mate search is over.

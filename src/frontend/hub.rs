@@ -18,8 +18,8 @@ use crate::search::HASH;
 const VARIANT: Spec = Setting::<()>::new("Variant", Kind::Choice(&["normal"]), "The rules.").spec;
 /// Scan's `tt-size` is the logarithm of a number of entries of this size.
 const SCAN_ENTRY_BYTES: u64 = 16;
-/// Scan's parameters that mean nothing here, which set-ups made for it send all the same.
-const IGNORED: [&str; 3] = ["book-ply", "book-margin", "bb-size"];
+/// Parameters that mean nothing here, which set-ups made for Scan and lidraughts-bot send all the same.
+const IGNORED: [&str; 4] = ["book-ply", "book-margin", "bb-size", "initial-time"];
 /// What a move takes until a `level` says otherwise.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
 
@@ -30,7 +30,9 @@ struct Hub<'a> {
     notices: Vec<String>,
     /// None after a bad `pos`, so that no older one is searched in its place.
     game: Option<Setup>,
-    /// None until the GUI gives a level.
+    /// What the `level` lines since the last `go` add up to, if there were any.
+    level: Option<Level>,
+    /// Those of the last `go` that had a level.
     limits: Option<Limits>,
     queue: CommandQueue,
 }
@@ -40,7 +42,7 @@ pub fn serve(link: &mut Link, settings: &Settings) -> Result<Option<Protocol>, O
     let mut session = Session::open(GameKind::spoken_in(Protocol::Hub), &[VARIANT])?;
     let notices = [settings.notices.clone(), session.configure(settings)].concat();
     let game = Some(Setup::default());
-    Ok(Hub { link, session, notices, game, limits: None, queue: CommandQueue::default() }.run())
+    Ok(Hub { link, session, notices, game, level: None, limits: None, queue: CommandQueue::default() }.run())
 }
 
 impl Hub<'_> {
@@ -86,7 +88,7 @@ impl Hub<'_> {
                 Ok(_) => self.game = Some(setup),
                 Err(error) => self.lose_position(error.to_string()),
             },
-            Command::Level(level) => self.limits = Some(limits(&level)),
+            Command::Level(level) => self.level = Some(level.or(self.level.unwrap_or_default())),
             Command::Go(go, only) => self.go(go, only),
             Command::PonderHit => self.queue.ponder_hit(&mut self.session, |limits| limits),
             Command::Stop => self.stop(),
@@ -127,6 +129,7 @@ impl Hub<'_> {
     }
 
     fn go(&mut self, go: Go, only: Vec<String>) {
+        self.limits = self.level.take().as_ref().map(limits).or(self.limits);
         let move_time = Some(DEFAULT_MOVE_TIME).filter(|_| go != Go::Analyse);
         let limits = self.limits.unwrap_or(Limits { move_time, ..Limits::default() });
         // An analysis with a limit ends by itself: the GUI waits for that, and sends no `stop`.
@@ -152,7 +155,7 @@ impl Hub<'_> {
         match event {
             // Hub shows one line of thought.
             Event::Info(info) if info.rank == 1 => self.send(&Reply::Info(info)),
-            Event::Message(message) => self.send(&Reply::Remark(message)),
+            Event::Message(message) | Event::Failed(message) => self.send(&Reply::Remark(message)),
             Event::Done(answer) => {
                 let ponder = answer.expected_reply().cloned();
                 let mv = if let Choice::Move(mv) = answer.choice { Some(mv) } else { None };

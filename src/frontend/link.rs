@@ -6,6 +6,7 @@ use std::io::{self, BufReader, IsTerminal, Read, Write};
 use crossbeam_channel::{Receiver, Sender, TryRecvError, never, select_biased};
 
 use crate::engine::Event;
+use crate::options::same_name;
 use crate::text::{self, LineReader};
 
 /// No more lines than this are held unread.
@@ -50,7 +51,7 @@ impl Link {
                 Err(error) => (error.kind() == io::ErrorKind::InvalidData).then(|| LinkInput::Lost(error.to_string())),
             });
             inputs
-                .inspect(|input| tracing::info!("< {}", super::console::censored(input.text())))
+                .inspect(|input| tracing::info!("< {}", censored(input.text())))
                 .try_for_each(|input| sender.send(input).ok())
         };
         std::thread::Builder::new().name("input".to_owned()).spawn(read)?;
@@ -118,4 +119,9 @@ impl LinkInput {
     fn text(&self) -> &str {
         if let Self::Line(text) | Self::Lost(text) = self { text } else { "" }
     }
+}
+
+/// A line as a log, a history or a transcript may keep it: without the arguments that may hold a password.
+pub(super) fn censored(line: &str) -> &str {
+    line.split_whitespace().next().filter(|first| same_name(first, "connect")).unwrap_or(line)
 }

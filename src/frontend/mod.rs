@@ -5,13 +5,17 @@ mod cluster;
 mod command_queue;
 pub mod console;
 pub mod csa;
+mod editor;
 mod hub;
 mod link;
+mod options;
+mod player;
 mod session;
 mod settings;
 mod uci;
-pub mod xboard;
+mod xboard;
 
+pub use editor::BoardEditor;
 pub use link::Link;
 pub use settings::{Assignment, SettingSource, Settings};
 

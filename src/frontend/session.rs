@@ -7,8 +7,8 @@ use crossbeam_channel::Receiver;
 use super::Settings;
 use crate::book::{BOOK_FILE, OWN_BOOK, percentages};
 use crate::engine::{Answer, Engine, Event, GameKind, Listener, Request};
-use crate::game::{Score, Setup, SetupError, Side};
-use crate::options::{OptionError, Options, Setting, Spec, Value};
+use crate::game::{Score, Setup, SetupError};
+use crate::options::{Kind, OptionError, Options, Setting, Spec, Value};
 
 pub const PONDER: Setting<bool> =
     Setting::switch("Ponder", false, "Think on the opponent's time. In UCI and USI the GUI decides.")
@@ -24,15 +24,6 @@ pub const RESIGN_MOVES: Setting<i32> =
 pub const OPTIONS: &[Spec] = &[PONDER.spec, RESIGN.spec, RESIGN_MOVES.spec];
 
 const PAWN: i32 = 100;
-
-/// What the engine is to be, where the front end keeps the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EngineRole {
-    /// Force mode: it only checks the moves.
-    Referee,
-    Player(Side),
-    Analyst,
-}
 
 pub struct Session {
     pub game: GameKind,
@@ -66,7 +57,11 @@ impl Session {
 
     /// Takes on those of the values chosen in another game that this one has, with a message for each that is refused.
     pub fn restore(&mut self, chosen: &[(impl AsRef<str>, String)]) -> Vec<String> {
-        let errors = chosen.iter().filter_map(|(name, value)| self.set(name.as_ref(), value).err());
+        // A button was pressed once: `Save Hash` would now put an empty table in the place of the saved one.
+        let is_button =
+            |name: &str| self.all_options().any(|(spec, _)| spec.kind == Kind::Button && spec.answers_to(name));
+        let values: Vec<_> = chosen.iter().filter(|(name, _)| !is_button(name.as_ref())).collect();
+        let errors = values.into_iter().filter_map(|(name, value)| self.set(name.as_ref(), value).err());
         errors.filter(|error| !matches!(error, OptionError::Unknown(_))).map(|error| error.to_string()).collect()
     }
 

@@ -5,17 +5,16 @@ use std::time::{Duration, Instant};
 
 use super::command_queue::{CommandQueue, Schedule, SearchEffect};
 use super::link::{Link, LinkInput};
+use super::options::SHOW_WDL;
 use super::session::Session;
 use super::{AUTHORS, NAME, Settings};
 use crate::engine::{Answer, Choice, Clock, Event, GameKind, Info, Limits, Mode, Request, Solution};
 use crate::game::{Arbiter, MAX_PERFT_DEPTH, Ply, Setup};
-use crate::options::{OptionError, Setting, Spec};
+use crate::options::{OptionError, Spec};
 use crate::protocol::Protocol;
 use crate::protocol::uci::{self, Command, Dialect, Go, GoMate};
 use crate::search::{BYOYOMI_MARGIN, usable_byoyomi};
 
-pub const SHOW_WDL: Setting<bool> =
-    Setting::switch("UCI_ShowWDL", false, "Report the chances of a win, a draw and a loss.");
 pub const OPTIONS: &[Spec] = &[SHOW_WDL.spec, BYOYOMI_MARGIN.spec];
 
 /// A script that pipes in `go perft` and then quits still gets its count, if that takes no longer than this.
@@ -181,8 +180,8 @@ impl Uci<'_> {
         // A GUI that sends only the opponent's clock still expects an answer.
         let time = go.times[mover].or(go.times[!mover]).or(increment.or(byoyomi).map(|_| Duration::ZERO))?;
         let increment = increment.unwrap_or_default();
-        // In USI the increment is added before the move.
-        let remaining = self.dialect.pick(time, time + increment);
+        // In USI the increment is added before the move. ShogiHome takes it off the clock, even to below zero.
+        let remaining = self.dialect.pick(time, (time + increment).saturating_sub(go.overdrafts[mover]));
         let byoyomi = byoyomi.unwrap_or_default();
         let byoyomi = self.dialect.pick(byoyomi, usable_byoyomi(byoyomi, &self.session.options));
         Some(Clock { remaining, increment, byoyomi, moves_to_go: go.moves_to_go })
@@ -234,7 +233,7 @@ impl Uci<'_> {
                 let number = self.dialect.pick(format!(" currmovenumber {number}"), String::new());
                 self.link.send(&format!("info depth {depth} currmove {mv}{number}"));
             }
-            Event::Message(message) => self.say(&message),
+            Event::Message(message) | Event::Failed(message) => self.say(&message),
             Event::Done(answer) => {
                 let resigns = self.queue.is_running(Mode::Play) && self.session.should_resign(&answer);
                 self.answer(&answer, resigns);
@@ -253,7 +252,7 @@ impl Uci<'_> {
         }
         let choice = match (&answer.choice, answer.expected_reply()) {
             (Choice::Declare, _) => "win".to_owned(),
-            (Choice::Nothing, _) => self.dialect.pick("0000", "resign").to_owned(),
+            (Choice::Nothing | Choice::Resign, _) => self.dialect.pick("0000", "resign").to_owned(),
             _ if resigns && self.dialect == Dialect::Usi => "resign".to_owned(),
             (Choice::Move(mv), Some(reply)) => format!("{mv} ponder {reply}"),
             (Choice::Move(mv), None) => mv.clone(),

@@ -19,7 +19,7 @@ fn listen() -> (Listener, Receiver<Event>) {
 /// The last event, if it comes within `seconds`.
 fn end(events: &Receiver<Event>, seconds: f64) -> Option<Event> {
     let mut events = std::iter::from_fn(|| events.recv_timeout(Duration::from_secs_f64(seconds)).ok());
-    events.find(|event| matches!(event, Event::Done(_) | Event::Solved(_) | Event::Message(_)))
+    events.find(|event| matches!(event, Event::Done(_) | Event::Solved(_) | Event::Failed(_)))
 }
 
 fn from(start: &str) -> Setup {

@@ -247,6 +247,7 @@ fn old_spellings_set_options_and_echo_what_they_mean() {
         ("set timelimit 0.5", "Limits: 0.5 s a move; depth 6."),
         ("level 40 2:30 1", "Limits: 40 moves in 2:30 with 1 s added each move; depth 6."),
         ("limit time 0 3 9", "Limits: the game in 0:00 with 3 s of byoyomi; depth 9."),
+        ("clock 60, byoyomi=1, nodes=5", "Limits: the game in 1:00 with 1 s of byoyomi; depth 9; 5 nodes."),
         ("new shogi\nshow threads", "Threads is 2."),
     ];
     let (script, echoes): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();

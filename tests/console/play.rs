@@ -129,6 +129,7 @@ fn gwds_own_words_work() {
     let moves = moves(here, "game.txt");
     assert!(moves.len() == 3 && moves[0] == "35-30", "{moves:?}");
     assert!(succeed(here, "-DepthMax 1 anal game.txt", "").contains("[%eval"));
+    assert_eq!(clocks(&succeed(here, "-GameTimeUsed 25 black new.txt", "clock"))[1], 65 * 60);
 }
 
 /// A tmux server of our own, with the program in its one window.

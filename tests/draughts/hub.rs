@@ -58,6 +58,25 @@ fn a_set_up_made_for_scan_works() {
 }
 
 #[test]
+fn it_starts_and_is_set_up_as_lidraughts_bot_does_it() {
+    let mut gui = Gui::start(&mut marid(&["hub"]));
+    assert!(gui.ask("hub", "wait").starts_with("id name=Marid"));
+    assert_eq!(gui.ask("set-param name=initial-time value=300000\ninit", "ready"), "ready");
+}
+
+#[test]
+fn the_levels_before_one_search_add_up() {
+    let mut gui = engine();
+    // Depth 100 alone would never end.
+    gui.ask("level move-time=0.05\nlevel depth=100\ngo think", "done");
+    let text = gui.ask("level depth=2\nlevel move-time=9999\ngo think", "done");
+    assert!(text.contains("depth=2 ") && !text.contains("depth=3 "), "{text}");
+    assert!(gui.ask("level nodes=20000\ngo think", "done").contains("depth=3 "), "a search ends its levels");
+    let overdrawn = Level { time: Some(Duration::ZERO), increment: Some(Duration::from_secs(1)), ..Level::default() };
+    assert_eq!(Command::parse("level time=-4 inc=5"), Some(Command::Level(overdrawn)));
+}
+
+#[test]
 fn a_win_is_found_and_scored_in_men() {
     let text = engine().ask(format!("{}\nlevel depth=9\ngo think", pos(SHOT)), "done");
     assert_eq!(last_line(&text), "done move=33-28 ponder=22x33x28");

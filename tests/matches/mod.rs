@@ -80,6 +80,7 @@ fn faults_lose_and_are_counted() {
     for (on_go, limit, fault) in [
         ("exit", "depth=1", "crashes"),
         ("echo bestmove a1a1", "depth=1", "illegal_moves"),
+        ("echo 'bestmove (none)'", "depth=1", "illegal_moves"),
         (":", "move=0.01", "time_losses"),
     ] {
         let script = folder.path().join(fault);
@@ -92,6 +93,39 @@ fn faults_lose_and_are_counted() {
             (&json!(2), &json!(2), &json!(0))
         );
     }
+}
+
+#[test]
+fn a_game_is_saved_with_its_date_round_termination_depths_and_times() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("games.pgn").display().to_string();
+    run_match(MARID, &["--limit", "2/1h:30m+1b1,depth=2", "--games", "2", "--to-the-end", "--out", &out]);
+    let text = fs::read_to_string(out).unwrap().replace('\n', " ");
+    for part in ["[Date \"2", "[Round \"1\"]", "[Termination \"normal\"]"] {
+        assert_eq!(text.matches(part).count(), 2, "{part} in {text}");
+    }
+    let is_thinking =
+        |comment: &&str| comment.starts_with(['+', '-']) && comment.contains('/') && comment.contains("s }");
+    assert_eq!(text.split("{ ").filter(is_thinking).count(), text.matches("[%eval").count());
+    assert!(text.contains("/2 0."), "{text}");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_is_neither_overwritten_nor_quoted_raw() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = "uci) printf 'id name a\\033[2Jb\\noption name Net type string\\nuciok\\n';; isready) echo readyok;; go) echo bestmove x;;";
+    let script = format!("while read word rest; do case $word in {cases} esac; done");
+    ["old", "weights"].iter().for_each(|name| fs::write(folder.path().join(name), &script).unwrap());
+    let play = |more: &[&str]| {
+        let arguments = ["match", MARID, "sh old", "--games=2", "--limit=depth=1", "--option=2:Net=weights"];
+        common::feed(common::marid(&arguments).args(more).current_dir(&folder), "")
+    };
+    for name in ["old", "weights"] {
+        assert_eq!(play(&["--out", name]).status, Some(2));
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), script);
+    }
+    assert!(play(&[]).stdout.contains(" - a [2Jb: +2"));
 }
 
 /// Both are given the same openings and deterministic engines, so they must see the same games and judge them alike.

@@ -10,7 +10,7 @@ use marid::internals::chess::{Chess, Rules};
 use marid::internals::draughts::Draughts;
 use marid::internals::endgame::{TABLEBASE_PATH, TablebaseProber, Tablebases, Tabled};
 use marid::internals::eval::{ClassicSettings, Evaluation, Evaluator};
-use marid::internals::frontend::{FenEditor, Settings};
+use marid::internals::frontend::{BoardEditor, Settings};
 use marid::internals::game::{Game, Line, perft};
 use marid::internals::network::{Accumulators, Network};
 use marid::internals::protocol::{csa, hub, uci, xboard};
@@ -60,8 +60,7 @@ fn play_from<G: Searchable + Recorded>(setup: &Setup) -> bool {
 
 pub fn protocols(bytes: &[u8]) -> bool {
     let lines: Vec<String> = text::LineReader::new(bytes).flatten().collect();
-    let mut editors = [Chess::start().write(Notation::Xboard), Shogi::start().write(Notation::Xboard)]
-        .map(|fen| FenEditor::new(&fen));
+    let mut editors = [GameKind::Chess, GameKind::Shogi, GameKind::Draughts].map(|game| BoardEditor::new(game, ""));
     let (mut setups, mut is_edited) = (Vec::new(), false);
     for line in &lines {
         for dialect in [uci::Dialect::Uci, uci::Dialect::Usi] {
@@ -78,9 +77,10 @@ pub fn protocols(bytes: &[u8]) -> bool {
         if let Some(xboard::Command::SetBoard(fen)) = xboard::Command::parse(line) {
             setups.push(Setup { start: Some(fen.to_owned()), moves: Vec::new() });
         }
-        editors.iter_mut().for_each(|editor| is_edited |= editor.obey(line).is_some());
+        editors.iter_mut().for_each(|editor| is_edited |= editor.obey(line).is_ok());
     }
-    setups.extend(editors.iter().filter(|_| is_edited).map(|it| Setup { start: Some(it.fen()), moves: Vec::new() }));
+    setups
+        .extend(editors.iter().filter(|_| is_edited).map(|it| Setup { start: it.position().ok(), moves: Vec::new() }));
     setups.dedup();
     setups.iter().fold(csa::Summary::parse(&lines).is_ok(), |any, setup| any | for_any_game!(play_from(setup)))
 }

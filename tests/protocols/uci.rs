@@ -225,3 +225,10 @@ fn usi_reads_a_path_in_shift_jis() {
     assert_eq!(Gui::speaking("usi").ask(encoding_rs::SHIFT_JIS.encode(&command).0, "readyok"), "readyok");
     assert!(Gui::speaking("uci").ask(&command, "readyok").contains("the network is for shogi"));
 }
+
+#[test]
+fn a_negative_time_is_taken_off_the_increment() {
+    // A tenth of a second is left. The increment alone would outlast the test.
+    let clocks = "btime -99999900 wtime -99999900 binc 100000000 winc 100000000";
+    assert_eq!(Gui::speaking("usi").best_move("startpos", clocks).len(), 4);
+}

@@ -45,7 +45,44 @@ fn it_answers_moves_with_or_without_usermove() {
 fn it_claims_results() {
     assert_eq!(fresh(&format!("{BACK_RANK}\nsd 3\ngo")), "move a1a8\n1-0 {checkmate}");
     assert_eq!(fresh("setboard 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1\ngo"), "1/2-1/2 {stalemate}");
-    assert_eq!(fresh(&format!("{}go", "g1f3\ng8f6\nf3g1\nf6g8\n".repeat(2))), "1/2-1/2 {repetition}");
+}
+
+#[test]
+fn it_claims_a_draw_before_its_move_and_plays_on() {
+    let mut gui = Gui::speaking("xboard");
+    let repeated = answer(&mut gui, &format!("sd 2\n{}go", "g1f3\ng8f6\nf3g1\nf6g8\n".repeat(2)));
+    assert!(repeated.starts_with("offer draw\nmove ") && repeated.lines().count() == 2, "{repeated}");
+    assert!(answer(&mut gui, "a7a6").starts_with("move "));
+    // The only move is the hundredth ply.
+    assert_eq!(fresh("setboard 7k/8/6K1/8/8/8/8/4R3 b - - 99 80\nsd 2\ngo"), "offer draw\nmove h8g8");
+}
+
+#[test]
+fn a_dummy_move_gives_gote_the_first_move() {
+    let handicap = "setboard lnsgkgsnl/9/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL[-] b - 1";
+    let mut gui = Gui::speaking("xboard");
+    assert_eq!(answer(&mut gui, &format!("new\nvariant shogi\nforce\nb2b3\n{handicap}\nusermove g7g6")), "");
+    assert_eq!(answer(&mut gui, "b2b3"), "Illegal move: b2b3");
+    assert_eq!(answer(&mut gui, "new\nvariant shogi\nforce\nusermove b2b3"), "Illegal move: b2b3");
+    assert_eq!(answer(&mut gui, "a2a3\nedit\n#\nKa1\nc\nKe9\n.\ne9e8"), "");
+}
+
+#[test]
+fn time_tells_what_st_has_rounded_away() {
+    let mut gui = Gui::speaking("xboard");
+    // With no time it would move after the first iteration.
+    let said = answer(&mut gui, &format!("{QUEEN_DOWN}\npost\nsd 4\nst 0\ntime 9000\ngo"));
+    assert!(said.contains("\n4 -"), "{said}");
+}
+
+#[test]
+fn a_button_is_not_pressed_again_in_another_variant() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, mut gui) = (folder.path().join("saved"), Gui::speaking("xboard"));
+    answer(&mut gui, &format!("memory 1\noption HashFile={}\n{QUEEN_DOWN}\nsd 4\ngo\noption SaveHash", file.display()));
+    let saved = std::fs::read(&file).unwrap();
+    assert_eq!(answer(&mut gui, "new\nvariant shogi\nnew"), "");
+    assert!(std::fs::read(&file).unwrap() == saved);
 }
 
 #[test]

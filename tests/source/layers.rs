@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["record"],
     &["book", "endgame", "study"],
     &["search"],
-    &["chess", "draughts", "shogi"],
+    &["chess", "clock", "draughts", "shogi"],
     &["engine"],
     &["cluster"],
     &["tools"],

@@ -1,14 +1,19 @@
 //! The engines of a match, and the flags that are for one of them or for all.
 
+use std::env;
+use std::path::PathBuf;
+
 use anyhow::{Context as _, Result};
 use clap::Args;
 
 use crate::cli::flags::name_and_value;
 use crate::cli::{Context, UsageError};
+use crate::clock::TimeControl;
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind};
 use crate::protocol::Protocol;
-use crate::tools::matches::{MatchTimeControl, Player};
+use crate::text;
+use crate::tools::matches::Player;
 
 const DEFAULT_LIMIT: &str = "10+0.1";
 
@@ -30,8 +35,8 @@ pub struct EngineArguments {
     /// The commands that start the engines. The first plays each of the others
     #[arg(required = true, value_name = "COMMAND")]
     commands: Vec<String>,
-    /// `[MOVES/]SECONDS[+INCREMENT]`, `byoyomi=S`, `move=S`, `nodes=N`, `depth=N`, or several with commas. Here and
-    /// below, `2:` before the value makes it the second engine's alone [default: 10+0.1]
+    /// The time control: `10+0.1`, `40/5m`, `10mb30`, `byoyomi=S`, `move=S`, `nodes=N`, `depth=N`, or several with
+    /// commas. Here and below, `2:` before the value makes it the second engine's alone [default: 10+0.1]
     #[arg(long, value_name = "[N:]LIMIT", value_parser = addressed)]
     limit: Vec<PerEngine>,
     /// Set an engine's option
@@ -52,7 +57,7 @@ pub struct EngineConfig {
     protocol: Option<Protocol>,
     name: Option<String>,
     limit: String,
-    time_control: MatchTimeControl,
+    time_control: TimeControl,
     /// From `--set`: for an engine that has them.
     offered: Vec<(String, String)>,
     options: Vec<(String, String)>,
@@ -114,7 +119,18 @@ impl EngineConfig {
             remote.set_option(name, value).map_err(|error| UsageError(format!("{}: {error}", remote.name())))?;
         }
         let name = self.name.clone().unwrap_or_else(|| remote.name().to_owned());
-        Ok((Player { engine: Box::new(remote), time_control: self.time_control }, name))
+        Ok((Player { engine: Box::new(remote), time_control: self.time_control.clone() }, name))
+    }
+
+    /// Whatever its command and its options may name as a file, with the program wherever it may be found.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let words = text::split_command(&self.command);
+        let path = env::var_os("PATH").unwrap_or_default();
+        let programs = env::split_paths(&path).filter_map(|folder| Some(folder.join(words.first()?)));
+        let values = self.offered.iter().chain(&self.options).map(|(_, value)| value.as_str());
+        let flag_values = words.iter().filter_map(|word| Some(word.rsplit_once('=')?.1));
+        let names = words.iter().map(String::as_str).chain(flag_values).chain(values).map(PathBuf::from);
+        names.chain(programs).flat_map(|name| [name.with_added_extension(env::consts::EXE_EXTENSION), name]).collect()
     }
 
     /// All that its results depend on, in words.

@@ -10,10 +10,10 @@ use clap::{Args, Subcommand};
 
 use super::flags::with_jobs;
 use super::{Context, UsageError};
+use crate::clock::TimeControl;
 use crate::engine::{Engine, GameKind, with_game};
 use crate::files;
 use crate::search::Tactics;
-use crate::tools::matches::MatchTimeControl;
 use crate::tools::tune::Tunable;
 
 #[derive(Debug, Subcommand)]
@@ -61,7 +61,7 @@ impl TuningTarget {
         Ok(tunables)
     }
 
-    fn time_control(&self) -> Result<MatchTimeControl, UsageError> {
+    fn time_control(&self) -> Result<TimeControl, UsageError> {
         self.limit.parse().map_err(|cause| UsageError(format!("--limit cannot be \"{}\": {cause}", self.limit)))
     }
 

@@ -43,7 +43,7 @@ impl Arguments {
         let bar = progress::bar(spsa.rounds as u64, "pairs").with_position(done.len() as u64);
         let state = Mutex::new((spsa, journal));
         let played = settings.on_boards(self.settings.boards(), || {
-            let player = || bookless(context, game).map(|engine| Player { engine, time_control });
+            let player = || bookless(context, game).map(|engine| Player { engine, time_control: time_control.clone() });
             let (mut one, mut other) = (player()?, player()?);
             for number in std::iter::from_fn(|| rounds.lock().next()) {
                 let spsa = state.lock().0.clone();

@@ -10,9 +10,9 @@ use super::{TuningTarget, bookless, read};
 use crate::cli::flags::{self};
 use crate::cli::suites::read_suites;
 use crate::cli::{Context, say};
+use crate::clock::{GameClock, TimeControl};
 use crate::tools::Interrupt;
 use crate::tools::journal::Journal;
-use crate::tools::matches::MatchTimeControl;
 use crate::tools::suite::{self, Problem, Searching, Solver};
 use crate::tools::tune::{self, Trial, Tunable};
 
@@ -86,7 +86,8 @@ impl Arguments {
         values: &[i32],
         interrupt: &Interrupt,
     ) -> Result<f64> {
-        let MatchTimeControl(limits) = self.subject.time_control()?;
+        let TimeControl { periods, mut limits } = self.subject.time_control()?;
+        limits.clock = periods.map(|periods| GameClock::new(periods, 0).reading(0));
         let new_solver = |game| {
             let mut engine = bookless(context, game)?;
             tune::assign(engine.as_mut(), tunables, values)?;

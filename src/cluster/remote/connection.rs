@@ -45,7 +45,10 @@ impl Connection {
         let (child, mut pipe, output) = Child::start(command)?;
         let ((input, texts), (sender, lines)) = (unbounded::<String>(), bounded(BUFFERED_LINES));
         let kept = output.filter(|line| !line.as_ref().is_err_and(|error| error.kind() == ErrorKind::InvalidData));
-        thread::Builder::new().spawn(move || kept.map_while(Result::ok).try_for_each(|line| sender.send(line)))?;
+        // Names, moves and errors end up on a terminal. XBoard's thinking output needs its tabs.
+        let mut lines_read =
+            kept.map_while(Result::ok).map(|line| line.replace(|c: char| c.is_control() && c != '\t', " "));
+        thread::Builder::new().spawn(move || lines_read.try_for_each(|line| sender.send(line)))?;
         thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| pipe.write_all(text.as_bytes())))?;
         let mut connection = Self { driver, ponder_hit: None, input, lines, recall, _child: child };
         let identity = connection.shake_hands().map_err(io::Error::other)?;
@@ -97,19 +100,19 @@ impl Connection {
     /// Runs a search, and returns its last event or why there is none. `hits` brings a ponder hit; closing it stops.
     pub fn search(
         &mut self,
-        mut question: RemoteRequest,
+        question: &mut RemoteRequest,
         hits: &Receiver<Limits>,
         listener: &mut Listener,
     ) -> Result<Event, String> {
         if question.mode == Mode::Ponder && self.ponder_hit.is_none() {
-            let Ok(limits) = hits.recv() else { return Ok(conclusion(&question, Answer::default())) };
+            let Ok(limits) = hits.recv() else { return Ok(conclusion(question, Answer::default())) };
             (question.limits, question.mode) = (limits, Mode::Play);
         }
         // What was said after the last answer is no answer to this question.
         self.lines.try_iter().take(BUFFERED_LINES).for_each(drop);
-        let commands = self.driver.ask(&mut question);
+        let commands = self.driver.ask(question);
         self.send(&commands);
-        let last = self.relay(&mut question, hits.clone(), listener)?;
+        let last = self.relay(question, hits.clone(), listener)?;
         // Some protocols let an engine answer before it is wanted.
         while question.mode != Mode::Play && hits.recv().is_ok() && question.mode == Mode::Analyse {}
         Ok(last)

@@ -3,8 +3,8 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
+use super::game::RemoteGame;
 use crate::engine::{Choice, Clock, Info, Limits, Mode, Solution};
-use crate::game::Arbiter;
 
 /// The GUI's side of a protocol. It only makes and reads lines: the sending and the waiting are not its affair.
 pub trait Driver: Debug + Send {
@@ -56,7 +56,7 @@ impl RoundTrip {
 
 /// What a search is to answer.
 pub struct RemoteRequest {
-    pub game: Box<dyn Arbiter>,
+    pub game: RemoteGame,
     pub limits: Limits,
     pub mode: Mode,
     /// The moves to choose from, unless they are all.

@@ -1,8 +1,9 @@
 //! Driving a Hub engine.
 
 use super::driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip, SearchReply, before_increment};
+use super::game::RemoteGame;
 use crate::engine::{Choice, Limits, Mode};
-use crate::game::{Arbiter, Notation, Setup};
+use crate::game::{Notation, Setup};
 use crate::protocol::hub::{Command, Go, Level, Reply};
 
 #[derive(Debug, Default)]
@@ -53,7 +54,9 @@ impl Driver for HubDriver {
             Mode::Analyse => Go::Analyse,
         };
         let level = level(&question.limits);
-        let (position, only) = (position(question.game.as_mut()), question.moves.clone().unwrap_or_default());
+        let RemoteGame { hub_start, setup, .. } = &question.game;
+        let position = Setup { start: Some(hub_start.clone()), moves: setup.moves.clone() };
+        let only = question.moves.clone().unwrap_or_default();
         [Command::Position(position), Command::Level(level), Command::Go(go, only)].map(|line| line.to_string()).into()
     }
 
@@ -61,11 +64,11 @@ impl Driver for HubDriver {
     fn hear(&mut self, line: &str, RemoteRequest { game, .. }: &RemoteRequest) -> Option<SearchReply> {
         match Reply::parse(line)? {
             Reply::Info(mut info) => {
-                info.moves = game.translate(&info.moves, Notation::Native);
+                info.moves = game.arbiter.translate(&info.moves, Notation::Native);
                 Some(SearchReply::Info(info))
             }
             Reply::Done { mv, .. } => {
-                let own = game.translate(mv.as_slice(), Notation::Native).pop();
+                let own = game.arbiter.translate(mv.as_slice(), Notation::Native).pop();
                 Some(SearchReply::Choice(own.or(mv).map_or(Choice::Nothing, Choice::Move)))
             }
             _ => None,
@@ -79,14 +82,6 @@ impl Driver for HubDriver {
     fn ponder_hit(&self, _: &EngineIdentity) -> Option<&'static str> {
         Some("ponder-hit")
     }
-}
-
-fn position(game: &mut dyn Arbiter) -> Setup {
-    let Setup { moves, .. } = game.setup();
-    while game.undo() {}
-    let start = Some(game.write_position(Notation::Hub));
-    moves.iter().for_each(|mv| _ = game.play(mv));
-    Setup { start, moves }
 }
 
 /// Hub has no byoyomi, so that is given as the time for the move.

@@ -1,9 +1,10 @@
 //! Any other engine behind the [`Engine`] trait.
 //!
-//! A `connection` carries the lines, and a `dialogue` for each protocol makes and reads them.
+//! A `connection` carries the lines, and a `driver` for each protocol makes and reads them.
 
 mod connection;
 mod driver;
+mod game;
 mod hub;
 mod uci;
 mod xboard;
@@ -22,11 +23,12 @@ use crate::protocol::Protocol;
 use crate::text;
 use connection::Connection;
 use driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip};
+use game::RemoteGame;
 
 /// Another engine, in a child process.
 ///
-/// If it exits, or does not stop when told to, its search ends with a message and no move. It is then started anew,
-/// with its options, for the next. It sends no other message.
+/// If it exits, or does not stop when told to, its search ends with [`Event::Failed`] and no move. It is then
+/// started anew, with its options, for the next.
 #[derive(Debug)]
 pub struct Remote {
     launch: Launch,
@@ -40,12 +42,17 @@ pub struct Remote {
     readiness: Readiness,
     /// There is none while a search has it, or after the engine has failed.
     connection: ConnectionState,
-    /// The way to the running search, and the thread that will hand the connection back.
-    search: Option<(Sender<Limits>, JoinHandle<ConnectionState>)>,
+    /// The game of the last search.
+    game: Option<RemoteGame>,
+    /// The way to the running search, and its thread.
+    search: Option<(Sender<Limits>, SearchThread)>,
 }
 
 /// A connection, or why there is none.
 type ConnectionState = Result<Connection, String>;
+
+/// It hands back what the search has borrowed.
+type SearchThread = JoinHandle<(ConnectionState, RemoteGame)>;
 
 /// How to start an engine.
 #[derive(Clone, Debug)]
@@ -91,13 +98,14 @@ impl Remote {
         let (connection, EngineIdentity { name, options: declared }) = launch.connect()?;
         let shared = launch.game.options().into_iter().filter(|spec| declared.iter().any(|name| spec.answers_to(name)));
         Ok(Self {
-            name: name.unwrap_or_else(|| launch.command.join(" ")),
+            name: text::single_line(&name.unwrap_or_else(|| launch.command.join(" "))),
             options: Options::new(shared),
             launch,
             declared,
             assignments: Vec::new(),
             readiness: Readiness::NeedsGame,
             connection: Ok(connection),
+            game: None,
             search: None,
         })
     }
@@ -141,7 +149,18 @@ impl Remote {
         self.readiness = Readiness::Ready;
     }
 
-    fn ask(&mut self, question: RemoteRequest, mut listener: Listener) {
+    /// Ends any search, and brings the last game up to `setup` if that is where it leads.
+    fn game(&mut self, setup: &Setup) -> Result<RemoteGame, SetupError> {
+        self.stop();
+        let start = Setup { start: setup.start.clone(), moves: Vec::new() };
+        let mut game = match self.game.take().filter(|game| game.leads_to(setup)) {
+            Some(game) => game,
+            None => RemoteGame::new(self.arbiter(&start)?, start),
+        };
+        game.advance(setup).map(|()| game)
+    }
+
+    fn ask(&mut self, mut question: RemoteRequest, mut listener: Listener) {
         self.prepare();
         let connection = std::mem::replace(&mut self.connection, Err("the search has failed".to_owned()));
         let (sender, hits) = unbounded();
@@ -150,14 +169,14 @@ impl Remote {
                 if question.is_problem { Event::Solved(Solution::Unknown) } else { Event::Done(Answer::default()) };
             let mut connection = connection;
             let outcome = connection.as_mut().map_err(|cause| cause.clone());
-            match outcome.and_then(|connection| connection.search(question, &hits, &mut listener)) {
+            match outcome.and_then(|connection| connection.search(&mut question, &hits, &mut listener)) {
                 Ok(last) => listener(last),
                 Err(cause) => {
-                    [Event::Message(cause.clone()), nothing].into_iter().for_each(listener);
+                    [Event::Failed(cause.clone()), nothing].into_iter().for_each(listener);
                     connection = Err(cause);
                 }
             }
-            connection
+            (connection, question.game)
         });
         self.search = Some((sender, thread));
     }
@@ -186,6 +205,8 @@ impl Engine for Remote {
             _ => value.to_owned(),
         };
         self.stop();
+        // The rules may have changed.
+        self.game = None;
         self.send_option(&declared, &value);
         self.assignments.retain(|(name, _)| *name != declared);
         self.assignments.push((declared, value));
@@ -211,12 +232,11 @@ impl Engine for Remote {
     }
 
     fn search(&mut self, request: Request, mut listener: Listener) -> Result<(), SetupError> {
-        let game = self.arbiter(&request.setup)?;
+        let game = self.game(&request.setup)?;
         let is_restricted = !request.only.is_empty() || !request.excluded.is_empty();
-        let moves = is_restricted.then(|| candidates(&request, game.as_ref()));
+        let moves = is_restricted.then(|| candidates(&request, game.arbiter.as_ref()));
         if moves.as_ref().is_some_and(Vec::is_empty) {
             // An empty list would be taken for all moves.
-            self.stop();
             listener(Event::Done(Answer::default()));
         } else {
             self.ask(
@@ -228,7 +248,7 @@ impl Engine for Remote {
     }
 
     fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError> {
-        let (game, limits) = (self.arbiter(setup)?, Limits { move_time: time, ..Limits::default() });
+        let (game, limits) = (self.game(setup)?, Limits { move_time: time, ..Limits::default() });
         self.ask(RemoteRequest { game, limits, mode: Mode::Play, moves: None, is_problem: true }, listener);
         Ok(())
     }
@@ -241,7 +261,10 @@ impl Engine for Remote {
     fn stop(&mut self) {
         if let Some((hits, thread)) = self.search.take() {
             drop(hits);
-            self.connection = thread.join().unwrap_or_else(|_| Err("the search has failed".to_owned()));
+            // After a panic the connection stays as failed.
+            if let Ok((connection, game)) = thread.join() {
+                (self.connection, self.game) = (connection, Some(game));
+            }
         }
     }
 }

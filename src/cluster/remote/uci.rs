@@ -52,7 +52,7 @@ impl Driver for Dialect {
             Some(time) => format!("go mate {}", time.as_millis().max(1)),
             None => "go mate infinite".to_owned(),
         };
-        vec![self.position(&question.game.setup()), go]
+        vec![self.position(&question.game.setup), go]
     }
 
     fn hear(&mut self, line: &str, question: &RemoteRequest) -> Option<SearchReply> {
@@ -106,7 +106,8 @@ fn clocks(clock: &Clock, dialect: Dialect) -> String {
 fn choice(best_move: String) -> Choice {
     match best_move.as_str() {
         "win" => Choice::Declare,
-        "" | "resign" | "0000" | "(none)" | "none" => Choice::Nothing,
+        "resign" => Choice::Resign,
+        "" | "0000" | "(none)" | "none" => Choice::Nothing,
         _ => Choice::Move(best_move),
     }
 }

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::driver::{Driver, EngineIdentity, RemoteRequest, RoundTrip, SearchReply};
+use super::game::RemoteGame;
 use crate::chess::CHESS960;
 use crate::cluster::arbiter;
 use crate::engine::{Choice, Clock, GameKind, Limits, THREADS};
@@ -73,8 +74,7 @@ impl XboardDriver {
     }
 
     /// Brings the engine's board to the end of `game`.
-    fn catch_up(&mut self, game: &mut dyn Arbiter) -> Vec<String> {
-        let setup = game.setup();
+    fn catch_up(&mut self, RemoteGame { arbiter: game, setup, .. }: &mut RemoteGame) -> Vec<String> {
         let leads_here = |board: &Setup| board.start == setup.start && setup.moves.starts_with(&board.moves);
         let mut lines = match &self.board {
             Some(board) if !leads_here(board) => self.reset(),
@@ -85,11 +85,11 @@ impl XboardDriver {
         missing.iter().for_each(|_| _ = game.undo());
         let usual = arbiter(self.game, &Options::default(), &Setup::default()).ok().and_then(|game| game.setup().start);
         if self.board.is_none() && (setup.start != usual || self.is_chess960) {
-            lines.extend(self.set_board(game));
+            lines.extend(self.set_board(game.as_ref()));
         }
         lines.extend(game.translate(missing, Notation::Xboard).iter().map(|mv| self.user_move(mv)));
         missing.iter().for_each(|mv| _ = game.play(mv));
-        self.board = Some(setup);
+        self.board = Some(setup.clone());
         lines
     }
 
@@ -177,10 +177,11 @@ impl Driver for XboardDriver {
     }
 
     fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
-        [self.catch_up(question.game.as_mut()), self.limit(&question.limits), vec!["go".to_owned()]].concat()
+        [self.catch_up(&mut question.game), self.limit(&question.limits), vec!["go".to_owned()]].concat()
     }
 
-    fn hear(&mut self, line: &str, RemoteRequest { game, .. }: &RemoteRequest) -> Option<SearchReply> {
+    fn hear(&mut self, line: &str, question: &RemoteRequest) -> Option<SearchReply> {
+        let game = &question.game.arbiter;
         Some(match Reply::parse(line) {
             Reply::Thinking(mut info) => {
                 info.moves = game.translate(&info.moves, Notation::Native);
@@ -191,10 +192,12 @@ impl Driver for XboardDriver {
                 self.board.iter_mut().for_each(|board| board.moves.push(mv.clone()));
                 SearchReply::Choice(Choice::Move(mv))
             }
-            Reply::Result(result) if result.relative_to(game.mover()) == Outcome::Win => {
-                SearchReply::Choice(Choice::Declare)
-            }
-            Reply::Result(_) | Reply::Resign => SearchReply::Choice(Choice::Nothing),
+            Reply::Result(result) => SearchReply::Choice(match result.relative_to(game.mover()) {
+                Outcome::Win => Choice::Declare,
+                Outcome::Draw => Choice::Nothing,
+                Outcome::Loss => Choice::Resign,
+            }),
+            Reply::Resign => SearchReply::Choice(Choice::Resign),
             Reply::Illegal => SearchReply::Refusal(format!("the engine says: {line}")),
             Reply::Features(_) | Reply::Other => return None,
         })

@@ -2,12 +2,20 @@
 
 use std::time::Duration;
 
-use super::clock::duration;
+use crate::clock::duration;
 use crate::game::{Game, Ply};
 use crate::record::{Format, Record, Step};
 
 const SPENT: &str = "[%emt ";
 const LEFT: &str = "[%clk ";
+
+/// What is known of the time of a move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MoveTimes {
+    pub spent: Option<Duration>,
+    /// What the mover's clock showed after it.
+    pub left: Option<Duration>,
+}
 
 fn read(comments: &[String], opening: &str) -> Option<Duration> {
     let (_, rest) = comments.iter().find_map(|comment| comment.split_once(opening))?;

@@ -1,11 +1,12 @@
 //! Moves as people type them: whole, as a unique beginning, or in numbered lists.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow, bail};
 
-use super::clock::MoveTimes;
+use super::clock_comments::MoveTimes;
 use super::game_record::{GameRecord, MoveNotations, number_of};
 use super::style::{self, Appearance};
 use crate::engine::with_game;
+use crate::game::Side;
 use crate::record::RESULTS;
 use crate::record::{MoveError, Recorded, quote};
 use crate::study::{Grid, Gridded};
@@ -32,19 +33,19 @@ fn completions<'a>(moves: &'a [MoveNotations], text: &str, error: MoveError) -> 
 }
 
 /// Whether `text` could be meant for a move, and not for a command.
-pub fn could_be_move(game_record: &dyn GameRecord, text: &str) -> bool {
+pub fn could_be_move(record: &dyn GameRecord, text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_digit() || !c.is_ascii())
-        || game_record.read_move(text, game_record.game().mover()) != Err(MoveError::Unreadable)
-        || !completions(&game_record.legal_moves(), text, MoveError::Unreadable).is_empty()
+        || record.read_move(text, record.game().mover()) != Err(MoveError::Unreadable)
+        || !completions(&record.legal_moves(), text, MoveError::Unreadable).is_empty()
 }
 
 /// The one legal move that `text` names or begins.
-pub fn read_move(game_record: &dyn GameRecord, text: &str, look: Appearance) -> Result<String> {
-    let error = match game_record.read_move(text, game_record.game().mover()) {
+pub fn read_move(record: &dyn GameRecord, text: &str, look: Appearance) -> Result<String> {
+    let error = match record.read_move(text, record.game().mover()) {
         Ok(mv) => return Ok(mv),
         Err(error) => error,
     };
-    let moves = game_record.legal_moves();
+    let moves = record.legal_moves();
     let list = |moves: &[&MoveNotations]| moves.iter().map(|mv| look.typable(mv)).collect::<Vec<_>>().join(", ");
     let nearest = style::nearest(text, moves.iter().flat_map(spellings));
     let similar = moves.iter().filter(|mv| spellings(mv).any(|own| nearest.contains(&own)));
@@ -56,7 +57,7 @@ pub fn read_move(game_record: &dyn GameRecord, text: &str, look: Appearance) -> 
     match (&completions(&moves, text, error)[..], error) {
         ([mv], _) => Ok(mv.native.clone()),
         ([], MoveError::Illegal) => {
-            bail!("Illegal move {}: {}.{advice}", quote(text), obstacle(game_record, text, &moves))
+            bail!("Illegal move {}: {}.{advice}", quote(text), obstacle(record, text, &moves))
         }
         ([], MoveError::Ambiguous) => bail!("Ambiguous move {}: several moves fit it.{advice}", quote(text)),
         ([], MoveError::Unreadable) => bail!("Unreadable move {}: no legal move begins so.{advice}", quote(text)),
@@ -65,25 +66,25 @@ pub fn read_move(game_record: &dyn GameRecord, text: &str, look: Appearance) -> 
 }
 
 /// Why a move that could be read cannot be played.
-fn obstacle(game_record: &dyn GameRecord, text: &str, moves: &[MoveNotations]) -> String {
-    let (mover, players) = (game_record.game().mover(), game_record.players());
+fn obstacle(record: &dyn GameRecord, text: &str, moves: &[MoveNotations]) -> String {
+    let (mover, players) = (record.game().mover(), record.players());
     if moves.is_empty() {
         "the game is over".to_owned()
-    } else if game_record.is_in_check() {
+    } else if record.is_in_check() {
         format!("{} is in check", players[mover])
-    } else if game_record.read_move(text, !mover).is_ok() {
+    } else if record.read_move(text, !mover).is_ok() {
         format!("that is a move for {}, and it is {}'s turn", players[!mover], players[mover])
-    } else if game_record.is_forced() {
+    } else if record.is_forced() {
         format!("{} must capture, and take the most", players[mover])
     } else {
-        hindrance(game_record, text).unwrap_or_else(|| format!("no piece of {}'s moves that way", players[mover]))
+        hindrance(record, text).unwrap_or_else(|| format!("no piece of {}'s moves that way", players[mover]))
     }
 }
 
 /// What keeps a move from being legal, found by taking each piece off the board in turn: one that blocks, pins or guards.
-fn hindrance(game_record: &dyn GameRecord, text: &str) -> Option<String> {
-    let (sketch, _) = game_record.sketches();
-    let allows = |sketch: &Grid| with_game!(game_record.kind(), G => G::from_sketch(sketch).is_ok_and(|position| position.read_human(text).is_ok()));
+fn hindrance(record: &dyn GameRecord, text: &str) -> Option<String> {
+    let (sketch, _) = record.sketches();
+    let allows = |sketch: &Grid| with_game!(record.kind(), G => G::from_sketch(sketch).is_ok_and(|position| position.read_human(text).is_ok()));
     if allows(&sketch) {
         return Some("the right to it has been lost".to_owned());
     }
@@ -92,8 +93,8 @@ fn hindrance(game_record: &dyn GameRecord, text: &str) -> Option<String> {
         without.squares[square].take().is_some() && allows(&without)
     };
     let square = (0..sketch.squares.len()).find(hinders)?;
-    let owner = game_record.players()[sketch.squares[square]?.0];
-    Some(format!("{owner}'s piece on {} prevents it", game_record.layout().name_of(square)?))
+    let owner = record.players()[sketch.squares[square]?.0];
+    Some(format!("{owner}'s piece on {} prevents it", record.layout().name_of(square)?))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,37 +130,40 @@ pub fn tokens<'a>(words: &[&'a str]) -> Vec<EntryToken<'a>> {
 }
 
 /// The game after a list of moves, in which a number takes back as far as that move.
-pub fn after_list(
-    game_record: &dyn GameRecord,
-    tokens: &[EntryToken<'_>],
-    look: Appearance,
-) -> Result<Box<dyn GameRecord>> {
-    let mut game_record = game_record.duplicate();
+pub fn after_list(record: &dyn GameRecord, tokens: &[EntryToken<'_>], look: Appearance) -> Result<Box<dyn GameRecord>> {
+    let mut record = record.duplicate();
     for &token in tokens {
         match token {
-            EntryToken::Number(number, is_reply) => go_back_to(game_record.as_mut(), number, is_reply)?,
+            EntryToken::Number(number, is_reply) => go_back_to(record.as_mut(), number, is_reply)?,
             EntryToken::Move(text) => {
-                let place = || look.legible(&game_record.label());
-                let mv =
-                    read_move(game_record.as_ref(), text, look).map_err(|error| anyhow!("At {} {error}", place()))?;
-                game_record.play(&mv, MoveTimes::default())?;
+                let place = || look.legible(&record.label());
+                let mv = read_move(record.as_ref(), text, look).map_err(|error| anyhow!("At {} {error}", place()))?;
+                record.play(&mv, MoveTimes::default())?;
             }
         }
     }
-    Ok(game_record)
+    Ok(record)
 }
 
-fn go_back_to(game_record: &mut dyn GameRecord, number: u32, is_reply: bool) -> Result<()> {
-    let coming = game_record.label();
+fn go_back_to(record: &mut dyn GameRecord, number: u32, is_reply: bool) -> Result<()> {
+    let coming = record.label();
     let is_past_it = |label: &str| match number_of(label) {
         Some(own) => own > number || own == number && !is_reply && label.ends_with("..."),
         None => false,
     };
-    while is_past_it(&game_record.label()) && game_record.undo() {}
-    let label = game_record.label();
+    while is_past_it(&record.label()) && record.undo() {}
+    let label = record.label();
     if number_of(&label) != Some(number) || is_reply && label.ends_with('.') && !label.ends_with("...") {
         let dots = if is_reply { "..." } else { "" };
         bail!("The game has no move {number}{dots}: the next is {}", coming.trim_end_matches(|c: char| !c.is_ascii()));
     }
     Ok(())
+}
+
+/// A side by its name, its colour, or the first letter of its colour.
+pub fn side_named(record: &dyn GameRecord, name: &str) -> Result<Side> {
+    let (players, colours) = (record.players(), record.layout().colours);
+    let names = |side: Side| [players[side], colours[side], &colours[side][..1], side.pick("first", "second")];
+    let side = Side::BOTH.into_iter().find(|&side| names(side).iter().any(|own| own.eq_ignore_ascii_case(name)));
+    side.with_context(|| format!("{} is no side of this game; they are {}.", quote(name), players.join(" and ")))
 }

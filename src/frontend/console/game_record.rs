@@ -1,7 +1,7 @@
 //! The game on the console's board, with its record, behind one object that speaks text.
 
-use super::clock::MoveTimes;
 use super::clock_comments;
+use super::clock_comments::MoveTimes;
 use crate::engine::GameKind;
 use crate::game::{Arbiter, Ending, Line, Notation, Outcome, Reason, SetupError, Side};
 use crate::options::{FromOptions, Options};

@@ -5,14 +5,16 @@
 //! behind the `GameRecord`.
 
 mod board;
-mod clock;
+
 mod clock_comments;
 mod commands;
 mod completion;
-mod editor;
+
 mod entry;
 mod game_file;
 mod game_record;
+mod limits;
+mod options;
 mod pv_table;
 mod reading;
 mod screen;
@@ -27,25 +29,22 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-pub use clock::{TimeControl, duration};
-pub(super) use commands::censored;
 pub use game_file::{PlayError, PlayOptions, play};
-pub use view::OPTIONS;
+pub use options::OPTIONS;
 
 use super::Settings;
+use super::editor::BoardEditor;
 use super::link::Link;
-use super::session::EngineRole;
+use super::options::{SCORE_VIEW, SHOW_WDL};
+use super::player::{Activity, EngineRole, Player};
 use super::session::Session;
-use super::uci::SHOW_WDL;
-use super::xboard::SCORE_VIEW;
-use crate::engine::{GameKind, Info, Mode};
+use crate::engine::GameKind;
 use crate::game::Side;
 use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::text;
-use clock::ThinkingLimits;
-use editor::BoardEditor;
 use game_record::GameRecord;
+use limits::ThinkingLimits;
 use pv_table::PvTable;
 use screen::Screen;
 use terminal::Typed;
@@ -73,24 +72,18 @@ struct Console<'a> {
     session: Session,
     /// The options that were set here, for the engine of another game and for the tools.
     chosen: Vec<(&'static str, String)>,
-    game_record: Box<dyn GameRecord>,
+    record: Box<dyn GameRecord>,
     file: Option<game_file::GameFile>,
     /// Where `next` goes on.
     bookmark: Option<commands::Bookmark>,
     editor: Option<BoardEditor>,
-    role: EngineRole,
+    player: Player,
     opponent: Option<String>,
-    thinking_limits: ThinkingLimits,
+    limits: ThinkingLimits,
     turn_began: Instant,
-    /// The search that runs, or has run, in the present position while commands are read.
-    background: Option<Mode>,
+
     table: PvTable,
-    /// The best line of the latest search.
-    latest: Option<Info>,
-    /// The move that the engine expects here.
-    expected: Option<String>,
-    /// The moves that it leaves out here.
-    excluded: Vec<String>,
+
     /// Who sits at the bottom of the board.
     bottom: Side,
     /// Whether the board has changed since it was last shown.
@@ -125,7 +118,7 @@ impl<'a> Console<'a> {
         let mut screen = Screen::new(link, host.history.clone());
         let session = open_session(game, settings, &[], &mut screen)?;
         Ok(Self {
-            game_record: reading::start(game, session.engine.options()),
+            record: reading::start(game, session.engine.options()),
             screen,
             settings,
             host,
@@ -134,15 +127,13 @@ impl<'a> Console<'a> {
             file: None,
             bookmark: None,
             editor: None,
-            role: EngineRole::Player(Side::Second),
+            player: Player::new(Side::Second),
             opponent: None,
-            thinking_limits: ThinkingLimits::default(),
+            limits: ThinkingLimits::default(),
             turn_began: Instant::now(),
-            background: None,
+
             table: PvTable::default(),
-            latest: None,
-            expected: None,
-            excluded: Vec::new(),
+
             bottom: Side::First,
             is_stale: true,
             has_quit: false,
@@ -176,7 +167,7 @@ impl<'a> Console<'a> {
     /// Waits for a line, and meanwhile shows what an analysis finds.
     fn read(&mut self) -> Typed {
         let mut question = self.screen.is_live().then(|| self.question());
-        let patience = if self.background == Some(Mode::Analyse) { TICK } else { Duration::MAX };
+        let patience = if self.player.activity == Activity::Analysing { TICK } else { Duration::MAX };
         loop {
             if let Some(typed) = self.screen.read(|| question.take().unwrap_or_default(), patience) {
                 return typed;
@@ -195,7 +186,7 @@ impl<'a> Console<'a> {
     fn interrupt(&mut self) {
         if self.editor.take().is_some() {
             self.is_stale = true;
-        } else if self.role == EngineRole::Analyst {
+        } else if self.player.role == EngineRole::Analyst {
             self.assume(EngineRole::Referee);
         } else {
             self.screen.say("Type quit to leave.");
@@ -215,34 +206,35 @@ impl<'a> Console<'a> {
         };
         match commands::find(first) {
             Some(command) => command.obey(self, arguments),
-            None if entry::could_be_move(self.game_record.as_ref(), first) => self.enter(&words),
+            None if entry::could_be_move(self.record.as_ref(), first) => self.enter(&words),
             None => bail!("{}", commands::unknown(first)),
         }
     }
 
     fn mover(&self) -> Side {
-        self.game_record.game().mover()
+        self.record.game().mover()
     }
 
     fn assume(&mut self, role: EngineRole) {
         self.rest();
-        self.role = role;
+        self.player.role = role;
     }
 
     /// Begins another game, of whichever kind, in which the engine waits for the person's move.
-    fn begin(&mut self, mut game_record: Box<dyn GameRecord>) -> Result<()> {
+    fn begin(&mut self, mut record: Box<dyn GameRecord>) -> Result<()> {
         self.ensure_replaceable()?;
-        if game_record.kind() == self.session.game {
-            self.session.engine.arbiter(&game_record.game().setup())?;
+        if record.kind() == self.session.game {
+            self.session.engine.arbiter(&record.game().setup())?;
             self.session.new_game();
         } else {
-            let session = open_session(game_record.kind(), self.settings, &self.chosen, &mut self.screen)?;
-            session.engine.arbiter(&game_record.game().setup())?;
+            let session = open_session(record.kind(), self.settings, &self.chosen, &mut self.screen)?;
+            session.engine.arbiter(&record.game().setup())?;
             self.session = session;
         }
-        game_record.follow(self.session.engine.options());
-        (self.thinking_limits.since, self.latest) = (0, None);
-        self.resume(game_record)
+        record.follow(self.session.engine.options());
+        self.limits.clocks.iter_mut().flatten().for_each(|clock| clock.since = 0);
+        self.player.latest = None;
+        self.resume(record)
     }
 
     fn ensure_replaceable(&self) -> Result<()> {
@@ -252,24 +244,28 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Goes on from `sheet`, with the person to move.
-    fn resume(&mut self, game_record: Box<dyn GameRecord>) -> Result<()> {
-        self.game_record = game_record;
-        if matches!(self.role, EngineRole::Player(_)) {
-            self.role = EngineRole::Player(!self.mover());
+    /// Goes on from `record`, with the person to move.
+    fn resume(&mut self, record: Box<dyn GameRecord>) -> Result<()> {
+        self.record = record;
+        if self.player.side().is_some() {
+            self.player.role = EngineRole::Player(!self.mover());
         }
-        self.thinking_limits.recount(&self.game_record.timings());
         self.changed()
     }
 
-    /// Follows each change to the game.
+    /// Follows any change to the game but a move.
     fn changed(&mut self) -> Result<()> {
-        self.rest();
-        self.excluded.clear();
-        (self.expected, self.is_stale) = (None, true);
+        self.player.reset(&mut self.session);
+        self.limits.recount(&self.record.timings());
+        self.begin_turn()
+    }
+
+    /// Saves the game, and tells of its end.
+    fn begin_turn(&mut self) -> Result<()> {
+        self.is_stale = true;
         let saved = self.save_game();
-        if let Some(verdict) = self.game_record.verdict() {
-            self.session.abandon();
+        if let Some(verdict) = self.record.verdict() {
+            self.player.reset(&mut self.session);
             self.session.engine.game_over(verdict.result, Some(Side::First));
             self.show_verdict(&verdict);
         }

@@ -14,7 +14,7 @@ pub struct PvTable {
 
 /// How the lines are shown.
 pub struct Columns<'a> {
-    pub game_record: &'a dyn GameRecord,
+    pub record: &'a dyn GameRecord,
     pub look: Appearance,
     /// Whose lead the score is.
     pub view: Side,
@@ -36,7 +36,7 @@ impl PvTable {
     pub fn take_rows(&mut self, columns: &Columns<'_>) -> Vec<String> {
         let needs_heading = !self.waiting.is_empty() && !std::mem::replace(&mut self.has_heading, true);
         let heading = needs_heading.then(|| {
-            let line = format!("line (score for {})", columns.game_record.players()[columns.view]);
+            let line = format!("line (score for {})", columns.record.players()[columns.view]);
             columns.look.paint(&row(["depth", "score", "time", "nodes"], &line), "dim")
         });
         heading.into_iter().chain(self.waiting.drain(..).map(|info| columns.write(&info))).collect()
@@ -45,7 +45,7 @@ impl PvTable {
 
 impl Columns<'_> {
     fn is_turned(&self) -> bool {
-        self.view != self.game_record.game().mover()
+        self.view != self.record.game().mover()
     }
 
     fn chances(&self, info: &Info) -> Option<String> {
@@ -69,7 +69,7 @@ impl Columns<'_> {
             1 => row([&info.depth.to_string(), &self.look.paint(&score, "bold"), &time, &style::count(info.nodes)], ""),
             rank => row([&format!("({rank})"), &score, "", ""], ""),
         };
-        let moves = self.chances(info).into_iter().chain(self.look.line(&self.game_record.spell(&info.moves)));
+        let moves = self.chances(info).into_iter().chain(self.look.line(&self.record.spell(&info.moves)));
         let line = style::fill(moves, " ", self.width.saturating_sub(style::width(&figures))).into_iter().next();
         figures + &line.unwrap_or_default()
     }

@@ -48,7 +48,7 @@ fn read_position<G: Gridded>(text: &str, options: &Options) -> Result<G, Positio
 
 /// One of the games of a file.
 pub struct Found {
-    pub game_record: Box<dyn GameRecord>,
+    pub record: Box<dyn GameRecord>,
     /// The name of the file's format.
     pub format: &'static str,
     pub has_more: bool,
@@ -88,8 +88,8 @@ fn nth_record<G: Playable>(input: Input, index: usize) -> Result<Option<Found>> 
     let format = input.format::<G>().map_or("", |format| format.name);
     let mut records = input.records::<G>();
     let Some(record): Option<Record<G>> = records.nth(index).transpose()? else { return Ok(None) };
-    let Some(game_record) = TypedRecord::new(record) else { bail!("the game has a pass, so it cannot be played on") };
-    Ok(Some(Found { game_record: Box::new(game_record), format, has_more: records.next().is_some() }))
+    let Some(record) = TypedRecord::new(record) else { bail!("the game has a pass, so it cannot be played on") };
+    Ok(Some(Found { record: Box::new(record), format, has_more: records.next().is_some() }))
 }
 
 /// The one game that a file holds, or none if it is missing or blank. Any other file would lose by being replaced.

@@ -9,9 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::commands;
 use super::terminal::{Prompt, Terminal, Typed};
-use crate::frontend::link::{Link, LinkInput};
+use crate::frontend::link::{Link, LinkInput, censored};
 use crate::{files, text};
 
 const USUAL_COLUMNS: usize = 80;
@@ -119,7 +118,7 @@ impl<'a> Screen<'a> {
                 LinkInput::Closed | LinkInput::Event(_) => return Some(Typed::Closed),
             },
         };
-        self.record(&format!("> {}", commands::censored(&line)));
+        self.record(&format!("> {}", censored(&line)));
         Some(Typed::Text(line))
     }
 

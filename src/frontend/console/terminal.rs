@@ -14,8 +14,8 @@ use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{CompletionType, Config, Editor, ExternalPrinter};
 
-use super::commands;
 use super::completion::Vocabulary;
+use crate::frontend::link::censored;
 use crate::tools::Interrupt;
 
 const HISTORY_LINES: usize = 1000;
@@ -96,7 +96,7 @@ fn read(editor: &mut Editor<Vocabulary, FileHistory>, (prompt, words): Prompt, h
     editor.set_helper(Some(words));
     match editor.readline(&prompt) {
         Ok(text) => {
-            text.lines().for_each(|line| drop(editor.add_history_entry(commands::censored(line))));
+            text.lines().for_each(|line| drop(editor.add_history_entry(censored(line))));
             history.into_iter().for_each(|path| drop(editor.append_history(path)));
             Typed::Text(text)
         }

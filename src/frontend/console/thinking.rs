@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail, ensure};
 
 use super::entry::{self, EntryToken};
+use super::options::{LINE_WIDTH, VERBOSE};
 use super::pv_table::PvTable;
-use super::view::{LINE_WIDTH, VERBOSE};
 use super::{Console, EngineRole, TICK};
-use crate::engine::{Answer, Choice, Event, Info, Limits, Mode, Request};
+use crate::engine::{Answer, Choice, Event, Info, Limits, Request};
 use crate::frontend::NAME;
-use crate::frontend::session::PONDER;
+use crate::frontend::player::Activity;
 use crate::record::End;
 
 impl Console<'_> {
@@ -18,31 +18,22 @@ impl Console<'_> {
     pub(super) fn enter(&mut self, words: &[&str]) -> Result<()> {
         let tokens = entry::tokens(words);
         let [EntryToken::Move(text)] = tokens[..] else {
-            return self.resume(entry::after_list(self.game_record.as_ref(), &tokens, self.look())?);
+            return self.resume(entry::after_list(self.record.as_ref(), &tokens, self.look())?);
         };
-        let mv = self.read_turn(text)?;
-        let was_foreseen = self.background == Some(Mode::Ponder) && self.expected.as_ref() == Some(&mv);
-        if was_foreseen {
-            self.background = None;
-        }
-        self.play(&mv).inspect_err(|_| self.session.abandon())?;
-        if self.role == EngineRole::Player(self.mover()) && self.game_record.verdict().is_none() {
-            self.reply()
-        } else {
-            Ok(())
-        }
+        self.play(&self.read_turn(text)?)?;
+        if self.player.plays(self.mover()) && self.record.verdict().is_none() { self.reply() } else { Ok(()) }
     }
 
     /// The move that `text` names, if one may be played now. A referee or an analyst lets a drawn game go on.
     pub(super) fn read_turn(&self, text: &str) -> Result<String> {
-        if matches!(self.role, EngineRole::Player(_)) {
+        if self.player.side().is_some() {
             self.ensure_in_play()?;
         }
-        entry::read_move(self.game_record.as_ref(), text, self.look())
+        entry::read_move(self.record.as_ref(), text, self.look())
     }
 
     pub(super) fn ensure_in_play(&self) -> Result<()> {
-        match self.game_record.verdict() {
+        match self.record.verdict() {
             Some(verdict) => bail!("The game is over: {}.", self.describe(&verdict)),
             None => Ok(()),
         }
@@ -50,40 +41,34 @@ impl Console<'_> {
 
     /// Plays a legal move, and charges its time to the mover.
     pub(super) fn play(&mut self, mv: &str) -> Result<()> {
-        let (side, ply) = (self.mover(), self.game_record.game().plies());
+        let (side, ply) = (self.mover(), self.record.game().plies());
         let spent = Duration::from_millis(self.turn_began.elapsed().as_millis() as u64);
-        if self.thinking_limits.oversteps(side, ply, spent) && !self.thinking_limits.is_extendable {
-            self.screen.say(&format!("{} is out of time, and may play on.", self.game_record.players()[side]));
+        if self.limits.oversteps(side, ply, spent) {
+            self.screen.say(&format!("{} is out of time, and may play on.", self.record.players()[side]));
         }
-        self.game_record.play(mv, self.thinking_limits.charge(side, ply, spent))?;
-        self.changed()
+        self.record.play(mv, self.limits.charge(side, ply, spent))?;
+        self.player.follow(&mut self.session, mv);
+        self.begin_turn()
     }
 
     pub(super) fn end_game(&mut self, end: End) -> Result<()> {
-        self.game_record.end(end);
-        self.changed()
+        self.record.end(end);
+        self.begin_turn()
     }
 
-    /// The engine thinks and takes its turn. A search that is still running has pondered on this position.
+    /// The engine thinks and takes its turn.
     pub(super) fn reply(&mut self) -> Result<()> {
-        let limits = self.thinking_limits.limits(self.mover(), self.game_record.game().plies());
+        self.ensure_choice()?;
         self.turn_began = Instant::now();
-        if self.session.events.is_some() {
-            self.session.engine.ponder_hit(&limits);
-        } else {
-            self.ensure_choice()?;
-            self.session.engine.prepare();
-            self.search(Request { is_game: true, ..self.request(limits) })?;
-        }
+        self.session.engine.prepare();
+        self.start_search()?;
         let answer = self.await_answer();
         self.sign(self.mover(), NAME);
         self.opponent.clone().iter().for_each(|name| self.sign(!self.mover(), name));
-        match &answer.choice {
-            Choice::Move(mv) if !self.session.should_resign(&answer) => {
-                self.announce(mv);
-                self.play(mv)?;
-                self.expected = answer.expected_reply().cloned();
-                Ok(())
+        match self.player.conclude(&mut self.session, &answer).unwrap_or_default().0 {
+            Choice::Move(mv) => {
+                self.announce(&mv);
+                self.play(&mv)
             }
             Choice::Declare => self.end_game(End::Declaration),
             _ => self.end_game(End::Resignation),
@@ -91,24 +76,20 @@ impl Console<'_> {
     }
 
     pub(super) fn ensure_choice(&self) -> Result<()> {
-        let count = self.game_record.game().legal_moves().len();
+        let count = self.record.game().legal_moves().len();
         ensure!(count > 0, "There is no legal move.");
-        ensure!(count > self.excluded.len(), "Every move is excluded; `include all` brings them back.");
+        ensure!(count > self.player.excluded.len(), "Every move is excluded; `include all` brings them back.");
         Ok(())
     }
 
     pub(super) fn request(&self, limits: Limits) -> Request {
-        Request {
-            setup: self.game_record.game().setup(),
-            limits,
-            excluded: self.excluded.clone(),
-            ..Request::default()
-        }
+        self.player.request(self.record.game(), limits)
     }
 
-    fn search(&mut self, request: Request) -> Result<()> {
+    fn start_search(&mut self) -> Result<()> {
         self.table = PvTable::default();
-        Ok(self.session.search(request)?)
+        let side = self.player.side().unwrap_or(self.mover());
+        Ok(self.player.carry_on(&mut self.session, self.record.game(), |ply| self.limits.of_move(side, ply))?)
     }
 
     /// Starts whatever runs while the next command is awaited.
@@ -116,25 +97,23 @@ impl Console<'_> {
         if self.is_stale && self.screen.is_live() {
             self.show_board();
         }
-        if self.background.is_some() || self.editor.is_some() {
-            return Ok(());
-        }
-        match (self.role, self.expected.clone()) {
-            (EngineRole::Analyst, _) => self.analyse(),
-            (EngineRole::Player(side), Some(mv)) if side != self.mover() && self.session.options.get(&PONDER) => {
-                let mut request = self.request(self.thinking_limits.limits(side, self.game_record.game().plies() + 1));
-                request.setup.moves.push(mv);
-                self.background = Some(Mode::Ponder);
-                self.search(Request { mode: Mode::Ponder, is_game: true, excluded: Vec::new(), ..request })
+        match self.player.role {
+            _ if self.player.activity != Activity::Idle || self.editor.is_some() => Ok(()),
+            // An analysis that cannot start, or has ended, is not tried again until something changes.
+            EngineRole::Analyst => {
+                let analysed = self.analyse();
+                self.player.activity = Activity::Analysing;
+                analysed
             }
-            _ => Ok(()),
+            EngineRole::Player(side) if side != self.mover() => self.start_search(),
+            EngineRole::Player(_) | EngineRole::Referee => Ok(()),
         }
     }
 
     /// At a prompt an analysis goes on for ever. In a script it must end, and has the limits of a move.
     fn analyse(&mut self) -> Result<()> {
-        (self.background, self.latest) = (Some(Mode::Analyse), None);
-        if self.game_record.game().legal_moves().is_empty() {
+        (self.table, self.player.latest) = Default::default();
+        if self.record.game().legal_moves().is_empty() {
             return Ok(());
         }
         self.ensure_choice()?;
@@ -142,18 +121,16 @@ impl Console<'_> {
             self.say_list("Book:", &moves);
         }
         if self.screen.is_live() {
-            return self.search(Request { mode: Mode::Analyse, ..self.request(Limits::default()) });
+            return self.start_search();
         }
-        self.search(self.request(self.thinking_limits.fixed_limits()))?;
+        self.session.search(self.request(self.limits.fixed_limits()))?;
         self.await_answer();
         Ok(())
     }
 
     /// Ends the search that ran while commands were read.
     pub(super) fn rest(&mut self) {
-        if self.background.take().is_some() {
-            self.session.abandon();
-        }
+        self.player.stop(&mut self.session);
     }
 
     fn await_answer(&mut self) -> Answer {
@@ -193,15 +170,15 @@ impl Console<'_> {
     }
 
     fn is_verbose(&self) -> bool {
-        self.role == EngineRole::Analyst || self.session.options.get(&VERBOSE)
+        self.player.role == EngineRole::Analyst || self.session.options.get(&VERBOSE)
     }
 
     fn note(&mut self, info: Info) {
         if info.rank == 1 {
-            self.latest = Some(info.clone());
+            self.player.latest = Some(info.clone());
         }
         let width = self.session.options.get(&LINE_WIDTH);
-        let is_near = width == 0 || self.latest.as_ref().is_none_or(|best| best.score - info.score <= width);
+        let is_near = width == 0 || self.player.latest.as_ref().is_none_or(|best| best.score - info.score <= width);
         if is_near && self.is_verbose() {
             self.table.push(info, self.screen.is_live());
         }

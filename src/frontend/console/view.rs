@@ -5,48 +5,17 @@ use std::time::Duration;
 use super::board::Board;
 use super::completion::Vocabulary;
 use super::game_record::{GameResult, MoveNotations, number_of};
+use super::options::{BEEP, CHARACTERS, Characters, MARK_LAST_MOVE};
 use super::pv_table::Columns;
 use super::style::{self, Appearance};
 use super::terminal::Prompt;
 use super::{Console, EngineRole};
 use crate::engine::GameKind;
 use crate::frontend::NAME;
-use crate::frontend::uci::SHOW_WDL;
-use crate::frontend::xboard::{SCORE_VIEW, ScoreView};
+use crate::frontend::options::{SCORE_VIEW, SHOW_WDL, ScoreView};
 use crate::game::{Outcome, Reason, Side};
-use crate::options::{Setting, Spec, choices};
+
 use crate::text::single_line;
-
-choices! {
-    /// The characters that boards and moves are shown in.
-    pub enum Characters {
-        /// Unicode wherever there is colour.
-        Auto = "auto",
-        /// Figurines and kanji.
-        Unicode = "unicode",
-        /// Letters, and no colour.
-        Ascii = "ascii",
-    }
-}
-
-const CHARACTERS: Setting<Characters> = Setting::new(
-    "Board",
-    Characters::KIND,
-    "How the console draws. `auto` is coloured Unicode in a terminal, and ASCII in a pipe or under `NO_COLOR`.",
-);
-const MARK_LAST_MOVE: Setting<bool> =
-    Setting::switch("MarkLastMove", true, "Mark the last move on the console's board.").alias(&["stress"]);
-pub const VERBOSE: Setting<bool> =
-    Setting::switch("Verbose", true, "Show the engine's thinking in the console.").alias(&["post"]);
-const BEEP: Setting<bool> = Setting::switch("Beep", false, "Ring the terminal's bell when the engine has moved.");
-pub const LINE_WIDTH: Setting<i32> = Setting::number(
-    "MultiPVWidth",
-    0,
-    [0, 30_000],
-    "The console leaves out lines that are more than this many centipawns below the best, unless it is 0.",
-);
-/// The options that only the console has.
-pub const OPTIONS: &[Spec] = &[CHARACTERS.spec, MARK_LAST_MOVE.spec, VERBOSE.spec, BEEP.spec, LINE_WIDTH.spec];
 
 impl Console<'_> {
     pub(super) fn look(&self) -> Appearance {
@@ -63,7 +32,7 @@ impl Console<'_> {
     pub(super) fn columns(&self) -> Columns<'_> {
         let width = if self.screen.is_live() { self.screen.columns() } else { usize::MAX };
         let shows_chances = self.session.options.get(&SHOW_WDL);
-        Columns { game_record: self.game_record.as_ref(), look: self.look(), view: self.view(), width, shows_chances }
+        Columns { record: self.record.as_ref(), look: self.look(), view: self.view(), width, shows_chances }
     }
 
     pub(super) fn welcome(&mut self) {
@@ -91,66 +60,64 @@ impl Console<'_> {
     }
 
     pub(super) fn question(&self) -> Prompt {
-        let (look, players) = (self.look(), self.game_record.players());
-        let turn = format!("{} {}", players[self.mover()], number_of(&self.game_record.label()).unwrap_or(1));
-        let prompt = match (&self.editor, self.role) {
+        let (look, players) = (self.look(), self.record.players());
+        let turn = format!("{} {}", players[self.mover()], number_of(&self.record.label()).unwrap_or(1));
+        let prompt = match (&self.editor, self.player.role) {
             (Some(editor), _) => format!("edit {}> ", players[editor.side]),
-            (None, _) if self.game_record.verdict().is_some() => "Game over> ".to_owned(),
+            (None, _) if self.record.verdict().is_some() => "Game over> ".to_owned(),
             (None, EngineRole::Analyst) => format!("{turn} (analyze)> "),
             (None, EngineRole::Referee) => format!("{turn} (force)> "),
             (None, EngineRole::Player(_)) => format!("{turn}> "),
         };
         let typable = |mv: MoveNotations| if mv.human.is_ascii() { mv.human } else { mv.native };
-        let moves = self.game_record.legal_moves().into_iter().map(typable).collect();
+        let moves = self.record.legal_moves().into_iter().map(typable).collect();
         let options = self.session.all_options().map(|(spec, _)| *spec).collect();
         let painted = look.paint(&prompt, "bold");
         ((prompt, painted), Vocabulary { moves, options })
     }
 
     pub(super) fn show_board(&mut self) {
-        let (look, (sketch, before)) = (self.look(), self.game_record.sketches());
+        let (look, (sketch, before)) = (self.look(), self.record.sketches());
         let before = before.filter(|_| self.editor.is_none() && self.session.options.get(&MARK_LAST_MOVE));
-        let sketch = self.editor.as_ref().map_or(&sketch, |editor| &editor.sketch);
+        let sketch = self.editor.as_ref().map_or(&sketch, |editor| &editor.grid);
         let seat = |side: Side| {
             let text = format!("{} {}", if side == sketch.mover { '>' } else { ' ' }, self.seat(side));
             look.paint(text.trim_end(), if side == sketch.mover { "bold" } else { "" })
         };
         let notes = [seat(!self.bottom), self.last_move().unwrap_or_default(), seat(self.bottom)];
-        let board =
-            Board { layout: self.game_record.layout(), sketch, before: before.as_ref(), bottom: self.bottom, look };
+        let board = Board { layout: self.record.layout(), sketch, before: before.as_ref(), bottom: self.bottom, look };
         self.screen.show(&[vec![String::new()], board.lines(notes), vec![String::new()]].concat());
         self.is_stale = false;
     }
 
     fn last_move(&self) -> Option<String> {
-        let (look, last) = (self.look(), self.game_record.past().pop().filter(|_| self.editor.is_none())?);
-        let is_check = self.game_record.is_in_check() && self.game_record.verdict().is_none();
+        let (look, last) = (self.look(), self.record.past().pop().filter(|_| self.editor.is_none())?);
+        let is_check = self.record.is_in_check() && self.record.verdict().is_none();
         Some(format!("  {}{}", look.numbered(&last, look.name(&last)), if is_check { ", check" } else { "" }))
     }
 
     /// A side, with its clock and its player. Without a time control the clock shows the time used.
     pub(super) fn seat(&self, side: Side) -> String {
-        let is_running = side == self.mover() && self.game_record.verdict().is_none();
+        let is_running = side == self.mover() && self.record.verdict().is_none();
         let running = Duration::from_secs(if is_running { self.turn_began.elapsed().as_secs() } else { 0 });
-        let clock = match self.thinking_limits.clock(side, self.game_record.game().plies()) {
+        let clock = match self.limits.clock(side).map(|clock| clock.reading(self.record.game().plies())) {
             Some(clock) => {
                 let byoyomi = (!clock.byoyomi.is_zero()).then(|| format!(" + {} s", clock.byoyomi.as_secs_f64()));
                 format!("{}{} left", style::time(clock.remaining.saturating_sub(running)), byoyomi.unwrap_or_default())
             }
             None => {
-                let times =
-                    self.game_record.timings().into_iter().filter(|it| it.0 == side).filter_map(|it| it.1.spent);
+                let times = self.record.timings().into_iter().filter(|it| it.0 == side).filter_map(|it| it.1.spent);
                 format!("{} used", style::time(times.fold(running, Duration::saturating_add)))
             }
         };
         let player = single_line(self.player(side).unwrap_or_default());
-        format!("{:<5}  {clock}  {player}", self.game_record.players()[side]).trim_end().to_owned()
+        format!("{:<5}  {clock}  {player}", self.record.players()[side]).trim_end().to_owned()
     }
 
     /// Who plays a side now, or else who did in the record.
     fn player(&self, side: Side) -> Option<&str> {
-        let recorded = self.game_record.tags().get(self.game_record.player_tags()[side]).filter(|&name| name != "?");
-        match self.role {
+        let recorded = self.record.tags().get(self.record.player_tags()[side]).filter(|&name| name != "?");
+        match self.player.role {
             EngineRole::Player(own) if own == side => recorded.or(Some(NAME)),
             EngineRole::Player(_) => recorded.filter(|&name| name != NAME).or(self.opponent.as_deref()),
             EngineRole::Referee | EngineRole::Analyst => recorded,
@@ -160,7 +127,7 @@ impl Console<'_> {
     /// Tells of the move that the engine is about to play.
     pub(super) fn announce(&mut self, mv: &str) {
         let look = self.look();
-        for mv in self.game_record.spell(&[mv.to_owned()]) {
+        for mv in self.record.spell(&[mv.to_owned()]) {
             self.screen.show(&[format!("Marid plays {}", look.paint(&look.numbered(&mv, &look.typable(&mv)), "bold"))]);
         }
         if self.session.options.get(&BEEP) {
@@ -169,7 +136,7 @@ impl Console<'_> {
     }
 
     pub(super) fn describe(&self, verdict: &GameResult) -> String {
-        let players = self.game_record.players();
+        let players = self.record.players();
         let result = match verdict.result {
             Outcome::Win => format!("{} wins", players[Side::First]),
             Outcome::Loss => format!("{} wins", players[Side::Second]),
@@ -187,14 +154,14 @@ impl Console<'_> {
     }
 
     pub(super) fn may_declare(&self) -> bool {
-        self.game_record.game().ending().is_some_and(|ending| ending.reason == Reason::Declaration)
+        self.record.game().ending().is_some_and(|ending| ending.reason == Reason::Declaration)
     }
 
     /// The book's moves here with their shares, unless no book is in use.
     pub(super) fn book_moves(&mut self) -> Option<Vec<String>> {
-        let (look, moves) = (self.look(), self.session.book_moves(&self.game_record.game().setup())?);
+        let (look, moves) = (self.look(), self.session.book_moves(&self.record.game().setup())?);
         let write =
-            |(mv, note): (String, String)| Some(look.name(self.game_record.spell(&[mv]).first()?).to_owned() + &note);
+            |(mv, note): (String, String)| Some(look.name(self.record.spell(&[mv]).first()?).to_owned() + &note);
         Some(moves.into_iter().filter_map(write).collect())
     }
 }

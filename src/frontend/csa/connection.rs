@@ -27,6 +27,8 @@ pub struct ServerConnection<'a> {
     account: &'a Account,
     stream: TcpStream,
     lines: Receiver<io::Result<(String, Instant)>>,
+    /// A line that has been looked at, and is still to be received.
+    peeked: Option<ServerInput>,
     last_sent: Instant,
 }
 
@@ -43,7 +45,7 @@ impl<'a> ServerConnection<'a> {
             (LineReader::new(BufReader::new(stream.try_clone()?)), bounded(MOST_WAITING));
         let read = move || reader.try_for_each(|line| sender.send(line.map(|line| (line, Instant::now()))).ok());
         std::thread::Builder::new().name("server".to_owned()).spawn(read)?;
-        Ok(Self { account, stream, lines, last_sent: Instant::now() })
+        Ok(Self { account, stream, lines, peeked: None, last_sent: Instant::now() })
     }
 
     pub fn log_in(&mut self) {
@@ -68,6 +70,9 @@ impl<'a> ServerConnection<'a> {
 
     /// Waits for a line, or for one of a search's `events`, and keeps the connection alive meanwhile.
     pub fn receive(&mut self, events: Option<&Receiver<Event>>, deadline: Option<Instant>) -> io::Result<ServerInput> {
+        if let Some(input) = self.peeked.take() {
+            return Ok(input);
+        }
         loop {
             select_biased! {
                 recv(events.unwrap_or(&never())) -> event => {
@@ -87,6 +92,14 @@ impl<'a> ServerConnection<'a> {
     /// The next line, unless it takes until `deadline`.
     pub fn line(&mut self, deadline: Option<Instant>) -> io::Result<Option<String>> {
         Ok(if let ServerInput::Line(line, _) = self.receive(None, deadline)? { Some(line) } else { None })
+    }
+
+    /// Sends a keep-alive, and tells whether any line comes `within` so long. It stays to be received.
+    pub fn is_answered(&mut self, within: Duration) -> bool {
+        self.send("");
+        self.peeked =
+            self.receive(None, Some(Instant::now() + within)).ok().filter(|it| matches!(it, ServerInput::Line(..)));
+        self.peeked.is_some()
     }
 
     /// When a server that owes us a line `after` so long is given up on.

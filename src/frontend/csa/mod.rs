@@ -1,10 +1,10 @@
 //! A client for CSA shogi servers, such as floodgate.
 //!
-//! This file logs in and takes offers, over a `wire`. Each `game` keeps a `clock` and a `scoresheet`.
+//! This file logs in and takes offers, over a `connection`. Each `game` has its `limits` and a `record_file`.
 
-mod clock;
 mod connection;
 mod game;
+mod limits;
 mod record_file;
 
 use std::path::PathBuf;
@@ -30,6 +30,8 @@ const LONGEST_PAUSE: Duration = Duration::from_mins(2);
 const FIRST_TRIES: u32 = 5;
 /// How many times the patience the opponent has to agree to a game.
 const OPPONENTS_PATIENCE: u32 = 4;
+/// How long a server that still has us logged in may take to answer a keep-alive.
+const KEEP_ALIVE_ANSWER: Duration = Duration::from_secs(3);
 /// The `Move Overhead`, unless the user sets one.
 const OVERHEAD: &str = "500";
 const MOST_SUMMARY_BYTES: usize = 1 << 20;
@@ -168,8 +170,12 @@ impl<'a> Client<'a> {
             })?
             .is_some()
         {
-            deadline =
-                if self.consider_offer(&mut connection)? { None } else { Some(Instant::now() + self.back_off()) };
+            let has_played = self.consider_offer(&mut connection)?;
+            // After a game shogi-server logs the player out, and neither says so nor hangs up.
+            if has_played && !self.is_done() && !connection.is_answered(KEEP_ALIVE_ANSWER) {
+                break;
+            }
+            deadline = (!has_played).then(|| Instant::now() + self.back_off());
         }
         // Many servers hang up as soon as a game ends.
         connection.send("LOGOUT");
@@ -208,11 +214,16 @@ impl<'a> Client<'a> {
         if self.settings.strongest(GameKind::Shogi, ENTERING_KING_RULE.spec).is_none() {
             let _ = self.session.set(ENTERING_KING_RULE.spec.name, declaration);
         }
-        // A limit beyond the option's range is as good as none.
-        let name = MAX_MOVES_TO_DRAW.spec.name;
-        let _ = self.session.set(name, &summary.max_moves.to_string()).or_else(|_| self.session.set(name, "0"));
+        // A server calls the game drawn as soon as its last move is made, mate or not, so the last mate is a ply earlier.
+        self.set_move_limit(summary.max_moves.saturating_sub(1));
         self.session.new_game();
         self.session.engine.prepare();
+    }
+
+    /// A limit beyond the option's range is as good as none.
+    fn set_move_limit(&mut self, plies: u32) {
+        let name = MAX_MOVES_TO_DRAW.spec.name;
+        let _ = self.session.set(name, &plies.to_string()).or_else(|_| self.session.set(name, "0"));
     }
 }
 

@@ -34,7 +34,7 @@ const SERVER_OVERHEAD: i32 = 200;
 const SHOWN_PLIES: usize = 10;
 const NAME_LETTERS: usize = 40;
 /// Each ten points of rating make a draw worth a centipawn less to the stronger player, up to this.
-const MOST_PRIDE: i64 = 50;
+const MOST_CONTEMPT: i64 = 50;
 
 /// What the GUI has said of the game's setting.
 #[derive(Debug, Default)]
@@ -59,9 +59,9 @@ impl Opponent {
     }
 
     /// How many centipawns worse than usual the engine must stand to take a draw from this opponent.
-    pub fn pride(&self) -> i32 {
+    pub fn contempt(&self) -> i32 {
         let [own, other] = self.ratings.map(i64::from);
-        if own == 0 || other == 0 { 0 } else { ((own - other) / 10).clamp(-MOST_PRIDE, MOST_PRIDE) as i32 }
+        if own == 0 || other == 0 { 0 } else { ((own - other) / 10).clamp(-MOST_CONTEMPT, MOST_CONTEMPT) as i32 }
     }
 
     fn introduction(&self) -> Option<String> {

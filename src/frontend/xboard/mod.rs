@@ -4,39 +4,27 @@
 //! and `setup` has the handshake, variants and options.
 
 mod book;
-mod clock;
-pub mod editor;
 mod ics;
+mod limits;
 mod play;
 mod setup;
 
-use std::time::Instant;
-
 use super::Settings;
 use super::command_queue::MOST_DEFERRED;
+use super::editor::BoardEditor;
 use super::link::{Link, LinkInput};
-use super::session::EngineRole;
+use super::player::{Activity, EngineRole, Player};
 use super::session::Session;
-use crate::engine::Info;
 use crate::game::{Arbiter, Notation, Setup, Side};
 use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::protocol::xboard::Command;
-use clock::XboardClock;
-use editor::FenEditor;
 use ics::{IcsState, Opponent};
-pub use setup::{OPTIONS, SCORE_VIEW, ScoreView};
+use limits::XboardLimits;
+pub use setup::OPTIONS;
 
-/// What its search is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Activity {
-    Idle,
-    /// For its own move, on the clock since then.
-    Thinking(Instant),
-    /// As if the opponent had played the hint.
-    Pondering,
-    Analysing,
-}
+/// What GUIs play for White, in any variant, so that Black has the move in the position that they then set up.
+const DUMMY_MOVES: [&str; 2] = ["a2a3", "b2b3"];
 
 struct Xboard<'a> {
     link: &'a mut Link,
@@ -49,18 +37,12 @@ struct Xboard<'a> {
     game: Box<dyn Arbiter>,
     /// After an impossible position there is nothing to play on until another is set.
     is_playable: bool,
-    editor: Option<FenEditor>,
-    role: EngineRole,
-    activity: Activity,
-    timer: XboardClock,
+    editor: Option<BoardEditor>,
+    player: Player,
+    limits: XboardLimits,
     ics: IcsState,
     posts: bool,
-    /// The move that the engine expects in the present position.
-    hint: Option<String>,
-    /// The moves that analysis leaves out in the present position.
-    excluded: Vec<String>,
-    /// The latest best line, and the root move being searched with its number.
-    latest: Option<Info>,
+    /// The root move being searched, with its number.
     current_move: Option<(String, usize)>,
     /// Commands that must wait for the engine's move.
     deferred: Vec<String>,
@@ -93,7 +75,7 @@ impl Xboard<'_> {
             return self.edit(&line);
         }
         let Some(command) = Command::parse(&line) else { return self.complain("bad arguments", &line) };
-        if matches!(self.activity, Activity::Thinking(_)) {
+        if self.player.is_thinking() {
             if command.waits_for_move() {
                 self.deferred.push(line);
                 return self.move_now_if(self.deferred.len() >= MOST_DEFERRED);
@@ -101,7 +83,7 @@ impl Xboard<'_> {
             if command.cancels_move() && !self.deferred.is_empty() {
                 // What was waiting comes first, and must not set the engine thinking again.
                 self.deferred.push(line);
-                self.role = EngineRole::Referee;
+                self.player.role = EngineRole::Referee;
                 return self.rest();
             }
         }
@@ -123,27 +105,30 @@ impl Xboard<'_> {
             Command::Name(name) => self.ics.opponent.set_name(name),
             Command::Rating(ratings) => self.ics.opponent.ratings = ratings,
             Command::Computer => self.ics.opponent.is_computer = true,
-            Command::Force | Command::Result(None) | Command::Exit => self.role = EngineRole::Referee,
+            Command::Force | Command::Result(None) | Command::Exit => self.player.role = EngineRole::Referee,
             Command::Result(Some(result)) => {
                 self.session.engine.game_over(result, Some(Side::First));
-                self.role = EngineRole::Referee;
+                self.player.role = EngineRole::Referee;
             }
             Command::Go => self.go(line),
-            Command::PlayOther => self.role = EngineRole::Player(!self.game.mover()),
-            Command::Analyze => self.role = EngineRole::Analyst,
+            Command::PlayOther => self.player.role = EngineRole::Player(!self.game.mover()),
+            Command::Analyze => self.player.role = EngineRole::Analyst,
             Command::Color(side) => self.give_move_to(side),
-            Command::Level(level) => self.timer.set_level(level, self.game.plies()),
-            Command::SetTime(time) => self.timer.set_time_per_move(time),
-            Command::SetDepth(depth) => self.timer.depth = Some(depth).filter(|&depth| depth > 0),
-            Command::Time(time) => self.timer.set_remaining(time),
+            Command::Level(level) => self.limits.set_level(level, self.game.plies()),
+            Command::SetTime(time) => self.limits.set_time_per_move(time),
+            Command::SetDepth(depth) => self.limits.depth = Some(depth).filter(|&depth| depth > 0),
+            Command::Time(time) => self.limits.told = Some(time),
             Command::UserMove(text) => self.user_move(text),
+            Command::Unknown if self.is_dummy_move(line) => self.give_move_to(Side::Second),
             Command::Unknown if looks_like_move(line) => self.user_move(line),
             Command::Unknown => self.complain("unknown command", line),
             Command::MoveNow => self.move_now_if(true),
             Command::Ping(number) => self.pong(number),
             Command::Draw => self.consider_draw(),
             Command::SetBoard(fen) => self.set_board(Some(fen)),
-            Command::Edit => self.editor = Some(FenEditor::new(&self.game.write_position(Notation::Xboard))),
+            Command::Edit => {
+                self.editor = Some(BoardEditor::new(self.session.game, &self.game.write_position(Notation::Native)));
+            }
             Command::Undo(plies) => self.take_back(plies, line),
             Command::Hint => self.give_hint(),
             Command::Book => self.show_book(),
@@ -160,7 +145,7 @@ impl Xboard<'_> {
     }
 
     fn pong(&mut self, number: &str) {
-        if self.activity == Activity::Idle {
+        if self.player.activity == Activity::Idle {
             self.session.engine.prepare();
         }
         self.link.send(&format!("pong {number}"));
@@ -170,18 +155,18 @@ impl Xboard<'_> {
         if !self.is_playable {
             return self.complain("no legal position", line);
         }
-        if !matches!(self.activity, Activity::Thinking(_)) {
+        if !self.player.is_thinking() {
             self.rest();
-            self.role = EngineRole::Player(self.game.mover());
+            self.player.role = EngineRole::Player(self.game.mover());
         }
     }
 
     fn new_game(&mut self) {
         self.choose_variant("normal", "new");
         self.session.new_game();
-        (self.timer.depth, self.ics.opponent) = (None, Opponent::default());
-        if self.role != EngineRole::Analyst {
-            self.role = EngineRole::Player(Side::Second);
+        (self.limits.depth, self.ics.opponent) = (None, Opponent::default());
+        if self.player.role != EngineRole::Analyst {
+            self.player.role = EngineRole::Player(Side::Second);
         }
     }
 
@@ -190,12 +175,12 @@ impl Xboard<'_> {
             Ok(game) => (self.game, self.is_playable) = (game, true),
             Err(error) => self.lose_position(&error.to_string()),
         }
-        self.timer.restart();
-        self.latest = None;
-        self.position_changed();
+        self.limits.restart();
+        self.player.latest = None;
+        self.player.reset(&mut self.session);
         // A new position is not a `go`.
-        if self.role == EngineRole::Player(self.game.mover()) {
-            self.role = EngineRole::Player(!self.game.mover());
+        if self.player.plays(self.game.mover()) {
+            self.player.role = EngineRole::Player(!self.game.mover());
         }
     }
 
@@ -205,27 +190,30 @@ impl Xboard<'_> {
         self.link.send(&format!("tellusererror Illegal position: {cause}"));
     }
 
-    fn position_changed(&mut self) {
-        self.hint = None;
-        self.excluded.clear();
+    fn edit(&mut self, line: &str) {
+        match self.editor.take_if(|_| line == ".").map(|editor| editor.position()) {
+            Some(Ok(position)) => self.set_board(Some(&position)),
+            Some(Err(error)) => self.lose_position(&error.to_string()),
+            None if line.is_empty() || self.editor.as_mut().is_some_and(|editor| editor.obey(line).is_ok()) => {}
+            None => self.complain("not a piece and a square", line),
+        }
     }
 
-    fn edit(&mut self, line: &str) {
-        if line == "." {
-            let fen = self.editor.take().map(|editor| editor.fen());
-            self.set_board(fen.as_deref());
-        } else if !line.is_empty() && self.editor.as_mut().and_then(|editor| editor.obey(line)).is_none() {
-            self.complain("not a piece and a square", line);
-        }
+    /// Whether `line` is one of the [`DUMMY_MOVES`] where the rules have no such move. It comes without `usermove`.
+    fn is_dummy_move(&self, line: &str) -> bool {
+        let is_usual_start =
+            || self.session.engine.arbiter(&Setup::default()).is_ok_and(|it| it.setup() == self.game.setup());
+        let is_legal = || !self.game.translate(&[line.to_owned()], Notation::Native).is_empty();
+        DUMMY_MOVES.contains(&line) && self.player.role == EngineRole::Referee && is_usual_start() && !is_legal()
     }
 
     fn give_move_to(&mut self, side: Side) {
         if self.is_playable && side != self.game.mover() {
-            self.set_board(Some(&editor::with_mover(&self.game.write_position(Notation::Xboard), side)));
+            self.set_board(Some(&with_mover(&self.game.write_position(Notation::Xboard), side)));
         }
         // Old GUIs send these in force mode while they set up a position.
-        if matches!(self.role, EngineRole::Player(_)) {
-            self.role = EngineRole::Player(!side);
+        if self.player.side().is_some() {
+            self.player.role = EngineRole::Player(!side);
         }
     }
 
@@ -234,9 +222,9 @@ impl Xboard<'_> {
             return self.complain("no move to take back", line);
         }
         (0..plies).for_each(|_| _ = self.game.undo());
-        self.position_changed();
-        if self.role == EngineRole::Player(self.game.mover()) {
-            self.role = EngineRole::Referee;
+        self.player.reset(&mut self.session);
+        if self.player.plays(self.game.mover()) {
+            self.player.role = EngineRole::Referee;
         }
     }
 
@@ -251,9 +239,9 @@ impl Xboard<'_> {
 
     fn restrict(&mut self, text: &str, excludes: bool) {
         let moves = if text == "all" { self.game.legal_moves() } else { self.legal_move(text).into_iter().collect() };
-        self.excluded.retain(|mv| !moves.contains(mv));
+        self.player.excluded.retain(|mv| !moves.contains(mv));
         if excludes {
-            self.excluded.extend(moves);
+            self.player.excluded.extend(moves);
         }
     }
 }
@@ -261,4 +249,14 @@ impl Xboard<'_> {
 /// Whether an unknown line is better called an illegal move than an unknown command.
 fn looks_like_move(line: &str) -> bool {
     !line.contains(' ') && (line.contains(|c: char| c.is_ascii_digit()) || line.starts_with("O-O"))
+}
+
+/// `fen` with `mover` to move, and no en passant square.
+fn with_mover(fen: &str, mover: Side) -> String {
+    let replace = |(number, field): (usize, &str)| match number {
+        1 => mover.pick("w", "b").to_owned(),
+        3 if field.starts_with(char::is_alphabetic) => "-".to_owned(),
+        _ => field.to_owned(),
+    };
+    fen.split(' ').enumerate().map(replace).collect::<Vec<_>>().join(" ")
 }

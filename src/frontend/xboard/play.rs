@@ -1,137 +1,126 @@
 //! Thinking, pondering and analysing, and what is said of them.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::setup::{SCORE_VIEW, ScoreView};
-use super::{Activity, EngineRole, Xboard};
-use crate::engine::{Answer, Choice, Event, Info, Limits, Mode, Request};
-use crate::frontend::session::PONDER;
-use crate::game::{Ending, Notation, Ply, Reason, Score, Side};
+use super::Xboard;
+use crate::engine::{Answer, Choice, Event, Info, Limits};
+use crate::frontend::options::{SCORE_VIEW, ScoreView};
+use crate::frontend::player::{Activity, EngineRole, accepts_draw};
+use crate::game::{Ending, Notation, Reason, Side};
 use crate::protocol::xboard;
 
-/// A draw is accepted when the engine stands this badly, or no better than level late in the game.
-const WORSE: Score = Score(-50);
-const LATE: Ply = 80;
 const HINT_TIME: Duration = Duration::from_millis(200);
+/// The draws that must be claimed. The GUI may not uphold a claim, so the engine plays on until it hears the result.
+const CLAIMED_DRAWS: [Ending; 3] =
+    [Ending::draw(Reason::Repetition), Ending::draw(Reason::FiftyMoves), Ending::draw(Reason::MoveLimit)];
 
 impl Xboard<'_> {
-    /// Starts whatever search the engine's duty calls for, unless one is running.
+    /// Starts whatever search the engine's role calls for, unless it is running.
     pub(super) fn carry_on(&mut self) {
-        if self.activity != Activity::Idle || !self.is_playable || self.editor.is_some() {
+        let is_running = !matches!(self.player.activity, Activity::Idle | Activity::PonderHit);
+        if is_running || !self.is_playable || self.editor.is_some() {
             return;
         }
-        match self.role {
-            EngineRole::Analyst => {
-                self.post_book();
-                self.start(Activity::Analysing, Mode::Analyse, Limits::default());
-            }
-            EngineRole::Player(side) if side == self.game.mover() => {
-                if !self.claim_result() {
-                    self.start(Activity::Thinking(Instant::now()), Mode::Play, self.timer.limits(self.game.plies()));
-                }
-            }
-            EngineRole::Player(_) if self.hint.is_some() && self.session.options.get(&PONDER) => {
-                self.start(Activity::Pondering, Mode::Ponder, self.timer.limits(self.game.plies() + 1));
-            }
-            EngineRole::Player(_) | EngineRole::Referee => {}
-        }
-    }
-
-    fn start(&mut self, activity: Activity, mode: Mode, limits: Limits) {
-        let mut request = Request { setup: self.game.setup(), limits, mode, is_game: true, ..Request::default() };
-        match mode {
-            Mode::Ponder => request.setup.moves.extend(self.hint.clone()),
-            Mode::Analyse => (request.excluded, self.latest) = (self.excluded.clone(), None),
-            Mode::Play => {}
+        if self.player.role == EngineRole::Analyst {
+            self.post_book();
+        } else if self.player.plays(self.game.mover()) {
+            self.player.excluded.clear();
+            self.announce_result();
         }
         self.current_move = None;
-        match self.session.search(request) {
-            Ok(()) => self.activity = activity,
-            Err(error) => self.lose_position(&error.to_string()),
+        if let Err(error) = self.player.carry_on(&mut self.session, self.game.as_ref(), |ply| self.limits.at(ply)) {
+            self.lose_position(&error.to_string());
         }
     }
 
     /// Drops the running search, and turns to the commands that waited for it.
     pub(super) fn rest(&mut self) {
-        self.session.abandon();
-        self.activity = Activity::Idle;
+        self.player.stop(&mut self.session);
         self.link.put_back(std::mem::take(&mut self.deferred));
     }
 
     pub(super) fn move_now_if(&mut self, is_urgent: bool) {
-        if is_urgent && matches!(self.activity, Activity::Thinking(_)) {
+        if is_urgent && self.player.is_thinking() {
             self.session.finish().into_iter().for_each(|event| self.report(event));
         }
     }
 
     pub(super) fn user_move(&mut self, text: &str) {
-        let Some(mv) = self.legal_move(text) else { return };
-        let was_foreseen = self.activity == Activity::Pondering && self.hint.as_ref() == Some(&mv);
-        self.play(&mv);
-        if was_foreseen && self.game.ending().is_none() {
-            self.session.engine.ponder_hit(&self.timer.limits(self.game.plies()));
-            self.activity = Activity::Thinking(Instant::now());
-        } else {
-            self.rest();
-        }
+        self.legal_move(text).into_iter().for_each(|mv| self.play(&mv));
     }
 
     fn play(&mut self, mv: &str) {
         if let Err(error) = self.game.play(mv) {
             self.lose_position(&error.to_string());
         }
-        self.position_changed();
+        self.player.follow(&mut self.session, mv);
     }
 
     pub(super) fn report(&mut self, event: Event) {
-        match (event, self.activity) {
-            (Event::Info(info), _) => self.post(info),
-            (Event::CurrentMove { mv, number, .. }, _) => self.current_move = Some((mv, number)),
-            (Event::Message(message), _) => self.link.send(&format!("# {message}")),
-            (Event::Done(answer), Activity::Thinking(since)) => self.act(&answer, since.elapsed()),
-            (Event::Done(_) | Event::Solved(_), _) => self.rest(),
+        match event {
+            Event::Info(info) => self.post(info),
+            Event::CurrentMove { mv, number, .. } => self.current_move = Some((mv, number)),
+            Event::Message(message) | Event::Failed(message) => self.link.send(&format!("# {message}")),
+            Event::Done(answer) => self.act(&answer),
+            Event::Solved(_) => self.rest(),
         }
     }
 
     fn post(&mut self, info: Info) {
-        if self.posts || self.activity == Activity::Analysing {
-            let foreseen = self.hint.iter().filter(|_| self.activity == Activity::Pondering);
-            let moves: Vec<String> = foreseen.chain(&info.moves).cloned().collect();
-            let searched_for = if let EngineRole::Player(side) = self.role { side } else { self.game.mover() };
+        if self.posts || self.player.activity == Activity::Analysing {
+            let pondered =
+                self.player.expected_move().filter(|_| matches!(self.player.activity, Activity::Pondering(_)));
+            let moves: Vec<String> = pondered.into_iter().chain(&info.moves).cloned().collect();
+            let searched_for = self.player.side().unwrap_or(self.game.mover());
             let is_turned = searched_for == Side::Second && self.session.options.get(&SCORE_VIEW) == ScoreView::White;
             let shown = Info { score: if is_turned { -info.score } else { info.score }, ..info.clone() };
             self.link.send(&xboard::thinking(&shown, &self.game.translate(&moves, Notation::Xboard)));
         }
         if info.rank == 1 {
-            self.latest = Some(info);
+            self.player.latest = Some(info);
         }
     }
 
-    fn act(&mut self, answer: &Answer, spent: Duration) {
+    fn act(&mut self, answer: &Answer) {
+        let turn = self.player.conclude(&mut self.session, answer);
         self.rest();
-        self.timer.charge(spent, self.game.plies());
-        match &answer.choice {
-            Choice::Move(mv) if !self.session.should_resign(answer) => {
-                self.link.send(&format!("move {}", self.write(mv)));
+        let Some((choice, spent)) = turn else { return };
+        self.limits.charge(self.game.plies(), spent);
+        if self.may_claim_draw(&choice) && answer.info.as_ref().is_none_or(|info| !info.score.is_win()) {
+            self.link.send("offer draw");
+        }
+        match choice {
+            Choice::Move(mv) => {
+                self.link.send(&format!("move {}", self.write(&mv)));
                 self.comment(answer.info.as_ref());
-                self.play(mv);
-                self.hint = answer.expected_reply().cloned();
-                self.claim_result();
+                self.play(&mv);
+                self.announce_result();
             }
             Choice::Declare => self.end_game(&xboard::result(Ending::win(Reason::Declaration), self.game.mover())),
-            _ => self.end_game("resign"),
+            Choice::Resign | Choice::Nothing => self.end_game("resign"),
         }
     }
 
-    /// Ends the game if the rules do. A declaration is the mover's to make, in place of a move.
-    fn claim_result(&mut self) -> bool {
-        let ending = self.game.ending().filter(|ending| ending.reason != Reason::Declaration);
-        ending.inspect(|&ending| self.end_game(&xboard::result(ending, self.game.mover()))).is_some()
+    /// Whether the position is drawn now, or will be after `choice`. A claim after the move could come too late.
+    fn may_claim_draw(&mut self, choice: &Choice) -> bool {
+        let mut endings = vec![self.game.ending()];
+        if matches!(choice, Choice::Move(mv) if self.game.play(mv).is_ok()) {
+            endings.push(self.game.ending());
+            self.game.undo();
+        }
+        endings.iter().flatten().any(|ending| CLAIMED_DRAWS.contains(ending))
+    }
+
+    /// Ends the game if the rules do so unasked. A declaration is the mover's to make, in place of a move.
+    fn announce_result(&mut self) {
+        let ending = self.game.ending().filter(|it| it.reason != Reason::Declaration && !CLAIMED_DRAWS.contains(it));
+        ending.into_iter().for_each(|ending| self.end_game(&xboard::result(ending, self.game.mover())));
     }
 
     fn end_game(&mut self, line: &str) {
+        self.rest();
         self.link.send(line);
-        self.role = EngineRole::Referee;
+        self.player.role = EngineRole::Referee;
     }
 
     pub(super) fn write(&self, mv: &str) -> String {
@@ -139,24 +128,21 @@ impl Xboard<'_> {
     }
 
     pub(super) fn consider_draw(&mut self) {
-        let content_with = if self.game.plies() >= LATE { Score::DRAW } else { WORSE } - self.ics.opponent.pride();
-        if matches!(self.role, EngineRole::Player(_))
-            && self.latest.as_ref().is_some_and(|info| info.score <= content_with)
-        {
+        let is_welcome = |info: &Info| accepts_draw(info.score, self.game.plies(), self.ics.opponent.contempt());
+        if self.player.side().is_some() && self.player.latest.as_ref().is_some_and(is_welcome) {
             self.link.send("offer draw");
         }
     }
 
     pub(super) fn give_hint(&mut self) {
-        let hint = match self.activity {
-            Activity::Analysing => self.latest.as_ref().and_then(|info| info.moves.first().cloned()),
-            Activity::Idle if self.hint.is_none() && self.is_playable => {
+        let hint = match self.player.activity {
+            Activity::Analysing => self.player.latest.as_ref().and_then(|info| info.moves.first().cloned()),
+            Activity::Idle if self.player.expected_move().is_none() && self.is_playable => {
                 let limits = Limits { move_time: Some(HINT_TIME), ..Limits::default() };
-                let answer =
-                    self.session.engine.think(Request { setup: self.game.setup(), limits, ..Request::default() });
+                let answer = self.session.engine.think(self.player.request(self.game.as_ref(), limits));
                 if let Ok(Answer { choice: Choice::Move(mv), .. }) = answer { Some(mv) } else { None }
             }
-            _ => self.hint.clone(),
+            _ => self.player.expected_move().cloned(),
         };
         if let Some(mv) = hint {
             self.link.send(&format!("Hint: {}", self.write(&mv)));
@@ -164,11 +150,11 @@ impl Xboard<'_> {
     }
 
     pub(super) fn send_status(&mut self) {
-        if self.activity != Activity::Analysing {
+        if self.player.activity != Activity::Analysing {
             return;
         }
-        let Info { time, nodes, depth, .. } = self.latest.clone().unwrap_or_default();
-        let total = self.game.legal_moves().len() - self.excluded.len();
+        let Info { time, nodes, depth, .. } = self.player.latest.clone().unwrap_or_default();
+        let total = self.game.legal_moves().len() - self.player.excluded.len();
         let (name, number) =
             self.current_move.as_ref().map_or((String::new(), 0), |(mv, number)| (self.write(mv), *number));
         let status = format!(

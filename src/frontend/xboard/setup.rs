@@ -2,32 +2,22 @@
 
 use std::path::Path;
 
-use super::ics::{ICS, SEEK_INCREMENT, SEEK_MINUTES};
-use super::{Activity, EngineRole, IcsState, Xboard, XboardClock};
+use super::Xboard;
+use super::ics::{ICS, IcsState, SEEK_INCREMENT, SEEK_MINUTES};
+use super::limits::XboardLimits;
 use crate::chess::CHESS960;
 use crate::engine::{GameKind, THREADS};
 use crate::frontend::link::Link;
+use crate::frontend::options::SCORE_VIEW;
+use crate::frontend::player::Player;
 use crate::frontend::session::{PONDER, Session};
 use crate::frontend::{NAME, Settings};
 use crate::game::{Setup, Side};
-use crate::options::{OptionError, Setting, Spec, choices, same_name};
+use crate::options::{OptionError, Spec, same_name};
 use crate::protocol::xboard;
 use crate::search::HASH;
 use crate::shogi::ENTERING_KING_RULE;
 
-choices! {
-    /// Whose score is shown.
-    pub enum ScoreView {
-        /// The engine's, or in analysis the mover's, as the protocol asks.
-        Mover = "mover",
-        /// White's, or sente's.
-        White = "white",
-    }
-}
-
-pub const SCORE_VIEW: Setting<ScoreView> =
-    Setting::new("ScoreView", ScoreView::KIND, "Whose point of view scores are shown from, in XBoard and the console.")
-        .alias(&["score-pov"]);
 pub const OPTIONS: &[Spec] = &[SCORE_VIEW.spec, ICS.spec, SEEK_MINUTES.spec, SEEK_INCREMENT.spec];
 
 /// Each variant's name, its game, and whether it is Chess960.
@@ -65,14 +55,11 @@ impl<'a> Xboard<'a> {
             chosen: Vec::new(),
             is_playable: true,
             editor: None,
-            role: EngineRole::Player(Side::Second),
-            activity: Activity::Idle,
-            timer: XboardClock::default(),
+            player: Player::new(Side::Second),
+            limits: XboardLimits::default(),
             ics: IcsState::default(),
             posts: false,
-            hint: None,
-            excluded: Vec::new(),
-            latest: None,
+
             current_move: None,
             deferred: Vec::new(),
         })

@@ -24,6 +24,22 @@ pub struct Level {
     pub moves: Option<u32>,
 }
 
+impl Level {
+    /// These limits, with those of an `earlier` line that they leave open.
+    #[must_use]
+    pub fn or(self, earlier: Self) -> Self {
+        let clock = if self.time.is_some() { self } else { earlier };
+        Self {
+            depth: self.depth.or(earlier.depth),
+            nodes: self.nodes.or(earlier.nodes),
+            move_time: self.move_time.or(earlier.move_time),
+            time: clock.time,
+            increment: self.increment.or(clock.increment),
+            moves: self.moves.or(clock.moves),
+        }
+    }
+}
+
 /// Why a search is started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Go {
@@ -113,12 +129,14 @@ fn position(message: &HubMessage) -> Setup {
 
 fn level(message: &HubMessage) -> Level {
     let time = |name| message.number(name).map(seconds);
+    // A GUI that takes the increment off the clock leaves less than nothing when the clock shows less.
+    let overdraft = message.number("time").unwrap_or_default().min(0.0);
     Level {
         depth: message.number("depth").map(|depth| depth as i32),
         nodes: message.number("nodes").map(|nodes| nodes as u64),
         move_time: time("move-time"),
         time: time("time"),
-        increment: time("inc"),
+        increment: message.number("inc").map(|increment| seconds(increment + overdraft)),
         moves: message.number("moves").map(|moves| moves as u32).filter(|&moves| moves > 0),
     }
 }

@@ -177,7 +177,10 @@ impl fmt::Display for Reply {
                 write!(f, "info depth={depth} score={score:.2} nodes={nodes} time={time:.3} nps={millions:.1}")?;
                 write!(f, " pv=\"{}\"", info.moves.join(" "))
             }
-            Self::Remark(text) => f.write_str("info").and_then(|()| write_argument(f, "message", text)),
+            // pydraughts splits every argument of `info` at each `=`, and fails on a second.
+            Self::Remark(text) => {
+                f.write_str("info").and_then(|()| write_argument(f, "message", text.replace('=', ":")))
+            }
             Self::Error(text) => f.write_str("error").and_then(|()| write_argument(f, "message", text)),
             Self::Done { mv, ponder } => {
                 f.write_str("done")?;

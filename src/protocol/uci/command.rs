@@ -59,6 +59,8 @@ pub struct Go {
     pub times: [Option<Duration>; 2],
     /// By [`Side`].
     pub increments: [Option<Duration>; 2],
+    /// How far each time is below zero.
+    pub overdrafts: [Duration; 2],
     pub byoyomi: Option<Duration>,
     pub moves_to_go: Option<u32>,
     pub depth: Option<i32>,
@@ -148,8 +150,10 @@ impl Go {
                 let count;
                 (input, count) = value?;
                 match name {
-                    "wtime" => self.times[white] = time,
-                    "btime" => self.times[!white] = time,
+                    "wtime" | "btime" => {
+                        let side = if name == "wtime" { white } else { !white };
+                        (self.times[side], self.overdrafts[side]) = (time, seconds(-count / 1000.0));
+                    }
                     "winc" => self.increments[white] = time,
                     "binc" => self.increments[!white] = time,
                     "byoyomi" => self.byoyomi = time,

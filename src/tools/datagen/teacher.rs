@@ -62,8 +62,8 @@ impl<G: Game> Teacher<G> for Outsider {
         let mv = match answer.choice {
             Choice::Move(text) => position.read_move(&text).ok_or_else(|| wrong(&format!("answered {}", quote(&text)))),
             Choice::Declare => Err(wrong("declared a win that EnteringKingRule does not give")),
-            Choice::Nothing if self.may_resign => return Ok(None),
-            Choice::Nothing => Err(wrong("gave no move")),
+            Choice::Resign | Choice::Nothing if self.may_resign => return Ok(None),
+            Choice::Resign | Choice::Nothing => Err(wrong("gave no move")),
         };
         Ok(Some((mv?, answer.info.map(|info| info.score))))
     }

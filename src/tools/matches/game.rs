@@ -1,14 +1,14 @@
 //! Refereeing one game between two engines.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::time_control::{MatchTimeControl, PlayerClock};
-use crate::engine::{Answer, Choice, Engine, Event, Request};
-use crate::game::{Arbiter, Outcome, Ply, Reason, Score, Setup, Side};
+use crate::clock::{GameClock, TimeControl};
+use crate::engine::{Answer, Choice, Engine, Event, Limits, Request};
+use crate::game::{Arbiter, Outcome, Ply, Reason, Score, Side};
 use crate::tools::Interrupt;
 use crate::tools::adjudication;
 
@@ -22,7 +22,7 @@ pub struct Player {
     /// The engine.
     pub engine: Box<dyn Engine>,
     /// How much it may think.
-    pub time_control: MatchTimeControl,
+    pub time_control: TimeControl,
 }
 
 /// What a referee is told beyond the rules.
@@ -44,6 +44,8 @@ pub struct PlayedGame {
     pub outcome: Outcome,
     /// Why it ended.
     pub finish: Termination,
+    /// When, in seconds since 1970. Older journals do not say.
+    pub ended: Option<u64>,
 }
 
 /// One move of a game.
@@ -55,6 +57,8 @@ pub struct PlayedMove {
     pub ms: u64,
     /// Its engine's score.
     pub score: Option<i32>,
+    /// The depth of that score.
+    pub depth: Option<i32>,
 }
 
 /// Why a game ended. A fault is that of the side to move.
@@ -108,27 +112,34 @@ pub fn play(
     interrupt: &Interrupt,
 ) -> Result<Option<PlayedGame>> {
     players.iter_mut().for_each(|player| player.engine.new_game());
-    let (mut player_clocks, mut turns) =
-        (players.each_ref().map(|player| PlayerClock::new(player.time_control)), Vec::new());
+    let mut clocks = players.each_ref().map(|it| it.time_control.periods.clone().map(GameClock::with_first_increment));
+    let (mut setup, mut turns) = (arbiter.setup(), Vec::new());
     let (outcome, finish) = loop {
         if let Some(end) = ending(arbiter, &turns, terms) {
             break end;
         }
-        let (engine, player_clock) = (players[turns.len() % 2].engine.as_mut(), &mut player_clocks[turns.len() % 2]);
-        let (reply, time) = ask(engine, arbiter.setup(), player_clock, terms.margin, interrupt)?;
+        let ply = turns.len();
+        let (player, clock) = (&mut players[ply % 2], &mut clocks[ply % 2]);
+        let limits = Limits { clock: clock.as_ref().map(|clock| clock.reading(ply)), ..player.time_control.limits };
+        let allowed = clock.iter().map(|clock| clock.available(ply)).chain(limits.move_time).min();
+        let request = Request { setup: setup.clone(), limits, is_game: true, ..Request::default() };
+        let (reply, time) = ask(player.engine.as_mut(), request, allowed.map(|time| time + terms.margin), interrupt)?;
         if interrupt.is_raised() {
             return Ok(None);
         }
-        player_clock.spend(time);
+        clock.iter_mut().for_each(|clock| clock.charge(ply, time));
         match reply {
             Ok(Answer { choice: Choice::Move(mv), info }) if arbiter.play(&mv).is_ok() => {
-                turns.push(PlayedMove { mv, ms: time.as_millis() as u64, score: info.map(|info| info.score.0) });
+                let (score, depth) = info.map(|info| (info.score.0, info.depth)).unzip();
+                setup.moves.push(mv.clone());
+                turns.push(PlayedMove { mv, ms: time.as_millis() as u64, score, depth });
             }
             Ok(answer) => break without_move(arbiter, answer.choice),
             Err(fault) => break (Outcome::Loss, fault),
         }
     };
-    let played = PlayedGame { turns, outcome, finish };
+    let ended = SystemTime::UNIX_EPOCH.elapsed().ok().map(|time| time.as_secs());
+    let played = PlayedGame { turns, outcome, finish, ended };
     for side in Side::BOTH {
         players[side].engine.game_over(played.outcome_of(side), None);
     }
@@ -150,37 +161,33 @@ fn without_move(arbiter: &dyn Arbiter, choice: Choice) -> (Outcome, Termination)
         (Choice::Declare, Some(ending)) => (ending.outcome, Termination::Rule(ending.reason.to_string())),
         (Choice::Declare, None) => (Outcome::Loss, Termination::IllegalMove("win".to_owned())),
         (Choice::Move(text), _) => (Outcome::Loss, Termination::IllegalMove(text.chars().take(40).collect())),
-        (Choice::Nothing, _) => (Outcome::Loss, Termination::Resignation),
+        (Choice::Nothing, _) => (Outcome::Loss, Termination::IllegalMove("(none)".to_owned())),
+        (Choice::Resign, _) => (Outcome::Loss, Termination::Resignation),
     }
 }
 
 /// The engine's answer or its fault, and how long that took.
 fn ask(
     engine: &mut dyn Engine,
-    setup: Setup,
-    player_clock: &PlayerClock,
-    margin: Duration,
+    request: Request,
+    allowed: Option<Duration>,
     interrupt: &Interrupt,
 ) -> Result<(Result<Answer, Termination>, Duration)> {
     let (sender, events) = crossbeam_channel::unbounded();
-    let request = Request { setup, limits: player_clock.limits, is_game: true, ..Request::default() };
+
     let started = Instant::now();
     engine.search(request, Box::new(move |event| drop(sender.send((event, Instant::now())))))?;
-    let (allowed, mut heard, mut has_complained) = (player_clock.time().map(|time| time + margin), started, false);
+    let mut heard = started;
     let is_late = |now: Instant| allowed.is_some_and(|allowed| now - started > allowed);
     let reply = loop {
         match events.recv_timeout(Interrupt::GLANCE) {
             Ok((_, at)) if is_late(at) => break Err(Termination::TimeLoss),
             Ok((Event::Done(answer), at)) => {
                 heard = at;
-                // An engine that fails ends its search with a message and no move.
-                break if has_complained && answer.choice == Choice::Nothing {
-                    Err(Termination::Crash)
-                } else {
-                    Ok(answer)
-                };
+                break Ok(answer);
             }
-            Ok((event, at)) => (heard, has_complained) = (at, matches!(event, Event::Message(_))),
+            Ok((Event::Failed(_), _)) => break Err(Termination::Crash),
+            Ok((_, at)) => heard = at,
             Err(_) if is_late(Instant::now()) => break Err(Termination::TimeLoss),
             Err(error) if error.is_disconnected() || (allowed.is_none() && heard.elapsed() > SILENCE) => {
                 break Err(Termination::Crash);

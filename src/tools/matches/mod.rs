@@ -5,7 +5,6 @@ mod openings;
 mod record;
 mod standing;
 mod statistics;
-mod time_control;
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -18,7 +17,6 @@ pub use game::{PlayedGame, Player, RefereeRules};
 pub use openings::Openings;
 pub use standing::Standing;
 pub use statistics::Sprt;
-pub use time_control::MatchTimeControl;
 
 use super::journal::Journal;
 use crate::game::{Outcome, Side};
@@ -119,7 +117,7 @@ impl MatchResults {
         pairs.into_iter().flat_map(move |pair| {
             pair.games.iter().zip(SEATS).map(move |(game, seats)| {
                 let names = seats.map(|engine| self.standings[pair.opponent].name(engine));
-                record::of_game(openings.nth(pair.round), game, names)
+                record::of_game(openings.nth(pair.round), game, pair.round + 1, names)
             })
         })
     }

@@ -30,7 +30,7 @@ pub struct Standing {
     sprt: Option<Test>,
     faults: [Faults; 2],
     #[serde(skip)]
-    tally: MatchScore,
+    score: MatchScore,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -47,11 +47,11 @@ impl Standing {
 
     /// Counts a pair. One that comes in after the sequential test has ended does not reopen it.
     pub fn add(&mut self, pair: &GamePair, sprt: Option<Sprt>) {
-        self.tally.add(pair.outcomes());
-        ([self.losses, self.draws, self.wins], self.pairs) = (self.tally.games, self.tally.pairs);
-        self.elo = self.tally.elo();
+        self.score.add(pair.outcomes());
+        ([self.losses, self.draws, self.wins], self.pairs) = (self.score.games, self.score.pairs);
+        self.elo = self.score.elo();
         if self.verdict().is_none() {
-            self.sprt = sprt.map(|test| Test { llr: test.ratio(&self.tally), passed: test.verdict(&self.tally) });
+            self.sprt = sprt.map(|test| Test { llr: test.ratio(&self.score), passed: test.verdict(&self.score) });
         }
         for (game, seats) in pair.games.iter().zip(SEATS) {
             let faults = &mut self.faults[seats[game.last_mover()]];

@@ -14,6 +14,9 @@ use crate::game::Outcome;
 const INTERVAL: f64 = 1.96;
 /// The chance of each kind of wrong verdict that a sequential test allows.
 const ERROR_RATE: f64 = 0.05;
+/// What a kind of pair that has not come up counts as in that test, so that none is impossible.
+const UNSEEN_PAIRS: f64 = 0.001;
+const BISECTIONS: usize = 40;
 
 /// One player's results against another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,6 +56,21 @@ impl MatchScore {
         let (mean, variance) = self.mean_and_its_variance()?;
         let reach = INTERVAL * variance.sqrt();
         Some(Elo { lead: lead_of(mean), low: lead_of(mean - reach), high: lead_of(mean + reach) })
+    }
+
+    /// The log-likelihood of the likeliest distribution of pairs that has this `mean`, less that of the one observed.
+    ///
+    /// It divides each observed share by `1 + λ(score - mean)`, where λ is the multiplier that gives it the mean.
+    fn log_likelihood(&self, mean: f64) -> f64 {
+        let gaps = (0..).map(|halves| f64::from(halves) / 4.0 - mean);
+        let terms: Vec<(f64, f64)> = gaps.zip(self.pairs.map(|pairs| (pairs as f64).max(UNSEEN_PAIRS))).collect();
+        let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+        for _ in 0..BISECTIONS {
+            let multiplier = low.midpoint(high);
+            let excess: f64 = terms.iter().map(|(gap, pairs)| pairs * gap / (1.0 + multiplier * gap)).sum();
+            *(if excess > 0.0 { &mut low } else { &mut high }) = multiplier;
+        }
+        -terms.iter().map(|(gap, pairs)| pairs * (low.midpoint(high) * gap).ln_1p()).sum::<f64>()
     }
 
     /// The spread counts a lost and a won pair more, as a few pairs, or identical ones, would understate it.
@@ -97,17 +115,14 @@ impl Sprt {
         ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
     }
 
-    /// The logarithm of how much likelier the results are under the higher lead, taking their mean as normal.
-    pub fn ratio(&self, tally: &MatchScore) -> f64 {
-        let (low, high) = (score_of(self.low), score_of(self.high));
-        tally
-            .mean_and_its_variance()
-            .map_or(0.0, |(mean, variance)| (high - low) * (mean - low.midpoint(high)) / variance)
+    /// The logarithm of how much likelier the results are under the higher lead: the generalised SPRT of Fishtest.
+    pub fn ratio(&self, score: &MatchScore) -> f64 {
+        score.log_likelihood(score_of(self.high)) - score.log_likelihood(score_of(self.low))
     }
 
     /// Whether the higher lead is accepted, once one of them is.
-    pub fn verdict(&self, tally: &MatchScore) -> Option<bool> {
-        Some(self.ratio(tally)).filter(|ratio| ratio.abs() >= Self::bound()).map(|ratio| ratio > 0.0)
+    pub fn verdict(&self, score: &MatchScore) -> Option<bool> {
+        Some(self.ratio(score)).filter(|ratio| ratio.abs() >= Self::bound()).map(|ratio| ratio > 0.0)
     }
 }
 
@@ -132,12 +147,27 @@ mod tests {
         let mut rng = Rng::with_seed(1);
         for lead in [0.0, 25.0, -60.0] {
             let holds = (0..2000).filter(|_| {
-                let mut tally = MatchScore::default();
-                (0..500).for_each(|_| tally.add(pair(lead, &mut rng)));
-                tally.elo().is_some_and(|elo| (elo.low..elo.high).contains(&lead))
+                let mut score = MatchScore::default();
+                (0..500).for_each(|_| score.add(pair(lead, &mut rng)));
+                score.elo().is_some_and(|elo| (elo.low..elo.high).contains(&lead))
             });
             let count = holds.count();
             assert!((1870..1940).contains(&count), "{count} of 2000 at {lead}");
+        }
+    }
+
+    #[test]
+    fn the_ratio_is_that_of_fastchess_with_logistic_elo() {
+        for (pairs, bounds, expected) in [
+            ([0, 0, 1, 2, 17], "0,5", 0.286),
+            ([0, 0, 3, 20, 77], "0,10", 2.837),
+            ([40, 9, 1, 0, 0], "0,20", -2.961),
+            ([120, 1100, 2500, 1250, 150], "0,5", 5.862),
+            ([0, 0, 50, 0, 0], "-5,5", 0.000),
+            ([0, 0, 0, 0, 6], "-100,100", 3.455),
+        ] {
+            let ratio = bounds.parse::<Sprt>().unwrap().ratio(&MatchScore { pairs, ..MatchScore::default() });
+            assert!((ratio - expected).abs() < 0.005, "{ratio} for {pairs:?}");
         }
     }
 
@@ -146,11 +176,11 @@ mod tests {
         let (test, mut rng) = ("0,20".parse::<Sprt>().unwrap(), Rng::with_seed(2));
         for (lead, truth) in [(0.0, false), (20.0, true)] {
             let wrong = (0..1000).filter(|_| {
-                let mut tally = MatchScore::default();
-                while test.verdict(&tally).is_none() {
-                    tally.add(pair(lead, &mut rng));
+                let mut score = MatchScore::default();
+                while test.verdict(&score).is_none() {
+                    score.add(pair(lead, &mut rng));
                 }
-                test.verdict(&tally) != Some(truth)
+                test.verdict(&score) != Some(truth)
             });
             let count = wrong.count();
             assert!((25..70).contains(&count), "{count} of 1000 at {lead}");

@@ -38,7 +38,7 @@ impl Solver for Searching {
         let answer = loop {
             match events.recv_timeout(Interrupt::GLANCE) {
                 Ok(Event::Info(info)) => attempt.follow(problem, info, start.elapsed()),
-                Ok(Event::Message(message)) => attempt.note = Some(message),
+                Ok(Event::Message(message) | Event::Failed(message)) => attempt.note = Some(message),
                 Ok(Event::Done(answer)) => break answer,
                 Err(RecvTimeoutError::Disconnected) => break Answer::default(),
                 _ => {}
@@ -78,7 +78,9 @@ impl Attempt {
                     self.choice.is_none().then(|| format!("the engine chose the illegal move {}", quote(&text)));
             }
             Choice::Declare => self.note = Some("the engine declared a win".to_owned()),
-            Choice::Nothing => drop(self.note.get_or_insert_with(|| "the engine gave no move".to_owned())),
+            Choice::Resign | Choice::Nothing => {
+                _ = self.note.get_or_insert_with(|| "the engine gave no move".to_owned());
+            }
         }
         let is_thought_out = self.last.as_ref().is_some_and(|last| last.moves.first() == self.choice.as_ref());
         let is_right = if is_thought_out {

@@ -60,6 +60,48 @@ fn a_resumed_game_is_charged_its_times_and_saved_move_by_move() {
 }
 
 #[test]
+fn preset_moves_earn_no_increment() {
+    let server = Server::start(&["--set=OwnBook=false", "--set=Ponder=false", "--set=Log=on", "--patience=1"]);
+    let mut seat = server.admit();
+    let clocks = "BEGIN Time\nTotal_Time:1\nIncrement:2\nEND Time";
+    let presets = "\n+2838HI,T0\n-8272HI,T0\n+3828HI,T0\n-7282HI,T0".repeat(500);
+    seat.begin(&format!("Your_Turn:-\n{clocks}"), &format!("{START}{presets}"));
+    // It waits for sente as long as sente's clock runs: three seconds, and not half an hour.
+    seat.await_hang_up();
+}
+
+#[test]
+fn a_mate_on_the_last_ply_is_a_draw_and_a_declaration_there_wins() {
+    let server = Server::start(&[]);
+    let mut seat = server.admit();
+    let mate_in_one = "P+59OU53KI52HI\nP-11OU\nP+13FU00KI\n+";
+    for (limit, score) in [(2, "31999"), (1, "0")] {
+        let line = as_sente(&mut seat, &format!("Max_Moves:{limit}"), mate_in_one);
+        assert_eq!(line.split(' ').nth(1), Some(score), "{line}");
+        seat.say("#CHUDAN");
+    }
+    let declares = as_sente(
+        &mut seat,
+        "Max_Moves:2\nDeclaration:Jishogi 1.1",
+        &format!("{}\n-\n-5958OU", &ENTERED[..ENTERED.len() - 2]),
+    );
+    assert_eq!(declares, "%KACHI");
+}
+
+#[test]
+fn it_logs_in_again_when_a_game_has_silently_ended_its_login() {
+    let server = Server::start(&["--keep-alive=9999"]);
+    let mut seat = server.admit();
+    for hangs_up in [true, false] {
+        seat.begin("Your_Turn:-", START);
+        seat.say("#CHUDAN");
+        assert_eq!(seat.line().unwrap(), "");
+        let _open = (!hangs_up).then_some(seat);
+        seat = server.admit();
+    }
+}
+
+#[test]
 fn scores_are_sentes_and_can_be_left_out() {
     for (flag, wanted) in [("--scores", "-5758KI,'* -31999"), ("--scores=off", "-5758KI")] {
         let server = Server::start(&[flag]);

@@ -78,7 +78,7 @@ pub fn show(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         terms.push(("sum".to_owned(), Side::BOTH.map(|side| terms.iter().map(|(_, values)| values[side]).sum())));
     }
 
-    let (view, players, look) = (console.view(), console.game_record.players(), console.look());
+    let (view, players, look) = (console.view(), console.record.players(), console.look());
     let margin = terms.iter().map(|(term, _)| style::width(term)).max().unwrap_or(0).max(14);
     let row = |name: &str, cells: [&str; 5]| {
         cells.iter().fold(style::left(name, margin), |line, cell| line + &style::right(cell, 11))

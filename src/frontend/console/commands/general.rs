@@ -28,6 +28,9 @@ pub const COMMANDS: &[ConsoleCommand] = &[
     command(&["quit", "q", "bye"], "", quit, "Leave. So does Ctrl-D."),
 ];
 
+/// Where ZZZZZZ's `set echo 1` writes.
+pub const ECHO_FILE: &str = "zzlog";
+
 const MOVES: &str = "Type a move in any notation, or just enough of it: Nf3, g1f3, 7g7f, 7776FU, 32-28. A list sets a game \
     up, and its numbers take back as needed: 1 e4 e5 2 Nf3, then 1... c5. Tab completes, and Ctrl-C makes Marid move \
     now. `help COMMAND`, `help playing` or `help all` says more; uci, usi, xboard or hub turn to that protocol.";
@@ -80,7 +83,7 @@ pub fn transcript(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         [] => {}
         [file] => {
             // ZZZZZZ's start-up scripts ask for this one.
-            if *file != super::settings::ECHO_FILE || path(file).is_symlink() {
+            if *file != ECHO_FILE || path(file).is_symlink() {
                 console.screen.ensure_trusted()?;
             }
             let opened = File::options().create(true).append(true).open(path(file));

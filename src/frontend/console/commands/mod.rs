@@ -17,9 +17,8 @@ use anyhow::{Context as _, Result, anyhow};
 
 pub use position::{Bookmark, go_on_editing};
 
-use super::game_record::GameRecord;
 use super::{Console, style};
-use crate::game::Side;
+
 use crate::options::same_name;
 use crate::record::quote;
 
@@ -89,19 +88,6 @@ pub fn unknown(name: &str) -> String {
         style::nearest(name, all().flat_map(|command| command.names).copied().filter(|own| own.len() > 1));
     let advice = if suggestions.is_empty() { " `help` lists them.".to_owned() } else { style::suggest(&suggestions) };
     format!("Unknown command {}.{advice}", quote(name))
-}
-
-/// A line as the history, the transcript and the log may keep it: without the arguments that may hold a password.
-pub fn censored(line: &str) -> &str {
-    line.split_whitespace().next().filter(|first| same_name(first, "connect")).unwrap_or(line)
-}
-
-/// A side by its name, its colour, or the first letter of its colour.
-pub fn side_named(game_record: &dyn GameRecord, name: &str) -> Result<Side> {
-    let (players, colours) = (game_record.players(), game_record.layout().colours);
-    let names = |side: Side| [players[side], colours[side], &colours[side][..1], side.pick("first", "second")];
-    let side = Side::BOTH.into_iter().find(|&side| names(side).iter().any(|own| own.eq_ignore_ascii_case(name)));
-    side.with_context(|| format!("{} is no side of this game; they are {}.", quote(name), players.join(" and ")))
 }
 
 /// A whole number within `range`.

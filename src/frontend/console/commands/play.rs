@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::{ConsoleCommand, Usage, command, number, side_named};
-use crate::engine::{Choice, GameKind, Limits, Mode};
-use crate::frontend::console::{Console, EngineRole, reading, style};
+use super::{ConsoleCommand, Usage, command, number};
+use crate::engine::{Choice, GameKind, Limits};
+use crate::frontend::console::{Console, EngineRole, entry, reading, style};
+use crate::frontend::player::Activity;
 use crate::frontend::session::{RESIGN, RESIGN_MOVES};
 use crate::game::Side;
 use crate::record::End;
@@ -47,7 +48,7 @@ fn new(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let named = arguments.first().and_then(|name| GameKind::named(name));
     let (game, position) = (named.unwrap_or(console.session.game), &arguments[usize::from(named.is_some())..]);
     let options = console.session.engine.options();
-    let game_record = match position {
+    let record = match position {
         [] => reading::start(game, options),
         [word] if word.chars().all(|c| c.is_ascii_alphabetic()) && !word.eq_ignore_ascii_case("pi") => {
             bail!("There is no game \"{word}\"; there are {}.", GameKind::ALL.map(GameKind::name).join(", "))
@@ -55,12 +56,12 @@ fn new(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         _ => reading::position(&position.join(" "), game, options)?,
     };
     console.ensure_replaceable()?;
-    ensure!(named.is_none_or(|game| game == game_record.kind()), "That is a position of {}.", game_record.kind());
-    if console.role == EngineRole::Referee {
-        console.role = EngineRole::Player(Side::Second);
+    ensure!(named.is_none_or(|game| game == record.kind()), "That is a position of {}.", record.kind());
+    if console.player.role == EngineRole::Referee {
+        console.player.role = EngineRole::Player(Side::Second);
     }
     console.bottom = Side::First;
-    console.begin(game_record)
+    console.begin(record)
 }
 
 fn go(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
@@ -79,7 +80,7 @@ fn make_move(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 }
 
 fn take_side(console: &mut Console<'_>, name: &str) -> Result<()> {
-    let side = side_named(console.game_record.as_ref(), name)?;
+    let side = entry::side_named(console.record.as_ref(), name)?;
     console.assume(EngineRole::Player(side));
     (console.bottom, console.is_stale) = (!side, true);
     if side == console.mover() { go(console, &[]) } else { Ok(()) }
@@ -101,7 +102,7 @@ fn count(arguments: &[&str], usual: usize) -> Result<usize> {
 fn selfplay(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     for _ in 0..count(arguments, usize::MAX)? {
         go(console, &[])?;
-        if console.game_record.verdict().is_some() || console.screen.is_interrupted() {
+        if console.record.verdict().is_some() || console.screen.is_interrupted() {
             break;
         }
         if console.screen.is_live() {
@@ -119,12 +120,12 @@ fn move_now(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 }
 
 fn analysed_move(console: &Console<'_>) -> Option<String> {
-    console.latest.as_ref().filter(|_| console.background == Some(Mode::Analyse))?.moves.first().cloned()
+    console.player.latest.as_ref().filter(|_| console.player.activity == Activity::Analysing)?.moves.first().cloned()
 }
 
 fn list_moves(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     let look = console.look();
-    let mut moves: Vec<String> = console.game_record.legal_moves().iter().map(|mv| look.typable(mv)).collect();
+    let mut moves: Vec<String> = console.record.legal_moves().iter().map(|mv| look.typable(mv)).collect();
     moves.sort();
     moves.extend(console.may_declare().then(|| "declare".to_owned()));
     let columns = moves.iter().map(|mv| style::width(mv)).max().context("There is no legal move.")?;
@@ -139,38 +140,38 @@ fn hint(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
         Some(mv) => mv,
         None => {
             console.rest();
-            let limits = Limits { move_time: Some(HINT_TIME), ..console.thinking_limits.fixed_limits() };
+            let limits = Limits { move_time: Some(HINT_TIME), ..console.limits.fixed_limits() };
             let answer = console.session.engine.think(console.request(limits))?;
             if let Choice::Move(mv) = answer.choice { mv } else { "declare".to_owned() }
         }
     };
-    let name = console.game_record.spell(std::slice::from_ref(&mv)).first().map_or(mv, |mv| console.look().typable(mv));
+    let name = console.record.spell(std::slice::from_ref(&mv)).first().map_or(mv, |mv| console.look().typable(mv));
     console.screen.say(&format!("Hint: {name}"));
     Ok(())
 }
 
 fn undo(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
-    let (count, plies) = (count(arguments, 1)?, console.game_record.game().plies());
-    if plies == 0 && console.game_record.reopen() {
+    let (count, plies) = (count(arguments, 1)?, console.record.game().plies());
+    if plies == 0 && console.record.reopen() {
         return console.changed();
     }
     ensure!(plies > 0, "There is no move to take back.");
     ensure!(count <= plies, "Only {plies} can be taken back.");
-    (0..count).for_each(|_| _ = console.game_record.undo());
-    console.thinking_limits.recount(&console.game_record.timings());
+    (0..count).for_each(|_| _ = console.record.undo());
+
     console.changed()
 }
 
 fn forward(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
-    let played = (0..count(arguments, 1)?).take_while(|_| console.game_record.redo()).count();
+    let played = (0..count(arguments, 1)?).take_while(|_| console.record.redo()).count();
     ensure!(played > 0, "No move comes after this position.");
-    console.thinking_limits.recount(&console.game_record.timings());
+
     console.changed()
 }
 
 fn game(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    let mut words = console.look().line(&console.game_record.past());
-    words.extend(console.game_record.verdict().map(|verdict| format!("({})", console.describe(&verdict))));
+    let mut words = console.look().line(&console.record.past());
+    words.extend(console.record.verdict().map(|verdict| format!("({})", console.describe(&verdict))));
     words.extend(words.is_empty().then(|| "No move has been played.".to_owned()));
     console.screen.show(&style::fill(words, " ", console.screen.columns()));
     Ok(())
@@ -180,7 +181,7 @@ fn resign(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => {
             console.ensure_in_play()?;
-            ensure!(console.role != EngineRole::Player(console.mover()), "It is Marid's turn; resign on yours.");
+            ensure!(!console.player.plays(console.mover()), "It is Marid's turn; resign on yours.");
             return console.end_game(End::Resignation);
         }
         [pawns] => console.set_option(RESIGN.spec, pawns)?,

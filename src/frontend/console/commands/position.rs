@@ -8,14 +8,14 @@ use minijinja::context;
 use super::{ConsoleCommand, Usage, command, number, path};
 use crate::engine::{GameKind, with_game};
 use crate::files;
-use crate::frontend::console::editor::BoardEditor;
 use crate::frontend::console::game_file::format_for;
 use crate::frontend::console::game_record::{GameRecord, number_of};
 use crate::frontend::console::style::Appearance;
 use crate::frontend::console::{Console, entry, reading};
+use crate::frontend::editor::BoardEditor;
 use crate::game::{Game, Line, Notation, Side};
 use crate::options::FromOptions;
-use crate::study::{Gridded, Reflect, Reflection};
+use crate::study::{Reflect, Reflection};
 use crate::tools::html::{self, Page};
 use crate::tools::suite::SuiteReader;
 
@@ -66,7 +66,7 @@ pub struct Bookmark {
 impl Console<'_> {
     /// The game so far, in the types of `G`, which must be its game.
     pub(super) fn line<G: Game>(&self) -> Result<Line<G>> {
-        Ok(Line::from_setup(&self.game_record.game().setup(), G::Rules::from_options(self.session.engine.options()))?)
+        Ok(Line::from_setup(&self.record.game().setup(), G::Rules::from_options(self.session.engine.options()))?)
     }
 }
 
@@ -87,7 +87,7 @@ fn turn(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 }
 
 fn fen(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    console.screen.say(&console.game_record.game().write_position(Notation::Native));
+    console.screen.say(&console.record.game().write_position(Notation::Native));
     Ok(())
 }
 
@@ -95,9 +95,9 @@ fn set_board(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (position, moves) =
         arguments.split_at(arguments.iter().position(|&it| it == "moves").unwrap_or(arguments.len()));
     ensure!(!position.is_empty(), Usage);
-    let game_record = reading::position(&position.join(" "), console.session.game, console.session.engine.options())?;
+    let record = reading::position(&position.join(" "), console.session.game, console.session.engine.options())?;
     let moves = entry::tokens(moves.get(1..).unwrap_or_default());
-    console.begin(entry::after_list(game_record.as_ref(), &moves, console.look())?)
+    console.begin(entry::after_list(record.as_ref(), &moves, console.look())?)
 }
 
 fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
@@ -116,7 +116,7 @@ fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
 fn edit(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     console.ensure_replaceable()?;
     console.rest();
-    let editor = BoardEditor::new(console.game_record.layout(), console.game_record.sketches().0);
+    let editor = BoardEditor::new(console.session.game, &console.record.game().write_position(Notation::Native));
     if console.screen.is_live() {
         console.say_wrapped(&editor.advice());
     }
@@ -134,12 +134,10 @@ pub fn go_on_editing(console: &mut Console<'_>, line: &str) -> Result<()> {
     };
     words.iter().try_for_each(|word| editor.obey(word))?;
     if last == Some(".") {
-        let options = console.session.engine.options();
-        let game_record =
-            with_game!(console.session.game, G => G::from_sketch(&editor.sketch).map(|it| reading::blank(it, options)));
-        let game_record = game_record.context("Go on editing, or type cancel")?;
+        let position = editor.position().context("Go on editing, or type cancel")?;
+        let record = reading::position(&position, console.session.game, console.session.engine.options())?;
         console.editor = None;
-        return console.begin(game_record);
+        return console.begin(record);
     }
     console.is_stale = true;
     (console.editor, console.has_quit) = (last.is_none().then_some(editor), last == Some("quit"));
@@ -166,15 +164,15 @@ fn next(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 
 fn open(console: &mut Console<'_>, bookmark: Bookmark) -> Result<()> {
     let Bookmark { path, index, has_games } = &bookmark;
-    let (game_record, title) =
+    let (record, title) =
         if *has_games { nth_game(console, path, *index)? } else { nth_position(console, path, *index)? };
-    take_up(console, game_record, &title, bookmark)
+    take_up(console, record, &title, bookmark)
 }
 
-fn take_up(console: &mut Console<'_>, game_record: Box<dyn GameRecord>, title: &str, bookmark: Bookmark) -> Result<()> {
+fn take_up(console: &mut Console<'_>, record: Box<dyn GameRecord>, title: &str, bookmark: Bookmark) -> Result<()> {
     console.ensure_replaceable()?;
     console.screen.say(title);
-    console.begin(game_record)?;
+    console.begin(record)?;
     console.bookmark = Some(bookmark);
     Ok(())
 }
@@ -195,10 +193,10 @@ fn nth_position(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box
 fn nth_game(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn GameRecord>, String)> {
     let found = reading::record(path, index, console.session.game)?;
     let found = found.with_context(|| format!("{} has no game {}.", path.display(), index + 1))?;
-    let names = found.game_record.player_tags().map(|tag| found.game_record.tags().get(tag).unwrap_or("?")).join(" - ");
+    let names = found.record.player_tags().map(|tag| found.record.tags().get(tag).unwrap_or("?")).join(" - ");
     let more = if found.has_more { " `next` reads another." } else { "" };
-    let title = format!("Game {}: {names}, {} plies.{more}", index + 1, found.game_record.game().plies());
-    Ok((found.game_record, title))
+    let title = format!("Game {}: {names}, {} plies.{more}", index + 1, found.record.game().plies());
+    Ok((found.record, title))
 }
 
 fn read(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
@@ -209,17 +207,17 @@ fn read(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     };
     ensure!(last.len() <= 1, Usage);
     let last = last.first().map_or(Ok(u32::MAX), |text| number(text, 0..=u32::MAX))?;
-    let (mut game_record, title) =
-        if file == "." { (console.game_record.duplicate(), String::new()) } else { nth_game(console, &path(file), 0)? };
+    let (mut record, title) =
+        if file == "." { (console.record.duplicate(), String::new()) } else { nth_game(console, &path(file), 0)? };
     if !keeps_times {
-        game_record.forget_times();
+        record.forget_times();
     }
-    let beyond = game_record.past().iter().filter(|mv| number_of(&mv.label) > Some(last)).count();
-    (0..beyond).for_each(|_| _ = game_record.undo());
+    let beyond = record.past().iter().filter(|mv| number_of(&mv.label) > Some(last)).count();
+    (0..beyond).for_each(|_| _ = record.undo());
     if file == "." {
-        return console.resume(game_record);
+        return console.resume(record);
     }
-    take_up(console, game_record, &title, Bookmark { path: path(file), index: 0, has_games: true })
+    take_up(console, record, &title, Bookmark { path: path(file), index: 0, has_games: true })
 }
 
 fn save(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
@@ -240,14 +238,14 @@ fn write_html(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let path = if is_page { path(file) } else { path(&format!("{file}.html")) };
     let (shapes, board) =
         with_game!(console.session.game, G => (html::shapes::<G>(), html::board(console.line::<G>()?.position(), &[])));
-    let (game_record, look) = (&console.game_record, Appearance { unicode: true, colour: false });
+    let (record, look) = (&console.record, Appearance { unicode: true, colour: false });
     let page = context! {
         shapes,
         board,
-        mover => game_record.players()[console.mover()],
-        verdict => game_record.verdict().map(|verdict| console.describe(&verdict)),
-        position => game_record.game().write_position(Notation::Native),
-        moves => look.line(&game_record.past()).join(" "),
+        mover => record.players()[console.mover()],
+        verdict => record.verdict().map(|verdict| console.describe(&verdict)),
+        position => record.game().write_position(Notation::Native),
+        moves => look.line(&record.past()).join(" "),
     };
     Page::new(include_str!("position.html"))?.write(&path, page)?;
     console.screen.say(&format!("Saved {}.", path.display()));

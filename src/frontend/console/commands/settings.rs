@@ -2,7 +2,7 @@
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::general::{switch, transcript};
+use super::general::{ECHO_FILE, switch, transcript};
 use super::{ConsoleCommand, Usage, command, path, time, tools};
 use crate::book::OWN_BOOK;
 use crate::engine::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
@@ -58,9 +58,6 @@ pub const COMMANDS: &[ConsoleCommand] = &[
     option!(&["tlp", "cores", "threads"], "[N]", "Threads", "Search on N threads."),
 ];
 
-/// Where ZZZZZZ's `set echo 1` writes.
-pub const ECHO_FILE: &str = "zzlog";
-
 impl Console<'_> {
     pub(super) fn option(&self, name: &str) -> Result<(Spec, Value)> {
         let name = if same_name(name, "usebook") { OWN_BOOK.spec.name } else { name };
@@ -78,7 +75,7 @@ impl Console<'_> {
         }
         self.rest();
         self.session.set(spec.name, &value)?;
-        self.game_record.follow(self.session.engine.options());
+        self.record.follow(self.session.engine.options());
         self.chosen.retain(|(earlier, _)| *earlier != spec.name);
         self.chosen.extend((spec.kind != Kind::Button).then_some((spec.name, value)));
         Ok(())
@@ -151,8 +148,8 @@ fn show(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let options = console.session.all_options().filter(|(spec, _)| spec.kind != Kind::Button);
     let mut rows: Vec<(&str, String)> = options.map(|(spec, value)| (spec.name, written(value))).collect();
     rows.extend([
-        ("maxdepth", console.thinking_limits.depth.unwrap_or(0).to_string()),
-        ("timelimit", console.thinking_limits.per_move.unwrap_or_default().as_secs_f64().to_string()),
+        ("maxdepth", console.limits.fixed.depth.unwrap_or(0).to_string()),
+        ("timelimit", console.limits.fixed.move_time.unwrap_or_default().as_secs_f64().to_string()),
         ("usebook", written(&Value::Switch(console.session.engine.options().get(&OWN_BOOK)))),
         ("echo", written(&Value::Switch(console.screen.transcript.is_some()))),
     ]);

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
 
-use super::{ConsoleCommand, Usage, command, evaluation, number, side_named};
+use super::{ConsoleCommand, Usage, command, evaluation, number};
+use crate::clock::duration;
 use crate::engine::{Event, Solution, with_game};
-use crate::frontend::console::clock::duration;
-use crate::frontend::console::view::LINE_WIDTH;
+use crate::frontend::console::options::LINE_WIDTH;
 use crate::frontend::console::{Console, EngineRole, entry, style};
 use crate::game::{Game, MAX_PERFT_DEPTH, Notation, Side};
 use crate::record::{Recorded, quote};
@@ -66,7 +66,7 @@ fn analyze(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
 }
 
 fn exit(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    ensure!(console.role == EngineRole::Analyst, "No analysis is running; `quit` leaves Marid.");
+    ensure!(console.player.role == EngineRole::Analyst, "No analysis is running; `quit` leaves Marid.");
     console.assume(EngineRole::Referee);
     Ok(())
 }
@@ -80,22 +80,22 @@ fn multi_pv(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 }
 
 fn restrict(console: &mut Console<'_>, arguments: &[&str], excludes: bool) -> Result<()> {
-    let (game_record, look) = (console.game_record.duplicate(), console.look());
+    let (record, look) = (console.record.duplicate(), console.look());
     let moves: Vec<String> = match arguments {
-        ["all"] => game_record.game().legal_moves(),
-        texts => texts.iter().map(|text| entry::read_move(game_record.as_ref(), text, look)).collect::<Result<_>>()?,
+        ["all"] => record.game().legal_moves(),
+        texts => texts.iter().map(|text| entry::read_move(record.as_ref(), text, look)).collect::<Result<_>>()?,
     };
-    let is_excluded = |mv: &String| if moves.contains(mv) { excludes } else { console.excluded.contains(mv) };
-    let excluded: Vec<_> = game_record.legal_moves().into_iter().filter(|mv| is_excluded(&mv.native)).collect();
+    let is_excluded = |mv: &String| if moves.contains(mv) { excludes } else { console.player.excluded.contains(mv) };
+    let excluded: Vec<_> = record.legal_moves().into_iter().filter(|mv| is_excluded(&mv.native)).collect();
     let names: Vec<String> = excluded.iter().map(|mv| look.name(mv).to_owned()).collect();
     console.rest();
-    console.excluded = excluded.into_iter().map(|mv| mv.native).collect();
+    console.player.excluded = excluded.into_iter().map(|mv| mv.native).collect();
     console.say_list(if names.is_empty() { "No move is excluded." } else { "Excluded:" }, &names);
     Ok(())
 }
 
 fn statistics(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    let info = console.latest.clone().context("Nothing has been searched yet.")?;
+    let info = console.player.latest.clone().context("Nothing has been searched yet.")?;
     let percent = |thousandths: u32| format!("{:.1}%", f64::from(thousandths) / 10.0);
     let chances = info.chances.map(|chances| chances.map(percent).join(", ") + " for the side that was to move");
     let rows = [
@@ -136,7 +136,7 @@ fn show_exchanges<G: Tactics + Recorded>(
         if fits(&position, mv, &native) {
             let name = if console.look().unicode || human.is_ascii() { human } else { native };
             let value = style::pawns(exchange_value(&position, mv));
-            console.screen.say(&format!("{name}: {value} for {}", console.game_record.players()[side]));
+            console.screen.say(&format!("{name}: {value} for {}", console.record.players()[side]));
             is_found = true;
         }
     }
@@ -145,25 +145,22 @@ fn show_exchanges<G: Tactics + Recorded>(
 
 fn swap(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let [text] = arguments else { bail!(Usage) };
-    let (mv, side) = (entry::read_move(console.game_record.as_ref(), text, console.look())?, console.mover());
+    let (mv, side) = (entry::read_move(console.record.as_ref(), text, console.look())?, console.mover());
     with_game!(console.session.game, G => show_exchanges::<G>(console, side, |_, _, native| native == mv)).map(drop)
 }
 
 fn swap_all(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let [side, name] = arguments else { bail!(Usage) };
-    let side = side_named(console.game_record.as_ref(), side)?;
-    let square = console
-        .game_record
-        .layout()
-        .square_named(name)
-        .with_context(|| format!("There is no square {}.", quote(name)))?;
+    let side = entry::side_named(console.record.as_ref(), side)?;
+    let square =
+        console.record.layout().square_named(name).with_context(|| format!("There is no square {}.", quote(name)))?;
     let is_found = with_game!(console.session.game, G => {
         show_exchanges::<G>(console, side, |position, mv, _| captures_on(position, mv, square))?
     });
     if !is_found {
         console.screen.say(&format!(
             "{} has no capture on {name}: {}",
-            console.game_record.players()[side],
+            console.record.players()[side],
             style::pawns(0)
         ));
     }
@@ -188,10 +185,10 @@ fn dfpn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         _ => bail!(Usage),
     };
     console.rest();
-    console.session.solve(&console.game_record.game().setup(), Some(time))?;
+    console.session.solve(&console.record.game().setup(), Some(time))?;
     match console.await_end() {
         Event::Solved(Solution::Mate(moves)) => {
-            let line = console.look().line(&console.game_record.spell(&moves)).join(" ");
+            let line = console.look().line(&console.record.spell(&moves)).join(" ");
             console.say_wrapped(&format!("Mate in {} plies: {line}", moves.len()).replace("in 1 plies", "in 1 ply"));
         }
         Event::Solved(Solution::NoMate) => console.screen.say("There is no mate by checks."),
@@ -203,8 +200,7 @@ fn dfpn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 fn perft(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (["-v", depth] | [depth, "-v"] | [depth]) = arguments else { bail!(Usage) };
     let (depth, started) = (number(depth, 1..=MAX_PERFT_DEPTH)?, Instant::now());
-    let counts =
-        console.game_record.game().divide(depth, &|| console.screen.is_interrupted()).context("Interrupted.")?;
+    let counts = console.record.game().divide(depth, &|| console.screen.is_interrupted()).context("Interrupted.")?;
     let total: u64 = counts.iter().map(|(_, count)| count).sum();
     for (mv, count) in counts.iter().filter(|_| arguments.len() > 1) {
         console.screen.say(&format!("{mv}: {count}"));
@@ -223,7 +219,7 @@ fn perf(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
             let position = *console.line::<G>()?.position();
             rounds.map(|_| (0..1000).for_each(|_| _ = black_box(&black_box(&position).legal_moves()))).count()
         });
-    let (moves, seconds) = (calls * console.game_record.game().legal_moves().len(), started.elapsed().as_secs_f64());
+    let (moves, seconds) = (calls * console.record.game().legal_moves().len(), started.elapsed().as_secs_f64());
     let speed = style::count((moves as f64 / seconds) as u64);
     console.screen.say(&format!("{calls} calls made {moves} moves in {seconds:.3} s: {speed} moves a second."));
     Ok(())

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use super::{ConsoleCommand, Usage, command, number};
-use crate::frontend::console::clock::{Period, TimeControl, duration};
-use crate::frontend::console::{Console, EngineRole};
+use crate::clock::{GameClock, Period, Periods, TimeControl, duration};
+use crate::engine::Limits;
+use crate::frontend::console::Console;
 use crate::game::Side;
 use crate::record::quote;
 use crate::search::{MAX_DEPTH, MOVE_OVERHEAD};
@@ -48,7 +49,7 @@ pub const COMMANDS: &[ConsoleCommand] = &[
 
 fn echo(console: &mut Console<'_>) -> Result<()> {
     console.rest();
-    console.screen.say(&format!("Limits: {}.", console.thinking_limits));
+    console.screen.say(&format!("Limits: {}.", console.limits));
     Ok(())
 }
 
@@ -74,7 +75,7 @@ pub fn set_time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
             if time.is_some() {
                 start_clocks(console, None);
             }
-            console.thinking_limits.per_move = time;
+            console.limits.fixed.move_time = time;
         }
         _ => bail!(Usage),
     }
@@ -84,25 +85,23 @@ pub fn set_time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 pub fn set_depth(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => {}
-        [text] => console.thinking_limits.depth = depth(text)?,
+        [text] => console.limits.fixed.depth = depth(text)?,
         _ => bail!(Usage),
     }
     echo(console)
 }
 
-fn start_clocks(console: &mut Console<'_>, control: Option<TimeControl>) {
-    if console.thinking_limits.control.is_some() {
+fn start_clocks(console: &mut Console<'_>, periods: Option<Periods>) {
+    if console.limits.clocks.is_some() {
         console.drop_control_tags();
     }
-    let thinking_limits = &mut console.thinking_limits;
-    (thinking_limits.control, thinking_limits.per_move, thinking_limits.since) =
-        (control, None, console.game_record.game().plies());
-    thinking_limits.recount(&console.game_record.timings());
-    console.turn_began = Instant::now();
+    console.limits.start_clocks(periods, console.record.game().plies());
+    (console.limits.fixed.move_time, console.turn_began) = (None, Instant::now());
 }
 
 fn start_period(console: &mut Console<'_>, period: Period) -> Result<()> {
-    start_clocks(console, Some(TimeControl::new(vec![period]).context("That gives no time at all.")?));
+    ensure!(period.has_time(), "That gives no time at all.");
+    start_clocks(console, Some(period.into()));
     Ok(())
 }
 
@@ -118,10 +117,14 @@ fn clock(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => return show_clocks(console),
         ["off"] => start_clocks(console, None),
-        [control] => {
-            start_clocks(console, Some(control.parse().map_err(|cause| anyhow!("{}: {cause}.", quote(control)))?));
+        words => {
+            let text = words.join(" ");
+            let TimeControl { periods, limits } =
+                text.parse().map_err(|cause| anyhow!("{}: {cause}.", quote(&text)))?;
+            start_clocks(console, periods);
+            let Limits { depth, nodes, .. } = console.limits.fixed;
+            console.limits.fixed = Limits { depth: limits.depth.or(depth), nodes: limits.nodes.or(nodes), ..limits };
         }
-        _ => bail!(Usage),
     }
     echo(console)
 }
@@ -134,26 +137,22 @@ fn show_clocks(console: &mut Console<'_>) -> Result<()> {
 fn limit(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     match arguments {
         [] => {}
-        ["depth", text] => console.thinking_limits.depth = depth(text)?,
-        ["nodes", text] => console.thinking_limits.nodes = Some(number(text, 0..=u64::MAX)?).filter(|&nodes| nodes > 0),
-        ["time", word @ ("strict" | "extendable")] => console.thinking_limits.is_extendable = *word == "extendable",
+        ["depth", text] => console.limits.fixed.depth = depth(text)?,
+        ["nodes", text] => console.limits.fixed.nodes = Some(number(text, 0..=u64::MAX)?).filter(|&nodes| nodes > 0),
+        ["time", word @ ("strict" | "extendable")] => console.limits.is_extendable = *word == "extendable",
         ["time", minutes, byoyomi, rest @ ..] if rest.len() <= 1 => {
             let period = Period { time: in_units(minutes, 60.0)?, byoyomi: seconds(byoyomi)?, ..Period::default() };
-            let depth = rest.first().map_or(Ok(console.thinking_limits.depth), |text| depth(text))?;
+            let depth = rest.first().map_or(Ok(console.limits.fixed.depth), |text| depth(text))?;
             start_period(console, period)?;
-            console.thinking_limits.depth = depth;
+            console.limits.fixed.depth = depth;
         }
         _ => bail!(Usage),
     }
     echo(console)
 }
 
-fn ensure_clocks(console: &Console<'_>) -> Result<()> {
-    ensure!(
-        console.thinking_limits.control.is_some(),
-        "No clock is running; `level`, `clock` or `limit time` starts one."
-    );
-    Ok(())
+fn clocks<'a>(console: &'a mut Console<'_>) -> Result<&'a mut [GameClock; 2]> {
+    console.limits.clocks.as_mut().context("No clock is running; `level`, `clock` or `limit time` starts one.")
 }
 
 fn time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
@@ -161,8 +160,9 @@ fn time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         [] => show_clocks(console),
         ["response", milliseconds] => console.set_and_echo(MOVE_OVERHEAD.spec, milliseconds),
         ["remain", first, second] => {
-            ensure_clocks(console)?;
-            (console.thinking_limits.left, console.turn_began) = ([seconds(first)?, seconds(second)?], Instant::now());
+            let [one, other] = clocks(console)?;
+            (one.left, other.left) = (seconds(first)?, seconds(second)?);
+            console.turn_began = Instant::now();
             show_clocks(console)
         }
         _ => set_clock(console, arguments, true),
@@ -172,9 +172,8 @@ fn time(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 fn set_clock(console: &mut Console<'_>, arguments: &[&str], is_own: bool) -> Result<()> {
     let [centiseconds] = arguments else { bail!(Usage) };
     let time = in_units(centiseconds, 0.01).map_err(|_| Usage)?;
-    ensure_clocks(console)?;
-    let own = if let EngineRole::Player(side) = console.role { side } else { console.mover() };
-    console.thinking_limits.left[if is_own { own } else { !own }] = time;
+    let own = console.player.side().unwrap_or(console.mover());
+    clocks(console)?[if is_own { own } else { !own }].left = time;
     console.turn_began = Instant::now();
     show_clocks(console)
 }

@@ -123,7 +123,7 @@ pub fn pass_on(console: &mut Console<'_>, name: &str, arguments: &[&str]) -> Res
 
 /// Runs `test` with the console's limits, unless `flags` give others.
 fn run_suite(console: &mut Console<'_>, arguments: &[&str], flags: &[&str]) -> Result<()> {
-    let limits = console.thinking_limits.fixed_limits();
+    let limits = console.limits.fixed_limits();
     let limits = [
         limits.move_time.map(|time| format!("--time={}", time.as_secs_f64())),
         limits.depth.map(|depth| format!("--depth={depth}")),

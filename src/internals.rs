@@ -20,7 +20,7 @@ expose! {
     game: { Game, Key, Line, MoveClass, MoveCode, perft }
     network: { Accumulators, Features, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE }
     protocol: { Protocol, csa, hub, uci, xboard }
-    record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, Recorded }
+    record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, ReadOptions, Recorded }
     search: { Control, Searchable, TranspositionTable, Tactics, mate }
     shogi: { Declaration, Diagram, Move, Role, Rules, Shogi }
     study: { Reflect, asymmetries, differing_terms }

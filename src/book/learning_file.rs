@@ -1,24 +1,23 @@
-//! The learning file: a header, then lessons of 16 bytes with a checksum each.
-//!
-//! Lessons are only ever appended, under a lock. So engines can share the file, and a kill can spoil no more than the
-//! lesson being written, which the next writer cuts off.
+//! The learning file: a header, then entries of 16 bytes with a checksum each. Engines can share it.
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::files::{AppendLog, Framing, LogReader};
 use crate::game::{Key, MoveCode, Score};
 
 const RECORD: usize = 16;
 const HEADER: &[u8; RECORD] = b"Marid learning 1";
+const FRAMING: Framing = Framing::Binary { header: RECORD, head: RECORD, body: |_| Some(0) };
 /// Only the latest lessons are read.
 const MOST_ENTRIES: u64 = 1 << 20;
 /// Only the latest collapses are kept, as each is put into the table before every search.
 const MOST_COLLAPSES: usize = 4096;
 /// A lock that is held for longer belongs to an engine that hangs.
-const PATIENCE: Duration = Duration::from_millis(250);
+const LOCK_WAIT: Duration = Duration::from_millis(250);
 
 /// Something learned about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,29 +79,31 @@ impl LearningFile {
         &self.path
     }
 
-    /// Appends `lessons`, which may be none, and reads all that any engine has added since the last time.
-    pub fn exchange(&mut self, learned_entries: &[(Key, LearningEntry)]) -> io::Result<()> {
-        if self.path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(io::Error::other("this is not a file"));
+    /// Reads all that any engine has added since the last time, and appends `entries`, which may be none.
+    pub fn exchange(&mut self, entries: &[(Key, LearningEntry)]) -> io::Result<()> {
+        let (mut log, ()) = AppendLog::open(&self.path.clone(), FRAMING, HEADER, LOCK_WAIT, |log| self.catch_up(log))?;
+        log.append(&entries.iter().flat_map(|(key, entry)| entry.pack(*key)).collect::<Vec<u8>>())?;
+        entries.iter().for_each(|&entry| self.absorb(entry));
+        self.read = log.end();
+        Ok(())
+    }
+
+    fn catch_up(&mut self, log: &mut LogReader<&File>) -> io::Result<()> {
+        if log.header() != HEADER {
+            let is_ours = log.header().starts_with(&HEADER[..RECORD - 1]);
+            let cause = if is_ours { "it is of another version" } else { "this is not a learning file" };
+            return Err(io::Error::other(cause));
         }
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(&self.path)?;
-        lock(&file)?;
-        let end = mend(&mut file)?;
-        if end < self.read {
+        let size = RECORD as u64;
+        let count = log.file_bytes()? / size;
+        if count * size < self.read {
             *self = Self::new(std::mem::take(&mut self.path));
         }
-        file.seek(SeekFrom::Start(end))?;
-        file.write_all(&learned_entries.iter().flat_map(|(key, learned)| learned.pack(*key)).collect::<Vec<u8>>())?;
-
-        let first = self.read.max(RECORD as u64).max(end.saturating_sub(MOST_ENTRIES * RECORD as u64));
-        let mut news = Vec::new();
-        file.seek(SeekFrom::Start(first))?;
-        self.read = first + file.read_to_end(&mut news)? as u64;
-        news.as_chunks()
-            .0
-            .iter()
-            .filter_map(|&record| LearningEntry::unpack(record))
-            .for_each(|news| self.absorb(news));
+        log.skip_to(self.read.max(count.saturating_sub(MOST_ENTRIES).max(1) * size))?;
+        while let Some(record) = log.next().transpose()? {
+            record.try_into().ok().and_then(LearningEntry::unpack).into_iter().for_each(|entry| self.absorb(entry));
+            self.read = log.offset();
+        }
         Ok(())
     }
 
@@ -122,32 +123,4 @@ impl LearningFile {
             }
         }
     }
-}
-
-/// The lock lasts until the file is closed, or the process dies.
-fn lock(file: &File) -> io::Result<()> {
-    let started = Instant::now();
-    loop {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) if started.elapsed() < PATIENCE => std::thread::sleep(PATIENCE / 250),
-            result => return Ok(result?),
-        }
-    }
-}
-
-/// Makes sure that the file is ours, has its header, and ends with a whole lesson. Returns its length.
-fn mend(file: &mut File) -> io::Result<u64> {
-    let mut head = Vec::new();
-    Read::take(&mut *file, RECORD as u64).read_to_end(&mut head)?;
-    if !HEADER.starts_with(&head) {
-        let is_ours = head.starts_with(&HEADER[..RECORD - 1]);
-        return Err(io::Error::other(if is_ours { "it is of another version" } else { "this is not a learning file" }));
-    }
-    file.write_all(&HEADER[head.len()..])?;
-    let length = file.metadata()?.len();
-    let whole = length - length % RECORD as u64;
-    if whole < length {
-        file.set_len(whole)?;
-    }
-    Ok(whole)
 }

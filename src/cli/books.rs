@@ -98,7 +98,7 @@ impl Command {
         let Self::Book(action) = self;
         let game_of = |book: &Path| context.game.or_else(|| game_of_book(book)).unwrap_or_default();
         match action {
-            Action::Build(arguments) => arguments.run(context.game),
+            Action::Build(arguments) => arguments.run(context),
             Action::Dump { book, verbose } => with_game!(game_of(&book), G => print_dump::<G>(&book, verbose)),
             Action::Probe { book, position, line } => {
                 let position = if line.is_empty() { position } else { line.join(" ") };
@@ -128,28 +128,32 @@ fn game_of_book(path: &Path) -> Option<GameKind> {
 }
 
 /// Only a plain file is looked into, as a pipe can be read but once.
-fn game_of_input(path: &Path) -> Option<GameKind> {
+fn game_of_input(path: &Path, context: &Context) -> Option<GameKind> {
     game_of_book(path).or_else(|| {
-        let input = Input::open(Some(path).filter(|path| path.is_file())?).ok()?;
+        let input = Input::open(Some(path).filter(|path| path.is_file())?, context.reading).ok()?;
         let has_lines = |&game: &GameKind| with_game!(game, G => input.first().is_some_and(is_written_in::<G>));
         GameKind::of_records(&input).or_else(|| GameKind::ALL.into_iter().find(has_lines))
     })
 }
 
 impl BuildArguments {
-    fn run(self, game: Option<GameKind>) -> Result<()> {
+    fn run(self, context: &Context) -> Result<()> {
         let Self { inputs, out, anti, no_gambits, jobs, filter } = self;
         let wrong = |cause: &dyn std::fmt::Display| UsageError(format!("{}: {cause}", out.display()));
         ensure_open_format(&out).map_err(|error| wrong(&error))?;
         check_output(&out, inputs.iter().chain(&anti))?;
         let named = GameKind::ALL.into_iter().find(|&game| files::has_extension(&out, &[extension(game)]));
-        let game = game.or_else(|| inputs.iter().find_map(|input| game_of_input(input))).or(named).unwrap_or_default();
+        let game = context
+            .game
+            .or_else(|| inputs.iter().find_map(|input| game_of_input(input, context)))
+            .or(named)
+            .unwrap_or_default();
         let is_read_only =
             |game| with_game!(game, G => files::has_extension(&out, <G as Bookable>::Format::READ_ONLY_EXTENSIONS));
         if named.is_some_and(|named| named != game) || GameKind::ALL.into_iter().any(is_read_only) {
             return Err(wrong(&format!("a book for {game} is written as a .{} file", extension(game))).into());
         }
-        let build = Build { inputs, anti_books: anti, filter, rejects_gambits: no_gambits };
+        let build = Build { inputs, anti_books: anti, filter, rejects_gambits: no_gambits, reading: context.reading };
         let BuildTotals { games, variations, lines, skipped, positions, moves } =
             with_jobs(jobs, || with_game!(game, G => build.run::<G>(&out, &warn)))?;
         if variations > 0 && !build.filter.variations {

@@ -15,6 +15,7 @@ use crate::engine::{GameKind, Limits};
 use crate::files;
 use crate::frontend::console::{self, Host, PlayError, PlayOptions};
 use crate::frontend::{Link, Settings};
+use crate::record::ReadOptions;
 
 const STARTUP_NAMES: [&str; 2] = ["marid.startup", "zzstartup"];
 const HISTORY_NAME: &str = ".marid-history";
@@ -106,12 +107,13 @@ impl From<PlayArguments> for PlayOptions {
 }
 
 /// Under `--no-config` there is neither a start-up script nor a history.
-pub(super) fn host(arguments: &Arguments) -> Host {
+pub(super) fn host(arguments: &Arguments, reading: ReadOptions) -> Host {
     let config = arguments.config.iter().flat_map(|path| ["--config".into(), path.into()]);
     let sets = arguments.set.iter().map(|(name, value)| format!("--set={name}={value}").into());
     let flags = config.chain(arguments.no_config.then(|| OsString::from("--no-config"))).chain(sets);
     Host {
         game: arguments.game,
+        reading,
         tools: env::current_exe()
             .map(|program| [program.into()].into_iter().chain(flags).collect())
             .unwrap_or_default(),

@@ -10,6 +10,7 @@ use crate::engine::{Engine, GameKind};
 use crate::frontend::{Assignment, SettingSource, Settings};
 use crate::options::{Kind, OptionError, Options, Spec};
 use crate::protocol::csa::PASSWORD_VARIABLE;
+use crate::record::ReadOptions;
 
 /// Variables that start so set the option that the rest of their name spells.
 const VARIABLE_PREFIX: &str = "MARID_";
@@ -28,6 +29,8 @@ pub struct Context {
     pub game: Option<GameKind>,
     pub settings: Settings,
     pub config_file: Option<PathBuf>,
+    /// How records and suites are read.
+    pub reading: ReadOptions,
 }
 
 impl Context {
@@ -66,7 +69,8 @@ impl Context {
         }
         // The engine tells the GUI instead.
         settings.notices.iter().filter(|_| !is_engine).for_each(|notice| warn(notice));
-        Ok(Self { game: arguments.game, settings, config_file })
+        let reading = ReadOptions { encoding: arguments.encoding, warn: |warning| warn(&warning.to_string()) };
+        Ok(Self { game: arguments.game, settings, config_file, reading })
     }
 
     /// [`flags::check_output`], for a tool that also reads the files which the options name.
@@ -88,7 +92,7 @@ impl Context {
         let assignments =
             self.settings.assignments.iter().filter(|assignment| assignment.origin == SettingSource::Flag).cloned();
         let settings = Settings { assignments: assignments.collect(), notices: Vec::new() };
-        Self { game: self.game, settings, config_file: None }
+        Self { settings, config_file: None, ..*self }
     }
 
     /// The engine's options, for a tool that searches by itself.

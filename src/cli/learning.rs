@@ -46,7 +46,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
         context.check_output(&self.out, &self.records)?;
-        let first = Input::open(&self.records[0])?;
+        let first = Input::open(&self.records[0], context.reading)?;
         let game = context.game.or_else(|| GameKind::of_records(&first)).unwrap_or_default();
         with_jobs(self.jobs, || with_game!(game, G => self.learn::<G>(context, game, first)))
     }
@@ -59,7 +59,9 @@ impl Arguments {
             classic = classic.with_weights(Some(weights));
         }
         let mut games = Vec::new();
-        for input in [Ok(first)].into_iter().chain(self.records[1..].iter().map(|path| Input::open(path))) {
+        for input in
+            [Ok(first)].into_iter().chain(self.records[1..].iter().map(|path| Input::open(path, context.reading)))
+        {
             let records =
                 input?.records::<G>().filter_map(|record| record.map_err(|fault| warn(&fault.to_string())).ok());
             games.extend(records.filter_map(|record| Example::new(&record, self.fit)));

@@ -35,6 +35,7 @@ use flags::name_and_value;
 use crate::engine::GameKind;
 use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
+use crate::text::{self, Encoding};
 use context::{Context, UsageError};
 
 /// An engine for chess, shogi and draughts. With no command, it speaks UCI, XBoard, USI or Hub on its standard input.
@@ -55,6 +56,9 @@ struct Arguments {
     /// Have the engine that this command starts look for mates
     #[arg(long, global = true, value_name = "COMMAND")]
     mate_worker: Vec<String>,
+    /// The encoding of records and suites that are not UTF-8, such as windows-1251 or cp850 [default: detect it]
+    #[arg(long, global = true, value_name = "NAME")]
+    encoding: Option<Encoding>,
     /// Read this config file, and look for no other
     #[arg(long, global = true, value_name = "FILE", conflicts_with = "no_config")]
     config: Option<PathBuf>,
@@ -117,7 +121,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn run(mut arguments: Arguments) -> Result<()> {
     let hub = arguments.command.take_if(|command| matches!(command, Command::Hub)).map(|_| Protocol::Hub);
     let context = Context::new(&arguments)?;
-    let host = console::host(&arguments);
+    let host = console::host(&arguments, context.reading);
     match arguments.command {
         None | Some(Command::Hub) => frontend::serve(
             &mut Link::standard()?,
@@ -144,10 +148,10 @@ fn run(mut arguments: Arguments) -> Result<()> {
 
 /// Prints a result.
 fn say(line: &str) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{line}")?)
+    Ok(writeln!(io::stdout(), "{}", text::printable(line))?)
 }
 
 /// Prints a warning or an error, if anyone is there to read it.
 fn warn(message: &str) {
-    let _ = writeln!(io::stderr(), "marid: {message}");
+    let _ = writeln!(io::stderr(), "marid: {}", text::printable(message));
 }

@@ -119,7 +119,7 @@ impl Genfens {
     fn sample_book(&self, rng: &mut Rng) -> Result<Vec<(FileLine, String)>> {
         let Some(path) = &self.book else { return Ok(Vec::new()) };
         let (mut sample, mut seen) = (Vec::new(), 0);
-        for source in Input::open(path)? {
+        for source in Input::open(path, crate::record::ReadOptions::default())? {
             let mut source = source?;
             while let Some(line) = source.next().transpose()? {
                 let (slot, is_room) = (rng.usize(..=seen), sample.len() < self.count.max(1) as usize);

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 
-use super::UsageError;
+use super::{Context, UsageError};
 use crate::engine::{GameKind, with_game};
 use crate::game::Key;
-use crate::record::Input;
+use crate::record::{Input, ReadOptions};
 
 /// The `index`th of `count` parts of a job, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,14 +36,14 @@ impl Shard {
     }
 
     /// Its part of the records in some files, which are read through to count them.
-    pub fn of_records(self, paths: &[PathBuf], game: Option<GameKind>) -> Result<Range<u64>> {
+    pub fn of_records(self, paths: &[PathBuf], context: &Context) -> Result<Range<u64>> {
         if paths.iter().any(|path| path == Path::new("-") || path.metadata().is_ok_and(|kind| !kind.is_file())) {
             return Err(UsageError("--shard reads its input twice, so that must be files".to_owned()).into());
         }
         let mut records = 0;
         for path in paths {
-            let input = Input::open(path)?;
-            let game = game.or_else(|| GameKind::of_records(&input)).unwrap_or_default();
+            let input = Input::open(path, ReadOptions { warn: |_| {}, ..context.reading })?;
+            let game = context.game.or_else(|| GameKind::of_records(&input)).unwrap_or_default();
             records += with_game!(game, G => input.raws::<G>().count()) as u64;
         }
         ensure!(records > 0, "there is no readable record");

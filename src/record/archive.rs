@@ -36,7 +36,7 @@ pub(super) fn members(path: &Path, name: &str) -> io::Result<Vec<ArchiveMember>>
 }
 
 /// The first bytes of a stream, and the stream as it was.
-pub(super) fn peek(mut stream: Stream, count: u64) -> io::Result<(Vec<u8>, Stream)> {
+fn peek(mut stream: Stream, count: u64) -> io::Result<(Vec<u8>, Stream)> {
     let mut head = Vec::new();
     stream.by_ref().take(count).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
@@ -116,7 +116,7 @@ fn zip_members(file: File, archive_name: &str) -> io::Result<Vec<ArchiveMember>>
     let mut members = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index)?;
-        let name = crate::text::decode(entry.name_raw());
+        let name = crate::text::decode(entry.name_raw()).trim_end().to_owned();
         // Finder adds files of its own.
         if entry.is_dir() || name.starts_with("__MACOSX/") || name.ends_with(".DS_Store") {
             continue;

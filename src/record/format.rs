@@ -1,6 +1,6 @@
 //! File formats, and cutting a file into its records.
 
-use super::{FileLine, ReadError, Record, RecordError, Recorded, Source, SourceLine, moves};
+use super::{FileLine, GameDoubt, ReadError, ReadOptions, Record, RecordError, Recorded, Source, SourceLine, moves};
 use crate::game::{Game, Ply};
 
 /// The longest text of one record.
@@ -20,8 +20,8 @@ pub struct Format<G: Game> {
     pub extensions: &'static [&'static str],
     /// Whether a line, trimmed, could only be of this format, or of one that the game lists earlier.
     pub recognises: fn(&str) -> bool,
-    /// Makes a splitter for a file.
-    pub splitter: fn() -> Box<dyn Splitter>,
+    /// Makes a splitter for a file, whose first lines it may look at.
+    pub splitter: fn(&Source) -> Box<dyn Splitter>,
     /// Reads a record.
     pub read: ReadFn<G>,
     /// How it is written.
@@ -64,17 +64,17 @@ impl<G: Recorded> Format<G> {
         match G::FORMATS.iter().find(is_shown) {
             // Bare moves may be one game that runs over several lines, if the name says so.
             Some(shown) if shown.name == moves::NAME => {
-                named.filter(|named| named.makes_sense_of(source)).or(Some(shown))
+                named.filter(|named| named.reads_start_of(source)).or(Some(shown))
             }
             shown => shown.or(named),
         }
     }
 
     /// Whether the file begins with a record that has a move, or a position of its own.
-    pub(super) fn makes_sense_of(&self, source: &Source) -> bool {
+    pub(super) fn reads_start_of(&self, source: &Source) -> bool {
         let head: String = source.head().flat_map(|line| [line, "\n"]).collect();
-        let is_telling = |record: Record<G>| !record.main.steps.is_empty() || record.start.key() != G::start().key();
-        (self.read)(&head, 1).is_ok_and(|record| record.is_some_and(is_telling))
+        let is_evidence = |record: Record<G>| !record.main.steps.is_empty() || record.start.key() != G::start().key();
+        (self.read)(&head, 1).is_ok_and(|record| record.is_some_and(is_evidence))
     }
 }
 
@@ -94,6 +94,7 @@ pub struct RawRecord<G: Game> {
     pub format: &'static Format<G>,
     /// Its lines.
     pub text: String,
+    options: ReadOptions,
 }
 
 impl<G: Game> RawRecord<G> {
@@ -117,13 +118,23 @@ impl<G: Game> RawRecord<G> {
         self.read_opening(Ply::MAX)
     }
 
-    /// Reads the tags, the result and the first `plies` of the main line. Faults after those may go unseen.
+    /// Reads the tags, the result and the first `plies` of the main line, and warns of what is wrong in those.
     pub fn read_opening(&self, plies: Ply) -> Result<Option<Record<G>>, ReadError> {
-        let locate =
-            |flaw: RecordError| FileLine { line: self.place.line + flaw.line, ..self.place.clone() }.fault(flaw.cause);
-        let mut record = (self.format.read)(&self.text, plies).map_err(locate)?;
+        let record = self.read_quietly(plies)?;
+        let warnings = record.iter().flat_map(|record| &record.warnings);
+        warnings.for_each(|warning| (self.options.warn)(&self.locate(warning)));
+        Ok(record)
+    }
+
+    /// The same, without the warnings.
+    pub fn read_quietly(&self, plies: Ply) -> Result<Option<Record<G>>, ReadError> {
+        let mut record = (self.format.read)(&self.text, plies).map_err(|error| self.locate(&error))?;
         record.iter_mut().for_each(|record| record.main.steps.truncate(plies));
         Ok(record)
+    }
+
+    fn locate(&self, error: &RecordError) -> ReadError {
+        FileLine { line: self.place.line + error.line, ..self.place.clone() }.fault(&error.cause)
     }
 }
 
@@ -136,14 +147,18 @@ pub(super) struct RawRecords<G: Game> {
     rest: Option<(SourceLine, usize)>,
     /// Why the line in hand is lost, if it is.
     loss: Option<ReadError>,
+    doubt: GameDoubt,
 }
 
 impl<G: Recorded> RawRecords<G> {
     pub fn new(mut source: Source) -> Result<Self, ReadError> {
         if let Some(format) = Format::<G>::of(&source) {
-            return Ok(Self { source, format, splitter: (format.splitter)(), rest: None, loss: None });
+            if G::FORMATS.iter().any(|format| format.writer.shift_jis_extension.is_some()) {
+                source.expect_shift_jis();
+            }
+            let splitter = (format.splitter)(&source);
+            return Ok(Self { source, format, splitter, rest: None, loss: None, doubt: GameDoubt::default() });
         }
-
         let unknown =
             source.place(0).fault(format!("it is not a known kind of {} record ({})", G::NAME, Format::<G>::names()));
         Err(source.next().and_then(Result::err).unwrap_or(unknown))
@@ -178,7 +193,16 @@ impl<G: Recorded> Iterator for RawRecords<G> {
             }
             fault = fault.or(self.loss.take());
         }
-        let raw = first_line.map(|line| RawRecord { place: self.source.place(line), format: self.format, text });
+        let (format, options) = (self.format, self.source.options);
+        let raw = first_line.map(|line| RawRecord { place: self.source.place(line), format, text, options });
+        match &raw {
+            // Of a record with an illegal move, only a position of its own is evidence.
+            Some(raw) => self.doubt.weigh(|| {
+                let own_start = || raw.read_quietly(0).ok()?.filter(|record| record.start.key() != G::start().key());
+                raw.read_quietly(Ply::MAX).unwrap_or_else(|_| own_start())
+            }),
+            None => self.doubt.finish(&self.source.place(0), options),
+        }
         fault.map(Err).or(raw.map(Ok))
     }
 }

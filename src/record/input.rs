@@ -6,25 +6,50 @@ use super::archive::{self, ArchiveMember};
 use super::format::RawRecords;
 use super::source::extension;
 use super::{FileLine, Format, RawRecord, ReadError, Record, Recorded, Source};
+use crate::text::Encoding;
+
+/// How files are read.
+#[derive(Clone, Copy, Debug)]
+pub struct ReadOptions {
+    /// The encoding of text that is not UTF-8, if the user has named it.
+    pub encoding: Option<Encoding>,
+    /// Hears of what is doubtful, or is left out of a record that is read all the same.
+    pub warn: fn(&ReadError),
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self { encoding: None, warn: |_| {} }
+    }
+}
 
 /// A file, the files of a zip archive, or standard input for `-`. It yields each file in turn.
 pub struct Input {
     first: Option<Result<Source, ReadError>>,
     rest: std::vec::IntoIter<ArchiveMember>,
+    options: ReadOptions,
 }
 
 impl Input {
     /// Opens `path`, and reads far enough to tell what it holds.
-    pub fn open(path: &Path) -> Result<Self, ReadError> {
+    pub fn open(path: &Path, options: ReadOptions) -> Result<Self, ReadError> {
         let name = if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() };
         let place = FileLine { file: name.as_str().into(), line: 0 };
         let mut rest = archive::members(path, &name).map_err(|error| place.fault(error))?.into_iter();
-        Ok(Self { first: rest.next().map(Source::open), rest })
+        Ok(Self { first: rest.next().map(|member| Source::open(member, options)), rest, options })
     }
 
     /// The first file, while it is unread.
     pub fn first(&self) -> Option<&Source> {
         self.first.as_ref()?.as_ref().ok()
+    }
+
+    /// Fails if it is one file, and that cannot be unpacked.
+    pub fn ensure_readable(&self) -> Result<(), ReadError> {
+        match &self.first {
+            Some(Err(error)) if self.rest.len() == 0 => Err(error.clone()),
+            _ => Ok(()),
+        }
     }
 
     /// The format of the first file that has one of `G`'s. It is none if the input is not of that game.
@@ -38,7 +63,7 @@ impl Input {
     pub fn evidence<G: Recorded>(&self) -> Option<[bool; 2]> {
         let format = self.format::<G>()?;
         let is_named = |source: &Source| Format::<G>::with_extension(&source.extension()).is_some();
-        Some(self.first().map_or([false; 2], |source| [format.makes_sense_of(source), is_named(source)]))
+        Some(self.first().map_or([false; 2], |source| [format.reads_start_of(source), is_named(source)]))
     }
 
     /// Each record as text, to be read later or on another thread. A fault stands for a record or a file that is lost.
@@ -62,6 +87,6 @@ impl Iterator for Input {
     type Item = Result<Source, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.first.take().or_else(|| self.rest.next().map(Source::open))
+        self.first.take().or_else(|| self.rest.next().map(|member| Source::open(member, self.options)))
     }
 }

@@ -1,10 +1,10 @@
 //! Records of games, and the one reader of them that every tool shares.
 //!
-//! An [`Input`] opens a path as one or more [`Source`]s of decoded lines. A [`Format`] cuts those into [`RawRecord`] records,
+//! An [`Input`] opens a path as one or more [`Source`]s of decoded lines. A [`Format`] cuts those into [`RawRecord`]s,
 //! which is cheap and serial, and reads each into a [`Record`], which any thread can do.
 
 mod archive;
-mod encoding;
+mod doubt;
 mod error;
 mod format;
 mod input;
@@ -14,12 +14,13 @@ pub mod pgn;
 mod source;
 mod tree;
 
+pub use doubt::{Doubt, GameDoubt};
 pub use error::{FileLine, MoveError, ReadError, RecordError, quote};
 pub use format::{Format, MAX_RECORD_BYTES, RawRecord, Splitter, Writer};
-pub use input::Input;
+pub use input::{Input, ReadOptions};
 pub use output::Output;
 pub use source::{MAX_LINE_BYTES, Source, SourceLine};
-pub use tree::{Action, End, Glyph, MAX_NESTING, Record, Step, Tags, Variation};
+pub use tree::{Action, End, Glyph, ItemCount, MAX_NESTING, MAX_WARNINGS, Record, Step, Tags, Variation};
 
 use crate::game::{Game, Score};
 
@@ -34,6 +35,8 @@ pub trait Recorded: Game {
     const PLAYER_TAGS: [&'static str; 2];
     /// Whether a problem's record asks for its first move. Otherwise it asks for a mate, which any move may begin.
     const PROBLEMS_HAVE_ONE_KEY: bool = false;
+    /// What tells its files from those of another game that is written the same way, if there is one.
+    const DOUBT: Option<Doubt<Self>> = None;
 
     /// The one legal move that `text` fits, in any notation that people or programs use, however loosely.
     fn read_human(&self, text: &str) -> Result<Self::Move, MoveError>;

@@ -1,21 +1,26 @@
 //! One file as a stream of decoded, numbered lines.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader};
+use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
+
 use super::archive::{ArchiveMember, Stream};
-use super::encoding;
-use super::{FileLine, ReadError};
-use crate::text::LineDecoder;
+use super::{FileLine, ReadError, ReadOptions};
+use crate::text::{self, LineDecoder, LineError, LineSplitter};
 
 /// The longest line that is read.
 pub const MAX_LINE_BYTES: usize = 8 << 20;
 /// A line that goes on for this long may never end, so the file is given up.
 const MAX_SKIPPED_BYTES: usize = 8 * MAX_LINE_BYTES;
-/// How much is read ahead to tell what a file holds.
+/// How many lines tell what a file holds.
 const HEAD_LINES: usize = 200;
+/// How many more are read ahead, if they are at hand, to tell its encoding.
+const MOST_LINES_AHEAD: usize = 20_000;
+/// Files with these extensions are usually Japanese, and in Shift_JIS.
+const JAPANESE_EXTENSIONS: [&str; 3] = ["csa", "kif", "ki2"];
 
 /// A line without its ending, and without NULs and BOMs.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,40 +31,35 @@ pub struct SourceLine {
     pub text: String,
 }
 
-/// The lines of a file, whether they end in LF, CRLF or CR. One that is too long is a fault, and the next follows it.
-/// A file that is damaged ends with a fault.
+/// The lines of a file. One that is too long is an error, and the next follows it. A damaged file ends with an error.
 pub struct Source {
     name: Arc<str>,
-    /// None after a failure.
-    reader: Option<BufReader<Stream>>,
+    pub(super) options: ReadOptions,
+    /// None at the end, and after a failure.
+    splitter: Option<LineSplitter<BufReader<Stream>>>,
     decoder: LineDecoder,
-    bytes: Vec<u8>,
+    /// The encoding that is guessed without a warning: the format's usual one, or the last that was warned of.
+    expected_guess: &'static encoding_rs::Encoding,
     count: usize,
-    /// Whether a CR has just ended a line, so that an LF ends no other.
-    is_after_return: bool,
-    head: VecDeque<Result<SourceLine, ReadError>>,
+    ahead: VecDeque<Result<SourceLine, ReadError>>,
 }
 
 impl Source {
-    pub(super) fn open(member: ArchiveMember) -> Result<Self, ReadError> {
+    pub(super) fn open(member: ArchiveMember, options: ReadOptions) -> Result<Self, ReadError> {
         let name: Arc<str> = member.name.into();
-        let stream = (member.open)().and_then(encoding::narrowed);
+        let stream = (member.open)().and_then(|stream| text::ascii_compatible(stream, options.encoding));
         let stream = stream.map_err(|error| FileLine { file: Arc::clone(&name), line: 0 }.fault(error))?;
+        let reader = BufReader::with_capacity(1 << 18, Box::new(stream) as Stream);
         let mut source = Self {
+            options,
+            splitter: Some(LineSplitter::new(reader, MAX_LINE_BYTES, MAX_SKIPPED_BYTES)),
+            decoder: LineDecoder::new(options.encoding, JAPANESE_EXTENSIONS.contains(&extension(&name).as_str())),
+            expected_guess: WINDOWS_1252,
             name,
-            reader: Some(BufReader::with_capacity(1 << 16, stream)),
-            decoder: LineDecoder::default(),
-            bytes: Vec::new(),
             count: 0,
-            is_after_return: false,
-            head: VecDeque::new(),
+            ahead: VecDeque::new(),
         };
-        let mut size = 0;
-        while size < MAX_LINE_BYTES && source.head.len() < HEAD_LINES {
-            let Some(line) = source.read() else { break };
-            size += line.as_ref().map_or(MAX_LINE_BYTES / 2, |line| line.text.len());
-            source.head.push_back(line);
-        }
+        source.read_ahead(HEAD_LINES);
         Ok(source)
     }
 
@@ -75,55 +75,32 @@ impl Source {
 
     /// The first lines, which are still to be read.
     pub fn head(&self) -> impl Iterator<Item = &str> {
-        self.head.iter().flatten().map(|line| line.text.as_str())
+        self.ahead.iter().take(HEAD_LINES).flatten().map(|line| line.text.as_str())
     }
 
-    fn read(&mut self) -> Option<Result<SourceLine, ReadError>> {
-        self.count += 1;
-        let fault = match self.read_bytes() {
-            Ok(None) => return None,
-            Ok(Some(length)) if length <= MAX_LINE_BYTES => {
-                let text = self.decoder.decode(&self.bytes);
-                let text = if text.is_ascii() { text.into_owned() } else { text.replace('\u{feff}', "") };
-                return Some(Ok(SourceLine { number: self.count, text }));
-            }
-            Ok(Some(_)) => too_long(),
-            Err(error) => {
-                self.reader = None;
-                format!("the rest of the file cannot be read: {error}")
-            }
-        };
-        Some(Err(self.place(self.count).fault(fault)))
+    /// Notes that Shift_JIS is usual for what the file holds.
+    pub(super) fn expect_shift_jis(&mut self) {
+        self.expected_guess = SHIFT_JIS;
     }
 
-    /// Reads a line into `bytes`, as far as the limit, and returns its whole length.
-    fn read_bytes(&mut self) -> io::Result<Option<usize>> {
-        const END_OF_DOS_FILE: u8 = 0x1a;
-        let Some(reader) = &mut self.reader else { return Ok(None) };
-        self.bytes.clear();
-        let mut length = 0;
-        while length <= MAX_SKIPPED_BYTES {
-            let buffer = reader.fill_buf()?;
-            if buffer.is_empty() {
-                self.reader = None;
-                return Ok((length > 0).then_some(length));
-            }
-            let stop = buffer.iter().position(|&byte| byte < b' ');
-            let (run, control) = stop.map_or((buffer, None), |at| (&buffer[..at], Some(buffer[at])));
-            let is_after_return = std::mem::replace(&mut self.is_after_return, control == Some(b'\r'));
-            let consumed = run.len() + usize::from(control.is_some());
-            if length + run.len() <= MAX_LINE_BYTES {
-                self.bytes.extend_from_slice(run);
-                self.bytes.extend(control.filter(|byte| !matches!(*byte, 0 | b'\n' | b'\r' | END_OF_DOS_FILE)));
-            }
-            reader.consume(consumed);
-            match control {
-                Some(b'\n') if is_after_return && consumed == 1 => {}
-                Some(b'\n' | b'\r') => return Ok(Some(length + consumed - 1)),
-                _ => length += consumed,
-            }
+    /// Reads so many lines, and then those that need no waiting for a pipe.
+    fn read_ahead(&mut self, least: usize) {
+        let (mut lines, mut size) = (Vec::new(), 0);
+        while let Some(splitter) = &mut self.splitter
+            && size < MAX_LINE_BYTES
+            && (lines.len() < least || lines.len() < MOST_LINES_AHEAD && splitter.reader().buffer().len() > 1)
+        {
+            let line = splitter.next();
+            self.splitter.take_if(|_| !matches!(line, Some(Ok(_) | Err(LineError::TooLong))));
+            size += line.as_ref().map_or(0, |line| line.as_ref().map_or(MAX_LINE_BYTES / 2, Vec::len));
+            lines.extend(line);
         }
-        Err(io::Error::other(too_long()))
+        lines.iter().flatten().for_each(|line| self.decoder.sample(line));
+        for line in lines {
+            self.count += 1;
+            let line = line.map(|line| SourceLine { number: self.count, text: self.decoder.decode(line) });
+            self.ahead.push_back(line.map_err(|error| self.place(self.count).fault(describe(&error))));
+        }
     }
 }
 
@@ -131,12 +108,25 @@ impl Iterator for Source {
     type Item = Result<SourceLine, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.head.pop_front().or_else(|| self.read())
+        if self.ahead.is_empty() {
+            self.read_ahead(1);
+        }
+        if let Some(guess) = self.decoder.guess().filter(|&guess| guess != self.expected_guess) {
+            let doubt = format!("its text is taken to be {}; if that is wrong, give --encoding", guess.name());
+            (self.options.warn)(&self.place(0).fault(doubt));
+            self.expected_guess = guess;
+        }
+        self.ahead.pop_front()
     }
 }
 
-fn too_long() -> String {
-    format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20)
+fn describe(error: &LineError) -> String {
+    let too_long = format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20);
+    match error {
+        LineError::TooLong => too_long,
+        LineError::Endless => format!("the rest of the file cannot be read: {too_long}"),
+        LineError::Io(error) => format!("the rest of the file cannot be read: {error}"),
+    }
 }
 
 pub(super) fn extension(name: &str) -> String {

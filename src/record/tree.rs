@@ -2,13 +2,31 @@
 
 use std::time::Duration;
 
-use super::Recorded;
+use thin_vec::ThinVec;
+
+use super::{RecordError, Recorded};
 use crate::game::{Game, Outcome, Side};
 
 /// How deeply variations may lie within one another.
 pub const MAX_NESTING: usize = 500;
 /// The longest line of play that is read.
 pub const MAX_PLIES: usize = 100_000;
+/// How many moves, marks, comments and tags a record may have, with all its variations.
+const MAX_ITEMS: usize = 1_000_000;
+/// How many warnings are given of one record.
+pub const MAX_WARNINGS: usize = 20;
+
+/// How much of a record has been read. The limit keeps its tree within about 150 MB.
+#[derive(Debug, Default)]
+pub struct ItemCount(usize);
+
+impl ItemCount {
+    /// Counts some more moves, marks, comments or tags, and refuses those past the limit.
+    pub fn add(&mut self, items: usize) -> Result<(), String> {
+        self.0 += items;
+        if self.0 <= MAX_ITEMS { Ok(()) } else { Err(format!("the record has over {MAX_ITEMS} moves and comments")) }
+    }
+}
 
 /// A game or a problem as it was written down. Every move in it is legal.
 #[derive(Clone, Debug)]
@@ -23,12 +41,15 @@ pub struct Record<G: Game> {
     pub main: Variation<G>,
     /// The first player's result, if it is known.
     pub result: Option<Outcome>,
+    /// What was wrong in its text, and did not cost the main line.
+    pub warnings: Vec<RecordError>,
 }
 
 impl<G: Recorded> Record<G> {
     /// A record of a position alone.
     pub fn new(start: G) -> Self {
-        Self { tags: Tags::default(), start, rules: G::Rules::default(), main: Variation::default(), result: None }
+        let (tags, rules, main) = Default::default();
+        Self { tags, start, rules, main, result: None, warnings: Vec::new() }
     }
 
     /// The name of a player.
@@ -82,14 +103,16 @@ impl Tags {
 #[derive(Clone, Debug)]
 pub struct Variation<G: Game> {
     /// What is said before the first step.
-    pub comments: Vec<String>,
+    pub comments: ThinVec<String>,
     /// The steps.
     pub steps: Vec<Step<G>>,
+    /// What the line that it branches from says after it.
+    pub comments_after: ThinVec<String>,
 }
 
 impl<G: Game> Default for Variation<G> {
     fn default() -> Self {
-        Self { comments: Vec::new(), steps: Vec::new() }
+        Self { comments: ThinVec::new(), steps: Vec::new(), comments_after: ThinVec::new() }
     }
 }
 
@@ -106,11 +129,14 @@ impl<G: Recorded> Variation<G> {
 
     /// Adds a comment at the present end.
     pub fn comment(&mut self, text: impl Into<String>) {
-        self.steps.last_mut().map_or(&mut self.comments, |step| &mut step.comments).push(text.into());
+        let Some(Step { comments, variations, .. }) = self.steps.last_mut() else {
+            return self.comments.push(text.into());
+        };
+        variations.last_mut().map_or(comments, |variation| &mut variation.comments_after).push(text.into());
     }
 }
 
-/// One turn, with all that is said about it.
+/// One turn, with all that is said about it. Most of its lists are empty, and a `ThinVec` then takes only a pointer.
 #[derive(Clone, Debug)]
 pub struct Step<G: Game> {
     /// What the mover did.
@@ -118,17 +144,22 @@ pub struct Step<G: Game> {
     /// How long that took.
     pub time: Option<Duration>,
     /// Marks such as `!` and `?`.
-    pub glyphs: Vec<Glyph>,
+    pub glyphs: ThinVec<Glyph>,
     /// What is said after it.
-    pub comments: Vec<String>,
+    pub comments: ThinVec<String>,
     /// What might have been done instead.
-    pub variations: Vec<Variation<G>>,
+    pub variations: ThinVec<Variation<G>>,
 }
 
 impl<G: Game> Step<G> {
     /// A step about which nothing is said.
     pub fn new(action: Action<G::Move>) -> Self {
-        Self { action, time: None, glyphs: Vec::new(), comments: Vec::new(), variations: Vec::new() }
+        Self { action, time: None, glyphs: ThinVec::new(), comments: ThinVec::new(), variations: ThinVec::new() }
+    }
+
+    /// What is said after it, before and after its variations.
+    pub fn all_comments(&self) -> impl Iterator<Item = &String> {
+        self.comments.iter().chain(self.variations.iter().flat_map(|variation| &variation.comments_after))
     }
 }
 
@@ -197,7 +228,7 @@ impl End {
 
 /// A mark on a move, by its number in PGN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Glyph(pub u8);
+pub struct Glyph(pub u16);
 
 impl Glyph {
     /// `?`

@@ -1,10 +1,12 @@
 //! Text from outside: finding its encoding, bounding its lines, and keeping it from breaking ours.
 
 mod encoding;
+mod lines;
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader};
 
-pub use encoding::{LineDecoder, decode, wide_encoding};
+pub use encoding::{Encoding, LineDecoder, ascii_compatible};
+pub use lines::{LineError, LineSplitter};
 
 /// The longest line that is read from a GUI or another engine: enough for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -14,9 +16,22 @@ pub fn single_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// The lines of a text with their numbers, whether they end in LF, CRLF or CR.
+/// `text` with each control character but tabs and line ends made a space, so that it cannot steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ")
+}
+
+/// A whole text in whichever encoding it has, with an LF after each line.
+pub fn decode(bytes: &[u8]) -> String {
+    let split = |stream| LineSplitter::new(BufReader::new(stream), usize::MAX, usize::MAX).map_while(Result::ok);
+    let (lines, mut decoder) = (|| ascii_compatible(bytes, None).into_iter().flat_map(split), LineDecoder::default());
+    lines().for_each(|line| decoder.sample(&line));
+    lines().fold(String::with_capacity(bytes.len() + 1), |text, line| text + &decoder.decode(line) + "\n")
+}
+
+/// The lines of a decoded text, with their numbers.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')))
+    (1..).zip(text.lines())
 }
 
 /// The [`lines`] that say something, trimmed. A `#` starts a comment.
@@ -40,27 +55,21 @@ pub fn split_command(command: &str) -> Vec<String> {
 }
 
 /// The decoded, trimmed lines of a stream. One over [`MAX_LINE_BYTES`] is skipped with an error of kind `InvalidData`.
-#[derive(Debug)]
 pub struct LineReader<R> {
-    reader: R,
-    buffer: Vec<u8>,
+    splitter: LineSplitter<R>,
+    decoder: LineDecoder,
 }
 
 impl<R: BufRead> LineReader<R> {
     /// Reads from `reader`.
     pub fn new(reader: R) -> Self {
-        Self { reader, buffer: Vec::new() }
+        Self { splitter: LineSplitter::new(reader, MAX_LINE_BYTES, usize::MAX), decoder: LineDecoder::default() }
     }
+}
 
-    fn read(&mut self) -> io::Result<Option<String>> {
-        self.buffer.clear();
-        let length = self.reader.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.buffer)?;
-        if length > MAX_LINE_BYTES && !self.buffer.ends_with(b"\n") {
-            self.reader.skip_until(b'\n')?;
-            return Err(io::Error::new(io::ErrorKind::InvalidData, format!("a line is over {MAX_LINE_BYTES} bytes")));
-        }
-        let is_padding = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
-        Ok((length > 0).then(|| decode(&self.buffer).trim_matches(is_padding).to_owned()))
+impl<R> std::fmt::Debug for LineReader<R> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("LineReader").finish_non_exhaustive()
     }
 }
 
@@ -68,6 +77,13 @@ impl<R: BufRead> Iterator for LineReader<R> {
     type Item = io::Result<String>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().transpose()
+        Some(match self.splitter.next()? {
+            Ok(line) => {
+                self.decoder.sample(&line);
+                Ok(self.decoder.decode(line).trim_matches(|c: char| c.is_whitespace() || c.is_control()).to_owned())
+            }
+            Err(LineError::Io(error)) => Err(error),
+            Err(_) => Err(io::Error::new(io::ErrorKind::InvalidData, format!("a line is over {MAX_LINE_BYTES} bytes"))),
+        })
     }
 }

@@ -1,12 +1,14 @@
 //! A file of results, one JSON line each, from which a run that was killed goes on.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use crate::files::{AppendLog, Framing, LogReader};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1 << 30;
@@ -21,50 +23,35 @@ struct JournalHeader {
 
 /// An open journal, or none if none is wanted. Only one process at a time has it.
 #[derive(Debug)]
-pub struct Journal(Option<(File, PathBuf)>);
+pub struct Journal(Option<(AppendLog, PathBuf)>);
 
 impl Journal {
     /// Opens or begins the journal of a `command`, and reads its entries. `terms` are whatever gives them their
     /// meaning: a journal that was begun on others is refused.
     pub fn open<T: DeserializeOwned>(path: Option<&Path>, command: &str, terms: Vec<String>) -> Result<(Self, Vec<T>)> {
         let Some(path) = path else { return Ok((Self(None), Vec::new())) };
-        let open = || {
-            let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-            file.try_lock().context("another process is using it")?;
-            let entries = resume(&mut file, &JournalHeader { marid: command.to_owned(), version: VERSION, terms })?;
-            anyhow::Ok((Self(Some((file, path.to_owned()))), entries))
-        };
-        open().with_context(|| path.display().to_string())
+        let header = JournalHeader { marid: command.to_owned(), version: VERSION, terms };
+        let opened = AppendLog::open(path, Framing::Lines, &line(&header)?, Duration::ZERO, |log| read(log, &header));
+        let (log, entries) = opened.with_context(|| path.display().to_string())?;
+        Ok((Self(Some((log, path.to_owned()))), entries))
     }
 
     /// Adds an entry.
     pub fn add(&mut self, entry: &impl Serialize) -> Result<()> {
-        let Some((file, path)) = &mut self.0 else { return Ok(()) };
-        append(file, entry).with_context(|| format!("cannot write {}", path.display()))
+        let Some((log, path)) = &mut self.0 else { return Ok(()) };
+        log.append(&line(entry)?).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
-fn append(file: &mut File, entry: &impl Serialize) -> Result<()> {
-    Ok(file.write_all((serde_json::to_string(entry)? + "\n").as_bytes())?)
+fn line(entry: &impl Serialize) -> Result<Vec<u8>> {
+    Ok((serde_json::to_string(entry)? + "\n").into_bytes())
 }
 
-/// A last line without its end was being written at the kill, and is dropped.
-fn resume<T: DeserializeOwned>(file: &mut File, heading: &JournalHeader) -> Result<Vec<T>> {
-    let metadata = file.metadata()?;
-    ensure!(metadata.is_file() && metadata.len() <= MAX_BYTES, "a journal is a file of at most 1 GiB");
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    if bytes.is_empty() {
-        return append(file, heading).map(|()| Vec::new());
-    }
-    let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-    let mut lines = bytes[..whole].split_inclusive(|&byte| byte == b'\n');
-    check(lines.next().and_then(|line| serde_json::from_slice(line).ok()), heading)?;
-    let read = |(line, number)| serde_json::from_slice(line).with_context(|| format!("line {number} is damaged"));
-    let entries = lines.zip(2..).map(read).collect::<Result<_>>()?;
-    file.set_len(whole as u64)?;
-    file.seek(SeekFrom::End(0))?;
-    Ok(entries)
+fn read<T: DeserializeOwned>(log: &mut LogReader<&File>, header: &JournalHeader) -> Result<Vec<T>> {
+    ensure!(log.file_bytes()? <= MAX_BYTES, "a journal is a file of at most 1 GiB");
+    check(log.header().strip_suffix(b"\n").and_then(|line| serde_json::from_slice(line).ok()), header)?;
+    let damaged = |number| format!("line {number} is damaged");
+    log.zip(2..).map(|(line, number)| serde_json::from_slice(&line?).with_context(|| damaged(number))).collect()
 }
 
 fn check(found: Option<JournalHeader>, wanted: &JournalHeader) -> Result<()> {

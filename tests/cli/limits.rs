@@ -68,6 +68,9 @@ fn too_long_a_record_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let files = [
         ("long.pgn", format!("1. e4 {{{}}} *", "comment\n".repeat(3 * MIB)), "longer than 16 MiB"),
+        ("wide.pgn", format!("1. e4 {}", ("(d4)".repeat(250) + "\n").repeat(12_000)), "over 1000000 moves"),
+        ("tags.pgn", format!("[Event \"a\"]\n{}", "[a b]\n".repeat(2 * MIB)), "over 1000000 moves"),
+        ("notes.kif", format!("1 ７六歩(77)\n{}", "*a\n".repeat(4 * MIB)), "over 1000000 moves"),
         ("deep.pgn", format!("1. e4 {}", "(1. d4 ".repeat(501)), "more than 500 deep"),
         ("plies.pgn", format!("1. {}", "Nf3 Nf6 Ng1 Ng8\n".repeat(MIB / 2)), "longer than 100000 plies"),
         ("plies.uci", format!("startpos moves {}", "g1f3 g8f6 f3g1 f6g8 ".repeat(MIB / 4)), "longer than 100000 plies"),

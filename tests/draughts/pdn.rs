@@ -46,7 +46,7 @@ fn a_result_is_not_taken_for_a_move_nor_a_move_for_a_result() {
         let pdn = convert(format!("[FEN \"B:WK12,K30:B36\"]\n1. 36-41 {end}"), "pdn");
         pdn.split_once("[Result \"").unwrap().1.split('"').next().unwrap().to_owned()
     };
-    let ends = ["12-1", "12-1 1-1", "12- 1 2-0", "30-2 0-2", "30-02 0-1", "12-1 41-47 2. 1-12", "1/2-1/2"];
+    let ends = ["12-1", "12-1 1-1", "12- 1 2-0", "30-2 0-2", "30-02 0-1", "12-1 41-47 3. 1-12", "1/2-1/2"];
     assert_eq!(ends.map(result), ["*", "1-1", "2-0", "0-2", "0-2", "*", "1-1"]);
 }
 

@@ -14,7 +14,7 @@ use marid::internals::frontend::{BoardEditor, Settings};
 use marid::internals::game::{Game, Line, perft};
 use marid::internals::network::{Accumulators, Network};
 use marid::internals::protocol::{csa, hub, uci, xboard};
-use marid::internals::record::{Input, Recorded};
+use marid::internals::record::{Input, ReadOptions, Recorded};
 use marid::internals::search::{Searchable, TranspositionTable};
 use marid::internals::shogi::Shogi;
 use marid::internals::tools::{Attempt, Corpus, PerftCase, Problem, ScoredGame, SuiteReader, dump, lines};
@@ -100,7 +100,7 @@ pub fn config(bytes: &[u8]) -> bool {
 /// A problem that is written as EPD reads again as the same position.
 pub fn epd(bytes: &[u8]) -> bool {
     let games = [GameKind::Chess, GameKind::Shogi, GameKind::Draughts].map(|game| (game, Options::default()));
-    let reader = SuiteReader { games: games.to_vec() };
+    let reader = SuiteReader { games: games.to_vec(), ..SuiteReader::default() };
     let entries: Vec<_> =
         with_file("suite.epd", bytes, |path| reader.open(path).into_iter().flatten().flatten().collect());
     for entry in &entries {
@@ -115,7 +115,7 @@ pub fn epd(bytes: &[u8]) -> bool {
 }
 
 fn build_from_lines<G: Bookable + Recorded + Searchable>(path: &Path) -> bool {
-    let sources = Input::open(path).into_iter().flatten().flatten();
+    let sources = Input::open(path, ReadOptions::default()).into_iter().flatten().flatten();
     let (mut builder, mut any) = (BookBuilder::<G>::default(), false);
     for written in sources.flat_map(lines::group).flatten().flat_map(|group| lines::Written::<G>::read(&group)) {
         let _ = written.loses_material();
@@ -131,8 +131,9 @@ pub fn book_lines(bytes: &[u8]) -> bool {
 
 /// A record can be written in each of its game's formats, and in its own it reads again as the same game.
 fn rewrite<G: Recorded>(name: &str, bytes: &[u8]) -> bool {
-    let raws: Vec<_> =
-        with_file(name, bytes, |path| Input::open(path).into_iter().flat_map(Input::raws::<G>).collect());
+    let raws: Vec<_> = with_file(name, bytes, |path| {
+        Input::open(path, ReadOptions::default()).into_iter().flat_map(Input::raws::<G>).collect()
+    });
     let mut any = false;
     for raw in raws.into_iter().flatten() {
         let Ok(Some(record)) = raw.read() else { continue };

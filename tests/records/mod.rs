@@ -4,6 +4,7 @@ use crate::common::{self, Finished};
 
 mod annotate;
 mod files;
+mod losses;
 mod oracles;
 mod pgn;
 mod round_trips;

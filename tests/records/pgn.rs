@@ -88,10 +88,7 @@ fn a_broken_game_is_named_and_the_rest_go_on() {
         ("1. e4 e5\n2. Ke3 *", 3, "illegal move `Ke3` at move 2"),
         ("1. d4 d5 2. Nf3 Nf6 3. Nd2 *", 2, "ambiguous move `Nd2` at move 3"),
         ("1. e4 what e5 *", 2, "unreadable move `what`"),
-        ("1. e4 e5 (1... c5 2. Kd3) *", 2, "illegal move `Kd3`"),
         ("1. e4 { open\n e5 *", 2, "a comment is not closed"),
-        ("1. e4 (1. d4\n d5", 2, "a variation is not closed"),
-        ("1. e4 ) e5 *", 2, "a `)` closes no variation"),
         ("1. e4 e5 2. Nf3 3. d5 *", 2, "Black's move is missing"),
         ("1. e4 e5 1-0 Nf3", 2, "moves follow the result"),
         ("[FEN \"8/8/8/8/8/8/8/8 w - - 0 1\"]\n*", 2, "impossible position"),
@@ -148,7 +145,7 @@ fn loose_moves_are_read_unless_they_leave_a_choice() {
 fn an_opening_is_read_without_the_rest() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "1. e4 e5 2. Nf3 nonsense 0-1").unwrap();
-    let raw = Input::open(file.path()).unwrap().raws::<Chess>().next().unwrap().unwrap();
+    let raw = Input::open(file.path(), <_>::default()).unwrap().raws::<Chess>().next().unwrap().unwrap();
     let opening = raw.read_opening(3).unwrap().unwrap();
     assert_eq!((opening.moves().count(), opening.result), (3, Some(Outcome::Loss)));
     assert!(raw.read().is_err());

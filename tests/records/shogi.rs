@@ -140,7 +140,6 @@ fn a_broken_game_is_named_and_the_rest_go_on() {
     assert_skipped(KIF, "先手：森\n▲５八金\n", 2, "ambiguous move `▲５八金`");
     assert_skipped(KIF, "先手：森\n1 ７六歩(77)\n4 ３四歩(33)\n", 3, "move 2 is missing");
     assert_skipped(KIF, "先手：森\n▲７六歩\nまで9手で先手の勝ち\n", 3, "move 2 is missing");
-    assert_skipped(KIF, "先手：森\n1 ７六歩(77)\n変化：5手\n", 3, "no line has a move 5");
     assert_skipped(KIF, "先手：森\n▲７六歩\n何か\n△３四歩\n", 3, "unreadable line `何か`");
     assert_skipped(KIF, "手合割：その他\n1 ７六歩(77)\n", 1, "the handicap `その他` is unknown");
     assert_skipped("startpos moves 7g7f\n", "startpos moves 7g7f 7g7f\n", 1, "illegal move `7g7f` at ply 2");

@@ -14,7 +14,10 @@ const SFEN: &str = "4k4/9/4P4/9/9/9/9/9/4K4 b 2G 1";
 fn read_bytes(bytes: &[u8]) -> Vec<Result<Problem, String>> {
     let mut file = tempfile::NamedTempFile::new().expect("a file can be made");
     file.write_all(bytes).expect("it can be written");
-    let reader = SuiteReader { games: crate::common::GAMES.map(|game| (game, Options::new(game.options()))).to_vec() };
+    let reader = SuiteReader {
+        games: crate::common::GAMES.map(|game| (game, Options::new(game.options()))).to_vec(),
+        ..SuiteReader::default()
+    };
     let problems = reader.open(file.path()).expect("it opens").map(|entry| Problem::new(entry?));
     problems.map(|problem| problem.map_err(|fault| format!("{}: {}", fault.place.line, fault.cause))).collect()
 }
@@ -54,6 +57,7 @@ fn untidy_lines_give_the_clean_result() {
         "@\u{a0}W KQkq d6 bm Nbd2 O\u{2013}O; id \u{201c}A 1\u{201d};",
         r#""@ & bm Nbd2 O-O; id ""A 1"";""#,
         r#""@ &" bm Nbd2 O-O; c0 "from @"; id "A 1";"#,
+        r#"@ & bm Nbd2 O-O; id "A 1"; 00:00 at C3/R0/K2/P2/X2;"#,
         r#"17. @ & bm Nbd2 O-O; id "A 1";"#,
         "A 1\t@ & bm Nbd2 O-O;",
         "My suite, 1/2/2020\n\nfen;bm;id\n# @ & bm h3;\n\n@ & bm Nbd2 O-O; id \"A 1\";\n\n\u{1a}",

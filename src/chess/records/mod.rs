@@ -71,7 +71,7 @@ impl Portable for Chess {
         tags
     }
 
-    fn checked_move_number(&self) -> Option<u32> {
-        Some(self.move_number)
+    fn move_number(&self) -> u32 {
+        self.move_number
     }
 }

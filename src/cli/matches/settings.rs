@@ -56,7 +56,11 @@ fn margin(text: &str) -> Result<Duration, &'static str> {
 
 impl MatchSettingsArguments {
     pub fn game(&self, context: &Context) -> GameKind {
-        let input = self.openings.as_deref().filter(|path| path.is_file()).and_then(|path| Input::open(path).ok());
+        let input = self
+            .openings
+            .as_deref()
+            .filter(|path| path.is_file())
+            .and_then(|path| Input::open(path, context.reading).ok());
         context.game.or_else(|| GameKind::of_records(&input?)).unwrap_or_default()
     }
 
@@ -74,7 +78,7 @@ impl MatchSettingsArguments {
         let random_plies = self.random_plies.unwrap_or(if self.openings.is_some() { 0 } else { RANDOM_PLIES });
         let mut openings = Openings::new(rules, random_plies.into(), self.seed);
         if let Some(path) = &self.openings {
-            openings = openings.read(path, self.plies, |fault| warn(&fault.to_string()))?;
+            openings = openings.read(path, context.reading, self.plies, |fault| warn(&fault.to_string()))?;
         }
         let lead = (!self.to_the_end).then(|| self.adjudicate.unwrap_or(G::WINNING_LEAD));
         let words = vec![

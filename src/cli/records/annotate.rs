@@ -43,7 +43,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
-        let part = self.shard.map_or(Ok(0..u64::MAX), |shard| shard.of_records(&self.files.inputs, context.game))?;
+        let part = self.shard.map_or(Ok(0..u64::MAX), |shard| shard.of_records(&self.files.inputs, context))?;
         if part.is_empty() {
             return self.files.out().map_or(Ok(()), |out| files::save(out, |_| Ok(())));
         }

@@ -83,7 +83,7 @@ impl Files {
         let mut fill = |stream: &mut dyn io::Write| {
             let mut progress = RecordSink { output: Output::new(stream, self.out_extension()), skipped: 0 };
             for path in &self.inputs {
-                match Input::open(path) {
+                match Input::open(path, context.reading) {
                     Ok(input) => {
                         let game = context.game.or_else(|| GameKind::of_records(&input));
                         work(input, game.unwrap_or_default(), &mut progress)?;

@@ -40,7 +40,7 @@ impl Command {
 pub fn reader(context: &Context) -> SuiteReader {
     let options = |game: GameKind| (game, context.settings.options(game, &game.options()).0);
     let games = GameKind::ALL.into_iter().filter(|&game| context.game.is_none_or(|only| only == game));
-    SuiteReader { games: games.map(options).collect() }
+    SuiteReader { games: games.map(options).collect(), reading: context.reading }
 }
 
 /// Streams each record of the suites through `prepare` to `visit`. Warns of those that are lost, and returns them.

@@ -96,7 +96,7 @@ fn for_study(context: &Context) -> Context {
         origin: SettingSource::Flag,
     };
     settings.assignments.splice(flags..flags, STUDY.map(assign));
-    Context { game: context.game, settings, config_file: context.config_file.clone() }
+    Context { settings, config_file: context.config_file.clone(), ..*context }
 }
 
 /// A fresh table gets its memory page by page as it is used, which would cost the first position much of its time.

@@ -5,12 +5,14 @@ mod route;
 
 use super::{Draughts, Move};
 use crate::game::Score;
-use crate::record::{Format, MoveError, Recorded, moves, pgn};
+use crate::record::pgn::Portable;
+use crate::record::{Doubt, Format, MoveError, Recorded, moves, pgn};
 
 impl Recorded for Draughts {
     const FORMATS: &'static [Format<Self>] = &[pgn::format(&["pdn"]), moves::format(&["hub"])];
     const PLAYER_TAGS: [&'static str; 2] = ["White", "Black"];
     const PROBLEMS_HAVE_ONE_KEY: bool = true;
+    const DOUBT: Option<Doubt<Self>> = Some(pdn::CHECKERS);
 
     fn read_human(&self, text: &str) -> Result<Move, MoveError> {
         self.read_loosely(text)
@@ -21,7 +23,7 @@ impl Recorded for Draughts {
     }
 
     fn move_label(&self) -> String {
-        format!("{}{}", self.plies / 2 + 1, self.mover.pick(".", "..."))
+        format!("{}{}", self.move_number(), self.mover.pick(".", "..."))
     }
 
     fn write_score(lead: Score) -> String {

@@ -4,10 +4,20 @@ use super::route::{is_separator, squares};
 use crate::draughts::{Draughts, Rules};
 use crate::game::{Game, Notation, Outcome};
 use crate::record::pgn::{Portable, Wording};
-use crate::record::{Record, Tags, quote};
+use crate::record::{Doubt, Record, Tags, quote};
 
 const GAME_TYPE: &str = "GameType";
 const INTERNATIONAL: &str = "20";
+
+/// Checkers on the 8x8 board is written as this game is, with the squares 1 to 32.
+pub(super) const CHECKERS: Doubt<Draughts> = Doubt {
+    is_dispelled_by: |record| {
+        let is_large = |position: Draughts| position.occupied().into_iter().any(|square| square.number() > 32);
+        let mut positions = record.main.walk(record.start).map(|(position, _)| position);
+        record.tags.get(GAME_TYPE).is_some() || positions.any(is_large) || is_large(record.last_position())
+    },
+    warning: "nothing in it reaches past square 32, so it may be 8x8 checkers; it is read as 10x10 draughts",
+};
 
 impl Portable for Draughts {
     const RESULTS: &'static [Wording] = &[
@@ -49,6 +59,16 @@ impl Portable for Draughts {
         let game_type = record.tags.get(GAME_TYPE).is_none().then(|| (GAME_TYPE, INTERNATIONAL.to_owned()));
         let fen = (record.start.key() != Self::start().key()).then(|| ("FEN", record.start.write(Notation::Native)));
         game_type.into_iter().chain(fen).collect()
+    }
+
+    /// The Delft system shares ten points between the players, and others give a loser none.
+    fn is_score(word: &str) -> bool {
+        let points = word.split_once('-').and_then(|(one, other)| one.parse::<u8>().ok().zip(other.parse().ok()));
+        points.is_some_and(|(one, other)| one.checked_add(other) == Some(10) || one.min(other) == 0)
+    }
+
+    fn move_number(&self) -> u32 {
+        u32::from(self.plies) / 2 + 1
     }
 
     /// Programs that print moves in columns put spaces in them, and some mark a forced move with a `*`.

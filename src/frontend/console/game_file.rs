@@ -61,7 +61,7 @@ pub struct GameFile {
 pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &PlayOptions) -> Result<()> {
     let is_packed = files::has_extension(&play.path, &PACKED);
     ensure!(play.is_read_only || !is_packed, PlayError("moves cannot be added to a packed file".to_owned()));
-    let Found { record, format, .. } = open(play, host.game, settings)?;
+    let Found { record, format, .. } = open(play, host, settings)?;
     let mut console = Console::new(link, settings, host, record.kind())?;
     console.session.engine.arbiter(&record.game().setup())?;
     console.record = record;
@@ -94,10 +94,10 @@ pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &PlayOption
 }
 
 /// The game in the file, or a new one.
-fn open(play: &PlayOptions, asked: Option<GameKind>, settings: &Settings) -> Result<Found> {
+fn open(play: &PlayOptions, host: &Host, settings: &Settings) -> Result<Found> {
     let wrong = |cause: String| anyhow::Error::from(PlayError(cause));
-    let named = asked.or_else(|| reading::game_of_name(&play.path));
-    let found = reading::only_record(&play.path, named.unwrap_or(play.usual_game))?;
+    let named = host.game.or_else(|| reading::game_of_name(&play.path));
+    let found = reading::only_record(&play.path, named.unwrap_or(play.usual_game), host.reading)?;
     let game = found.as_ref().map(|found| found.record.kind()).or(named).unwrap_or(play.usual_game);
     let (options, _): (Options, _) = settings.options(game, &game.options());
     let start = play.start.as_ref().map(|text| reading::position(text, game, &options)).transpose();
@@ -114,7 +114,7 @@ fn open(play: &PlayOptions, asked: Option<GameKind>, settings: &Settings) -> Res
             Found { record, format, has_more: false }
         }
     };
-    match asked.filter(|&asked| asked != found.record.kind()) {
+    match host.game.filter(|&asked| asked != found.record.kind()) {
         Some(asked) => Err(wrong(format!("the game is {}, and not {asked}", found.record.kind()))),
         None => Ok(found),
     }

@@ -221,7 +221,7 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
         self.line.play_text(mv)?;
         self.reopen();
         self.undone.clear();
-        let comments = Vec::from_iter(timing.left.map(clock_comments::write_left));
+        let comments = timing.left.map(clock_comments::write_left).into_iter().collect();
         let step = |&(_, mv): &_| Step { time: timing.spent, comments, ..Step::new(Action::Move(mv)) };
         self.record.main.steps.extend(self.line.past().last().map(step));
         Ok(())

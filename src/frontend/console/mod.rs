@@ -42,6 +42,7 @@ use crate::engine::GameKind;
 use crate::game::Side;
 use crate::options::OptionError;
 use crate::protocol::Protocol;
+use crate::record::ReadOptions;
 use crate::text;
 use game_record::GameRecord;
 use limits::ThinkingLimits;
@@ -61,6 +62,8 @@ pub struct Host {
     pub tools: Vec<OsString>,
     /// A script to run first, and whether it may write files and run tools.
     pub startup: Option<(PathBuf, bool)>,
+    /// How records and suites are read.
+    pub reading: ReadOptions,
     /// Where typed lines are kept.
     pub history: Option<PathBuf>,
 }

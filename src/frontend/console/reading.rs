@@ -8,7 +8,7 @@ use super::game_record::{GameRecord, Playable, TypedRecord};
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, PositionError};
 use crate::options::{FromOptions, Options};
-use crate::record::{Format, Input, Record};
+use crate::record::{Format, Input, ReadOptions, Record};
 use crate::study::{Gridded, epd};
 
 /// A sheet on which nothing has been played from `position`.
@@ -66,9 +66,9 @@ pub fn game_of_name(path: &Path) -> Option<GameKind> {
 }
 
 /// Opens a file. Standard input is the console's own.
-pub fn open(path: &Path) -> Result<Input> {
+pub fn open(path: &Path, options: ReadOptions) -> Result<Input> {
     ensure!(path != Path::new("-"), "Standard input cannot be read as a file here.");
-    Ok(Input::open(path)?)
+    Ok(Input::open(path, options)?)
 }
 
 /// The game that `input` holds records of: `usual`, unless they look more like another's.
@@ -78,8 +78,8 @@ pub fn game_of(input: &Input, usual: GameKind) -> GameKind {
 }
 
 /// The game of a file that has so many before it, unless there are no more.
-pub fn record(path: &Path, index: usize, usual: GameKind) -> Result<Option<Found>> {
-    let input = open(path)?;
+pub fn record(path: &Path, index: usize, usual: GameKind, options: ReadOptions) -> Result<Option<Found>> {
+    let input = open(path, options)?;
     let found = with_game!(game_of(&input, usual), G => nth_record::<G>(input, index));
     found.with_context(|| format!("Cannot read {}", path.display()))
 }
@@ -93,14 +93,14 @@ fn nth_record<G: Playable>(input: Input, index: usize) -> Result<Option<Found>> 
 }
 
 /// The one game that a file holds, or none if it is missing or blank. Any other file would lose by being replaced.
-pub fn only_record(path: &Path, usual: GameKind) -> Result<Option<Found>> {
+pub fn only_record(path: &Path, usual: GameKind, options: ReadOptions) -> Result<Option<Found>> {
     let is_blank = |bytes: Vec<u8>| crate::text::decode(&bytes).trim().is_empty();
     ensure!(path.is_file() || !path.exists(), "{} is not a plain file.", path.display());
     if !path.exists() || path.metadata()?.len() < 1024 && std::fs::read(path).is_ok_and(is_blank) {
         return Ok(None);
     }
-    let found =
-        record(path, 0, usual)?.with_context(|| format!("{} holds something other than a game.", path.display()))?;
+    let found = record(path, 0, usual, options)?
+        .with_context(|| format!("{} holds something other than a game.", path.display()))?;
     ensure!(!found.has_more, "{} holds several games.", path.display());
     Ok(Some(found))
 }

@@ -1,5 +1,6 @@
 //! PGN, and PDN, which is the same notation for draughts.
 
+mod numbers;
 mod read;
 mod split;
 mod tokens;
@@ -30,10 +31,13 @@ pub trait Portable: Recorded {
         None
     }
 
-    /// The number of the coming move, where a move that is left out could make the next pass for the other side's.
-    fn checked_move_number(&self) -> Option<u32> {
-        None
+    /// Whether a word that ends the moves, and is no legal one, is a result in some other system of scoring.
+    fn is_score(_word: &str) -> bool {
+        false
     }
+
+    /// The number of the coming move.
+    fn move_number(&self) -> u32;
 }
 
 /// The game's dialect as a format, named after its usual extension.
@@ -42,7 +46,7 @@ pub const fn format<G: Portable>(extensions: &'static [&'static str]) -> Format<
         name: extensions[0],
         extensions,
         recognises: |line| tokens::tag(line).is_some() && line.contains('"') || read::opens_a_game::<G>(line),
-        splitter: || Box::new(split::PgnSplitter::new(G::RESULTS)),
+        splitter: |_| Box::new(split::PgnSplitter::<G>::new()),
         read: read::record,
         writer: Writer { write: write::record, separator: "", has_comments: true, shift_jis_extension: None },
     }

@@ -1,7 +1,9 @@
 //! Finding where each game of a PGN or PDN file begins.
 
-use super::Wording;
-use super::tokens::{bracketed, result, tag};
+use std::marker::PhantomData;
+
+use super::Portable;
+use super::tokens::{Token, Tokens, bracketed, result, tag};
 use crate::record::Splitter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,32 +14,30 @@ enum SplitState {
     Over,
 }
 
-/// A game begins with a tag that follows moves, or with anything but a comment on a line after a result.
-#[derive(Debug, Default)]
-pub(super) struct PgnSplitter {
-    /// The game's own ways of writing results.
-    results: &'static [Wording],
+/// A game begins with a tag or a move 1 that follows moves, or with anything but a comment on a line after a result.
+#[derive(Debug)]
+pub(super) struct PgnSplitter<G> {
     stage: SplitState,
     /// The name of the first tag, which coming again begins a game even if this one had no moves.
     first_tag: String,
     is_in_comment: bool,
     is_after_blank: bool,
     depth: usize,
+    /// The plies of the main line, counted only as far as two.
+    plies: u8,
+    game: PhantomData<fn() -> G>,
 }
 
-impl Splitter for PgnSplitter {
+impl<G: Portable> Splitter for PgnSplitter<G> {
     fn cut(&mut self, line: &str) -> Option<usize> {
-        let cut = self.scan(line);
-        if cut.is_some() {
-            *self = Self::new(self.results);
-        }
-        cut
+        self.scan(line).inspect(|_| *self = Self::new())
     }
 }
 
-impl PgnSplitter {
-    pub fn new(results: &'static [Wording]) -> Self {
-        Self { results, ..Self::default() }
+impl<G: Portable> PgnSplitter<G> {
+    pub fn new() -> Self {
+        let (stage, first_tag, game) = (SplitState::Tags, String::new(), PhantomData);
+        Self { stage, first_tag, is_in_comment: false, is_after_blank: false, depth: 0, plies: 0, game }
     }
 
     fn scan(&mut self, line: &str) -> Option<usize> {
@@ -50,15 +50,14 @@ impl PgnSplitter {
             }
         } else if line.starts_with('%') || text.is_empty() {
             return None;
-        } else if self.stage == SplitState::Over
-            && !text.starts_with(['{', ';'])
-            && result(text, self.results).is_none()
+        } else if self.stage == SplitState::Over && !text.starts_with(['{', ';']) && result(text, G::RESULTS).is_none()
+            || self.plies > 0 && self.is_first_move(text)
         {
             return Some(0);
         }
         let mut at = line.len() - text.len();
         while at < line.len() {
-            match self.step(line, at) {
+            match self.step(&line[at..]) {
                 Some(length) => at += length,
                 None => return Some(at),
             }
@@ -66,9 +65,8 @@ impl PgnSplitter {
         None
     }
 
-    /// How much to pass over at `at`, or none if a game begins there.
-    fn step(&mut self, line: &str, at: usize) -> Option<usize> {
-        let rest = &line[at..];
+    /// How much of `rest` to pass over, or none if a game begins there.
+    fn step(&mut self, rest: &str) -> Option<usize> {
         if self.is_in_comment {
             let end = rest.find('}');
             self.is_in_comment = end.is_none();
@@ -81,10 +79,24 @@ impl PgnSplitter {
             b'(' => (self.depth, self.stage) = (self.depth + 1, self.stage.max(SplitState::Moves)),
             b')' => self.depth = self.depth.saturating_sub(1),
             b' ' | b'\t' => {}
-            _ if self.stage == SplitState::Over && rest.starts_with("1.") => return None,
+            // Within a line it takes a full stop, as a lone 1 may be the end of the move `6- 1`.
+            _ if rest.starts_with("1.")
+                && (self.stage == SplitState::Over || self.plies > 1 && self.is_first_move(rest)) =>
+            {
+                return None;
+            }
             _ => return Some(self.pass_word(rest)),
         }
         Some(1)
+    }
+
+    /// Whether `text` begins with the first player's move 1, outside any variation.
+    fn is_first_move(&self, text: &str) -> bool {
+        let mut tokens = Tokens::<G>::new(&text[..text.floor_char_boundary(32)]);
+        self.depth == 0
+            && matches!(text.as_bytes(), [b'1', b'.' | b' ' | b'\t', ..])
+            && tokens.next() == Some(Token::Number(1, false))
+            && matches!(tokens.next(), Some(Token::Word(word)) if G::is_move(word))
     }
 
     fn pass_tag(&mut self, rest: &str) -> Option<usize> {
@@ -106,11 +118,17 @@ impl PgnSplitter {
     }
 
     fn pass_word(&mut self, rest: &str) -> usize {
-        if let Some((length, _)) = result(rest, self.results).filter(|_| self.depth == 0) {
+        if let Some((length, _)) = result(rest, G::RESULTS).filter(|_| self.depth == 0) {
             self.stage = SplitState::Over;
             return length;
         }
         self.stage = self.stage.max(SplitState::Moves);
-        rest.bytes().position(|byte| matches!(byte, b' ' | b'\t' | b'{' | b';' | b'(' | b')')).unwrap_or(rest.len())
+        let is_end = |byte| matches!(byte, b' ' | b'\t' | b'{' | b';' | b'(' | b')');
+        let length = rest.bytes().position(is_end).unwrap_or(rest.len());
+        if self.plies < 2 && self.depth == 0 {
+            let is_move = |token: &Token| matches!(token, Token::Word(word) if G::is_move(word));
+            self.plies += Tokens::<G>::new(&rest[..length]).filter(is_move).take(2).count() as u8;
+        }
+        length
     }
 }

@@ -7,6 +7,11 @@ use super::{Portable, Wording};
 use crate::game::Outcome;
 use crate::record::Glyph;
 
+/// More than any move has.
+const MOST_MOVE_CHARS: usize = 16;
+/// A longer word is taken in parts, so that moves with no spaces between them are read in linear time.
+const MOST_WORD_BYTES: usize = 256;
+
 /// The ways of writing White's result, each before any that it begins with.
 const RESULTS: [Wording; 16] = [
     ("1-0", Some(Outcome::Win)),
@@ -28,7 +33,7 @@ const RESULTS: [Wording; 16] = [
 ];
 
 /// The signs that stand for numbered glyphs.
-const SIGNS: [(u8, &[&str]); 11] = [
+const SIGNS: [(u16, &[&str]); 11] = [
     (7, &["□"]),
     (10, &["="]),
     (13, &["∞", "~"]),
@@ -55,7 +60,7 @@ pub(super) enum Token<'a> {
     Result(Option<Outcome>),
     /// Anything else, which ought to be a move.
     Word(&'a str),
-    Broken(&'static str),
+    UnclosedComment,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +82,33 @@ impl<'a, G: Portable> Tokens<'a, G> {
         self.start
     }
 
+    /// The text of the latest token.
+    pub fn latest(&self) -> &'a str {
+        &self.text[self.start..self.end]
+    }
+
+    /// Leaves out the last word of the text, if that is `word`.
+    pub fn drop_last(&mut self, word: &str) {
+        let rest = self.text.trim_end().strip_suffix(word);
+        self.text =
+            rest.filter(|rest| rest.len() >= self.end && rest.ends_with(char::is_whitespace)).unwrap_or(self.text);
+    }
+
+    /// Goes past the variation that the latest token opened, and returns its text, unless a comment in it is not closed.
+    pub fn skip_variation(&mut self) -> Option<&'a str> {
+        let (start, mut depth) = (self.start, 1_usize);
+        while depth > 0 {
+            match self.next() {
+                Some(Token::Open) => depth += 1,
+                Some(Token::Close) => depth -= 1,
+                Some(Token::UnclosedComment) => return None,
+                Some(_) => {}
+                None => break,
+            }
+        }
+        Some(&self.text[start..self.end])
+    }
+
     /// The length of what `rest` begins with, and its token unless it means nothing.
     fn token(&self, rest: &'a str) -> (usize, Option<Token<'a>>) {
         let line = || &rest[..rest.find('\n').unwrap_or(rest.len())];
@@ -84,7 +116,7 @@ impl<'a, G: Portable> Tokens<'a, G> {
         match rest.as_bytes()[0] {
             b'{' => match rest.find('}') {
                 Some(end) => (end + 1, Some(Token::Comment(&rest[1..end]))),
-                None => (rest.len(), Some(Token::Broken("a comment is not closed"))),
+                None => (rest.len(), Some(Token::UnclosedComment)),
             },
             b';' => (line().len(), Some(Token::Comment(&line()[1..]))),
             b'%' if self.start == 0 || self.text[..self.start].ends_with('\n') => (line().len(), None),
@@ -106,12 +138,12 @@ impl<'a, G: Portable> Tokens<'a, G> {
             b'$' => {
                 let digits = rest[1..].bytes().take_while(u8::is_ascii_digit).count();
                 let glyph = rest[1..=digits].parse().map(|number| Token::Glyph(Glyph(number)));
-                (1 + digits, Some(glyph.unwrap_or(Token::Broken("a `$` has no number from 0 to 255"))))
+                (1 + digits, Some(glyph.unwrap_or(Token::Word(&rest[..=digits]))))
             }
             _ => match result(rest, G::RESULTS) {
                 Some((length, outcome)) => (length, Some(Token::Result(outcome))),
                 None if let Some(length) = G::numeric_move(rest) => (length, Some(Token::Word(&rest[..length]))),
-                None => number(rest).unwrap_or_else(|| word(rest)),
+                None => number(rest).unwrap_or_else(|| word::<G>(rest)),
             },
         }
     }
@@ -198,10 +230,22 @@ fn number(text: &str) -> Option<(usize, Option<Token<'_>>)> {
     Some((text.len() - after.len(), Some(Token::Number(number, dots.contains('…') || dots.matches('.').count() > 1))))
 }
 
-fn word(text: &str) -> (usize, Option<Token<'_>>) {
+/// The length of the move that a word begins with, if a full stop or a result follows it with no space.
+fn glued_move<G: Portable>(word: &str) -> Option<usize> {
+    let is_end = |&at: &usize| {
+        let rest = &word[at..];
+        rest.starts_with(['.', '…']) || result(rest, G::RESULTS).is_some_and(|(length, _)| length > 2)
+    };
+    let mut ends = word.char_indices().map(|(at, _)| at).take(MOST_MOVE_CHARS).filter(is_end);
+    ends.find(|&at| G::is_move(&word[..at]))
+}
+
+fn word<G: Portable>(text: &str) -> (usize, Option<Token<'_>>) {
     let ends_word =
         |c: char| c.is_whitespace() || matches!(c, '{' | '}' | '(' | ')' | ';' | '$' | '!' | '?' | ',' | '*');
-    let mut length = text.find(ends_word).unwrap_or(text.len()).max(text.ceil_char_boundary(1));
+    let head = &text[..text.floor_char_boundary(MOST_WORD_BYTES)];
+    let mut length = head.find(ends_word).unwrap_or(head.len()).max(text.ceil_char_boundary(1));
+    length = glued_move::<G>(&text[..length]).unwrap_or(length);
     if text.starts_with(|c: char| c.is_ascii_alphanumeric()) && !text[..length].is_ascii() {
         length = text[..length].find(['±', '∓', '⩲', '⩱', '∞', '□']).unwrap_or(length);
     }

@@ -14,12 +14,12 @@ const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
 pub(super) fn record<G: Portable>(record: &Record<G>) -> String {
-    let mut page = WrappedText::default();
-    page.tags(record);
-    page.text.push('\n');
-    page.variation(&record.main, record.start);
-    page.word(G::TERMINATOR.unwrap_or(write_result::<G>(record.result)));
-    page.text + "\n\n"
+    let mut wrapped = WrappedText::default();
+    wrapped.tags(record);
+    wrapped.text.push('\n');
+    wrapped.variation(&record.main, record.start);
+    wrapped.word(G::TERMINATOR.unwrap_or(write_result::<G>(record.result)));
+    wrapped.text + "\n\n"
 }
 
 /// Text that is wrapped as it grows.
@@ -35,7 +35,8 @@ impl WrappedText {
         for (name, unknown) in ROSTER {
             self.tag(name, others.take(name).as_deref().unwrap_or(unknown));
         }
-        self.tag("Result", write_result::<G>(record.result));
+        let other_score = others.take("Result").filter(|_| record.result.is_none());
+        self.tag("Result", other_score.as_deref().unwrap_or(write_result::<G>(record.result)));
         others.iter().for_each(|(name, value)| self.tag(name, value));
         G::setup_tags(record).iter().for_each(|(name, value)| self.tag(name, value));
     }
@@ -61,6 +62,7 @@ impl WrappedText {
                 self.word("(");
                 self.variation(variation, position);
                 self.word(")");
+                variation.comments_after.iter().for_each(|text| self.comment(text));
             }
             is_interrupted = !(step.comments.is_empty() && step.variations.is_empty());
         }

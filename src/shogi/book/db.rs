@@ -114,9 +114,7 @@ impl Db {
     pub fn open(storage: Storage) -> Result<Self, BookError> {
         let storage = match storage {
             // An editor may have saved a small book in any encoding, and with any line ending.
-            Storage::Memory(bytes) => {
-                Storage::Memory(text::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n").into_bytes().into())
-            }
+            Storage::Memory(bytes) => Storage::Memory(text::decode(&bytes).into_bytes().into()),
             large @ Storage::Disk(..) => large,
         };
         let mut book = Self { storage, index: None };

@@ -79,6 +79,11 @@ pub(super) fn begins_a_move(mut text: &str) -> bool {
     take_square(&mut text).is_some() && take_role(&mut text.trim_start()).is_some() || take(&mut text, &["同", "仝"])
 }
 
+/// Whether all of `text` is shaped like a move.
+pub(super) fn is_move(text: &str) -> bool {
+    pattern(text).is_some()
+}
+
 /// Reads a move. `last` is where the move before it went.
 pub(super) fn read(position: &Shogi, text: &str, last: Option<Square>) -> Result<Move, MoveError> {
     let MovePattern { side, to, role, mut hints, promotes, origin } = pattern(text).ok_or(MoveError::Unreadable)?;

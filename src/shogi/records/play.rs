@@ -12,7 +12,7 @@ pub(super) struct LineBuilder {
     past: Vec<(Shogi, Option<Square>)>,
     pub position: Shogi,
     pub last_target: Option<Square>,
-    /// An illegal move, which is no flaw if the record goes on to call it a foul.
+    /// An illegal move, which is no error if the record goes on to call it a foul.
     foul: Option<(String, RecordError)>,
 }
 
@@ -42,7 +42,7 @@ impl LineBuilder {
         text: &str,
         line: usize,
     ) -> Result<(), RecordError> {
-        let flaw = |error| RecordError {
+        let located = |error| RecordError {
             line,
             cause: format!("{error} {} at move {}", quote(text), self.position.move_number),
         };
@@ -51,18 +51,18 @@ impl LineBuilder {
                 self.line.comment(format!("反則手：{text}"));
                 Action::End(End::OwnFoul)
             }
-            (_, Some((_, flaw))) => return Err(flaw),
+            (_, Some((_, located))) => return Err(located),
             (Ok(Action::End(_)), _) if self.end().is_some() => return Ok(()),
             _ if self.end().is_some() => {
                 return Err(RecordError { line, cause: format!("{} follows the end", quote(text)) });
             }
-            (Ok(Action::Pass), _) if self.position.passed().is_none() => return Err(flaw(MoveError::Illegal)),
+            (Ok(Action::Pass), _) if self.position.passed().is_none() => return Err(located(MoveError::Illegal)),
             (Ok(action), _) => action,
             (Err(MoveError::Illegal), _) => {
-                self.foul = Some((text.to_owned(), flaw(MoveError::Illegal)));
+                self.foul = Some((text.to_owned(), located(MoveError::Illegal)));
                 return Ok(());
             }
-            (Err(error), _) => return Err(flaw(error)),
+            (Err(error), _) => return Err(located(error)),
         };
         self.line.ensure_room().map_err(|cause| RecordError { line, cause })?;
         self.past.push((self.position, self.last_target));
@@ -80,6 +80,6 @@ impl LineBuilder {
 
     /// Fails if the last move was illegal and has not been called a foul.
     pub fn check(&self) -> Result<(), RecordError> {
-        self.foul.as_ref().map_or(Ok(()), |(_, flaw)| Err(flaw.clone()))
+        self.foul.as_ref().map_or(Ok(()), |(_, located)| Err(located.clone()))
     }
 }

@@ -16,6 +16,8 @@ use operations::known_opcode;
 pub const MAX_RECORD_BYTES: usize = 1 << 16;
 /// A word with this many slashes is meant for a board, and not for a date or a path.
 const LEAST_SLASHES: usize = 4;
+/// A whole board has this many or more. Beside one, a word with fewer is a remark, such as `C3/R0/K2/P2/X2`.
+const WHOLE_SLASHES: usize = 7;
 /// The opcodes that stand for a FEN's last two fields, last first.
 const COUNTER_OPCODES: [&str; 2] = ["fmvn", "hmvc"];
 /// Words that announce a position, and so are no label.
@@ -61,13 +63,15 @@ fn is_board(word: &str) -> bool {
     word.matches('/').count() >= LEAST_SLASHES && word.chars().all(is_part) && word.contains(char::is_numeric)
 }
 
+fn is_whole_board(word: &str) -> bool {
+    is_board(word) && word.matches('/').count() >= WHOLE_SLASHES
+}
+
 /// Splits a line before its board.
 fn find_board(line: &str) -> Option<(&str, &str)> {
     let is_boundary = |c| is_separator(c) || ".:)=|".contains(c);
-    let start = line
-        .split(is_boundary)
-        .find(|word| is_board(word))
-        .map_or_else(|| lists::find(line), |word| line.find(word))?;
+    let find = |fits: fn(&str) -> bool| line.find(line.split(is_boundary).find(|word| fits(word))?);
+    let start = find(is_whole_board).or_else(|| lists::find(line)).or_else(|| find(is_board))?;
     (!line[..start].contains("://")).then(|| line.split_at(start))
 }
 
@@ -81,9 +85,10 @@ pub fn classify(line: &str) -> LineKind {
     let words: Vec<&str> = line.split(is_separator).filter(|word| !word.is_empty()).collect();
     let starts_operation = |pair: &[&str]| known_opcode(pair[0]).is_some() && looks_like_move(pair[1]);
     let is_torn_board = |word: &str| word.contains('/') && looks_like_move(word) && !word.contains(['.', ':']);
+    let has_whole_position = || words.iter().any(|word| is_whole_board(word)) || lists::find(line).is_some();
     match words[..] {
         _ if is_comment(line) => LineKind::Prose,
-        [first, _, ..] if known_opcode(first).is_some() && find_board(line).is_none() => {
+        [first, _, ..] if known_opcode(first).is_some() && !has_whole_position() => {
             // A spreadsheet's header row names opcodes too.
             if line.contains(|c: char| c.is_ascii_digit() || "\"-".contains(c)) {
                 LineKind::Operations
@@ -157,7 +162,7 @@ impl EpdRecord {
                 *counter = operation.text();
             }
         }
-        let is_position = |word: &str| is_board(word) || lists::find(word).is_some();
+        let is_position = |word: &str| is_whole_board(word) || lists::find(word).is_some();
         if operations::outside_operands(rest).flat_map(|piece| piece.split(is_separator)).any(is_position) {
             return Err("there are two positions on the line".to_owned());
         }

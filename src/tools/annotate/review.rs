@@ -67,7 +67,7 @@ impl<G: Recorded> Review<G> {
         for (ply, (step, [before, after])) in
             record.main.steps.iter_mut().zip(self.findings.array_windows()).enumerate()
         {
-            if !after.line.is_empty() && !step.comments.iter().any(|comment| G::has_score(comment)) {
+            if !after.line.is_empty() && !step.all_comments().any(|comment| G::has_score(comment)) {
                 step.comments.push(G::write_score(after.lead()));
             }
             if let Some(verdict) = self.verdicts[ply] {
@@ -83,7 +83,7 @@ impl<G: Recorded> Review<G> {
 fn blame<G: Recorded>(step: &mut Step<G>, verdict: Judgement, better: &PositionAnalysis<G>) {
     let Some(&best) = better.line.first() else { return };
     let remark = format!("{verdict:?}. {} was best.", better.position.write_human(best));
-    if step.comments.iter().any(|comment| comment.contains(&remark)) {
+    if step.all_comments().any(|comment| comment.contains(&remark)) {
         return;
     }
     step.comments.push(remark);
@@ -92,5 +92,5 @@ fn blame<G: Recorded>(step: &mut Step<G>, verdict: Judgement, better: &PositionA
     }
     let mut steps: Vec<_> = better.line.iter().map(|&mv| Step::new(Action::Move(mv))).collect();
     steps[0].comments.push(G::write_score(better.lead()));
-    step.variations.push(Variation { comments: Vec::new(), steps });
+    step.variations.push(Variation { steps, ..Variation::default() });
 }

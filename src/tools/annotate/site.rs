@@ -84,18 +84,18 @@ fn frame<G: Recorded + Features + Draw>(record: &Record<G>, review: &Review<G>, 
         score => write_score(outcome.lead()),
         chances => (chances::<G>(outcome.lead()) * 1000.0).round() / 10.0,
         line => write_line(position, line.iter().map(|&mv| Action::Move(mv))),
-        comments => step.map(|step| remarks(&step.comments)).unwrap_or_default(),
+        comments => step.map(|step| remarks(step.all_comments())).unwrap_or_default(),
         variations => variations.map(|line| write_line(position, line.steps.iter().map(|step| step.action))).collect::<Vec<_>>(),
     }
 }
 
 /// The comments that are meant for people, without the commands and remarks that programs leave among them.
-fn remarks(comments: &[String]) -> Vec<String> {
+fn remarks<'a>(comments: impl IntoIterator<Item = &'a String>) -> Vec<String> {
     let without_commands = |comment: &String| {
         let mut parts = comment.split("[%");
         parts.next().into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |it| it.1))).collect()
     };
-    let prose = comments.iter().filter(|comment| !comment.starts_with(['\'', '*', '&']));
+    let prose = comments.into_iter().filter(|comment| !comment.starts_with(['\'', '*', '&']));
     prose.map(without_commands).filter(|text: &String| !text.trim().is_empty()).collect()
 }
 

@@ -12,7 +12,7 @@ use super::{Filter, is_book};
 use crate::book::{Book, BookBuilder, BookFormat as _, Bookable, Mark, Stats, ensure_open_format};
 use crate::files;
 use crate::game::Ply;
-use crate::record::{FileLine, Format, Input, RawRecord, Recorded, Source};
+use crate::record::{FileLine, Format, Input, RawRecord, ReadOptions, Recorded, Source};
 use crate::search::Tactics;
 use crate::tools::progress;
 
@@ -30,6 +30,8 @@ pub struct Build {
     pub filter: Filter,
     /// Whether lines that lose material are left out.
     pub rejects_gambits: bool,
+    /// How the inputs are read.
+    pub reading: ReadOptions,
 }
 
 /// What went into a book.
@@ -110,7 +112,7 @@ impl<G: Bookable + Recorded + Tactics> BookImport<'_, G> {
             let messages = Book::open(path).and_then(|book| book.export(&mut self.builder)).with_context(name)?;
             messages.iter().for_each(|message| self.skip(&format!("{}: {message}", name())));
         } else {
-            let mut input = Input::open(path)?;
+            let mut input = Input::open(path, self.build.reading)?;
             if input.first().map_or(input.format::<G>().is_some(), holds_games::<G>) {
                 if is_anti { self.add_anti_games(input) } else { self.add_games(input) }
             } else {

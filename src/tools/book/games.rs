@@ -84,9 +84,9 @@ impl<G: Bookable + Recorded> Walk<'_, G> {
 /// Reads `plies` of a record. A fault among its moves comes with the board, found by reading less and less of it.
 pub(super) fn read<G: Recorded>(raw: &RawRecord<G>, plies: Ply) -> Result<Option<Record<G>>, ReadError> {
     raw.read_opening(plies).map_err(|fault| {
-        let is_readable = |plies| Ok::<_, ()>(raw.read_opening(plies as Ply).is_ok());
+        let is_readable = |plies| Ok::<_, ()>(raw.read_quietly(plies as Ply).is_ok());
         let readable = Storage::bisect(plies.min(raw.text.len()) as u64, is_readable).unwrap_or(0).checked_sub(1);
-        match readable.and_then(|plies| raw.read_opening(plies as Ply).ok().flatten()) {
+        match readable.and_then(|plies| raw.read_quietly(plies as Ply).ok().flatten()) {
             Some(record) => {
                 let board = record.last_position().write(Notation::Native);
                 fault.place.fault(format!("{}; the main line had reached {board}", fault.cause))

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 
 use crate::game::{Key, Line, Ply};
-use crate::record::{Input, ReadError, Recorded};
+use crate::record::{Input, ReadError, ReadOptions, Recorded};
 
 /// The most openings that are read from a file.
 const MAX_OPENINGS: usize = 10_000_000;
@@ -28,9 +28,15 @@ impl<G: Recorded> Openings<G> {
     }
 
     /// Starts from the first `plies` of each record at `path` instead, shuffled. A game that is over is left out.
-    pub fn read(mut self, path: &Path, plies: Ply, mut skip: impl FnMut(ReadError)) -> Result<Self> {
+    pub fn read(
+        mut self,
+        path: &Path,
+        reading: ReadOptions,
+        plies: Ply,
+        mut skip: impl FnMut(ReadError),
+    ) -> Result<Self> {
         self.lines.clear();
-        for raw in Input::open(path)?.raws::<G>() {
+        for raw in Input::open(path, reading)?.raws::<G>() {
             let Ok(Some(record)) = raw.and_then(|raw| raw.read_opening(plies)).map_err(&mut skip) else { continue };
             let opening = (record.start, record.moves().map(|(_, mv)| mv).collect());
             if self.line(&opening).ending().is_none() {

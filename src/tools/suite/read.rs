@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, Notation};
 use crate::options::{FromOptions, Options};
-use crate::record::{FileLine, Input, RawRecord, ReadError, Record, Recorded, Source, quote};
+use crate::record::{FileLine, GameDoubt, Input, RawRecord, ReadError, ReadOptions, Record, Recorded, Source, quote};
 use crate::study::epd::{self, LineKind, MAX_RECORD_BYTES, Operation};
 
 /// The tag of a problem's right moves in Bonanza's CSA files.
@@ -55,23 +55,35 @@ type SuiteEntries<'a> = Box<dyn Iterator<Item = Result<SuiteEntry, ReadError>> +
 pub struct SuiteReader {
     /// The games that a position may be of, each with the options that its rules are read from.
     pub games: Vec<(GameKind, Options)>,
+    /// How files are read.
+    pub reading: ReadOptions,
 }
 
 impl SuiteReader {
     /// Streams the entries of a file. A fault stands for a record that is lost.
     pub fn open(&self, path: &Path) -> Result<SuiteEntries<'_>, ReadError> {
-        let input = Input::open(path)?;
+        let input = Input::open(path, self.reading)?;
         let game = if let [(only, _)] = self.games[..] { Some(only) } else { GameKind::of_records(&input) };
         if let Some(game) = game.filter(|&game| with_game!(game, G => holds_records::<G>(&input))) {
             return Ok(with_game!(game, G => problems::<G>(input)));
         }
         Ok(Box::new(input.flat_map(|source| match source {
-            Ok(source) => {
-                Box::new(Lines::new(source).map(|record| record.and_then(|(place, line)| self.entry(&place, &line))))
-                    as SuiteEntries
-            }
-            Err(fault) => Box::new(std::iter::once(Err(fault))),
+            Ok(source) => self.entries(source),
+            Err(error) => Box::new(std::iter::once(Err(error))),
         })))
+    }
+
+    fn entries(&self, source: Source) -> SuiteEntries<'_> {
+        let (file, mut lines, mut doubt) = (source.place(0), Lines::new(source), GameDoubt::default());
+        Box::new(std::iter::from_fn(move || {
+            let entry = lines.next().map(|line| line.and_then(|(place, line)| self.entry(&place, &line)));
+            match &entry {
+                Some(Ok(entry)) => with_game!(entry.game, G => doubt.weigh(|| Some(Record::new(entry.board::<G>())))),
+                Some(Err(_)) => {}
+                None => doubt.finish(&file, self.reading),
+            }
+            entry
+        }))
     }
 
     /// Reads one tidy line.

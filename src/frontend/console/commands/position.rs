@@ -148,7 +148,7 @@ fn load(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let ([file] | [file, _]) = arguments else { bail!(Usage) };
     let index = arguments.get(1).map_or(Ok(1), |text| number(text, 1..=u32::MAX as usize))? - 1;
     let path = [path(file), path(&format!("{file}.fen"))].into_iter().find(|path| path.is_file()).unwrap_or(path(file));
-    let input = reading::open(&path)?;
+    let input = reading::open(&path, console.host.reading)?;
     let is_record = |game| with_game!(game, G => input.format::<G>().is_some_and(|format| format.name != "moves"));
     let has_games = GameKind::ALL.into_iter().any(is_record);
     open(console, Bookmark { path, index, has_games })
@@ -179,7 +179,10 @@ fn take_up(console: &mut Console<'_>, record: Box<dyn GameRecord>, title: &str, 
 
 fn nth_position(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn GameRecord>, String)> {
     let options = console.session.engine.options();
-    let reader = SuiteReader { games: GameKind::ALL.map(|game| (game, options.clone())).to_vec() };
+    let reader = SuiteReader {
+        games: GameKind::ALL.map(|game| (game, options.clone())).to_vec(),
+        reading: console.host.reading,
+    };
     let entry = reader
         .open(path)?
         .nth(index)
@@ -191,7 +194,7 @@ fn nth_position(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box
 }
 
 fn nth_game(console: &Console<'_>, path: &Path, index: usize) -> Result<(Box<dyn GameRecord>, String)> {
-    let found = reading::record(path, index, console.session.game)?;
+    let found = reading::record(path, index, console.session.game, console.host.reading)?;
     let found = found.with_context(|| format!("{} has no game {}.", path.display(), index + 1))?;
     let names = found.record.player_tags().map(|tag| found.record.tags().get(tag).unwrap_or("?")).join(" - ");
     let more = if found.has_more { " `next` reads another." } else { "" };
@@ -225,7 +228,8 @@ fn save(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     console.screen.ensure_trusted()?;
     let (path, game) = (path(file), console.session.game);
     let format = format_for(&path, game)?;
-    reading::only_record(&path, game).context("Nothing is saved, as the file would lose what it holds")?;
+    reading::only_record(&path, game, console.host.reading)
+        .context("Nothing is saved, as the file would lose what it holds")?;
     console.write_game(&path, format)?;
     console.screen.say(&format!("Saved {}.", path.display()));
     Ok(())

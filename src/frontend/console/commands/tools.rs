@@ -162,7 +162,7 @@ fn temporary(name: &str, bytes: &[u8]) -> Result<(TempDir, String)> {
 /// The file `name`, or a temporary one with only its first `count` records.
 fn first_records(console: &Console<'_>, name: &str, count: Option<&str>) -> Result<(Option<TempDir>, String)> {
     let Some(count) = count else { return Ok((None, name.to_owned())) };
-    let (count, input) = (number(count, 1..=1_000_000)?, reading::open(Path::new(name))?);
+    let (count, input) = (number(count, 1..=1_000_000)?, reading::open(Path::new(name), console.host.reading)?);
     let text = with_game!(reading::game_of(&input, console.session.game), G => {
         input.raws::<G>().take(count).map(|raw| raw.map(|raw| raw.text)).collect::<Result<String, _>>()?
     });

@@ -15,7 +15,7 @@ pub const FORMAT: Format<Shogi> = Format {
     name: "csa",
     extensions: &["csa"],
     recognises: |line| is_version(line) || position::is_part(line),
-    splitter: || Box::<CsaSplitter>::default(),
+    splitter: |_| Box::<CsaSplitter>::default(),
     read: read::record,
     writer: Writer { write: write::record, separator: "/\n", has_comments: true, shift_jis_extension: None },
 };
@@ -40,6 +40,11 @@ const ENDS: [(&str, End); 12] = [
 
 fn is_version(line: &str) -> bool {
     matches!(line.as_bytes(), [b'V', b'1'..=b'9'] | [b'V', b'1'..=b'9', b'.', b'0'..=b'9'])
+}
+
+/// Whether a line is the remark that names the file's encoding.
+fn is_encoding(line: &str) -> bool {
+    line.starts_with("'CSA encoding=") || line.starts_with("'encoding=")
 }
 
 fn take_side(text: &mut &str) -> Option<Side> {
@@ -69,9 +74,8 @@ struct CsaSplitter {
 impl Splitter for CsaSplitter {
     fn cut(&mut self, line: &str) -> Option<usize> {
         let line = line.trim();
-        let is_heading = || {
-            is_version(line) || position::is_part(line) || ["N+", "N-", "'CSA enc"].iter().any(|s| line.starts_with(s))
-        };
+        let is_heading =
+            || is_version(line) || position::is_part(line) || ["N+", "N-"].iter().any(|s| line.starts_with(s));
         if self.has_lines && line == "/" || self.has_play && is_heading() {
             *self = Self::default();
             return Some(0);

@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use super::position::{self, CsaPosition};
-use super::{ENDS, is_version, read_move, take_side};
+use super::{ENDS, is_encoding, is_version, read_move, take_side};
 use crate::game::{Game, Outcome, Ply, Side};
-use crate::record::{Action, End, MoveError, Record, RecordError, Recorded, Tags, quote};
+use crate::record::{Action, End, ItemCount, MoveError, Record, RecordError, Recorded, Tags, quote};
 use crate::shogi::Shogi;
 use crate::shogi::records::play::LineBuilder;
 
 pub(super) fn record(text: &str, _: Ply) -> Result<Option<Record<Shogi>>, RecordError> {
-    let mut reader = CsaReader::default();
+    let (mut reader, mut items) = (CsaReader::default(), ItemCount::default());
     for (number, line) in text.lines().enumerate() {
         reader.number = number;
         reader.line(line.trim())?;
+        items.add(usize::from(!line.is_empty())).map_err(|cause| reader.error(cause))?;
     }
     reader.finish()
 }
@@ -24,7 +25,7 @@ struct CsaReader {
     tags: Tags,
     /// The comments before play begins.
     comments: Vec<String>,
-    draft: Option<CsaPosition>,
+    position: Option<CsaPosition>,
     /// The first position and the play from it, once the side to move is known.
     game: Option<(Shogi, LineBuilder)>,
     /// A server's closing remark, such as `time up:one win:other lose`.
@@ -32,7 +33,7 @@ struct CsaReader {
 }
 
 impl CsaReader {
-    fn flaw(&self, cause: impl Into<String>) -> RecordError {
+    fn error(&self, cause: impl Into<String>) -> RecordError {
         RecordError { line: self.number, cause: cause.into() }
     }
 
@@ -58,7 +59,7 @@ impl CsaReader {
 
     /// `'*` starts a comment on the game. Any other remark keeps its `'`, and so is written back as it was.
     fn comment(&mut self, line: &str) {
-        if line.is_empty() || line.starts_with("'CSA encoding") || line.starts_with("'encoding") {
+        if line.is_empty() || is_encoding(line) {
             return;
         }
         if let Some(summary) = line.strip_prefix("'summary:") {
@@ -78,13 +79,13 @@ impl CsaReader {
         if self.game.is_none() {
             let side = take_side(&mut { text });
             if position::is_part(text) {
-                let added = self.draft.get_or_insert_default().add(text);
-                return added.ok_or_else(|| self.flaw(format!("unreadable position {}", quote(text))));
+                let added = self.position.get_or_insert_default().add(text);
+                return added.ok_or_else(|| self.error(format!("unreadable position {}", quote(text))));
             }
             match side {
                 Some(side) if text.len() == 1 => return self.begin(side),
                 Some(side) if read_move(&Shogi::start(), text).is_some() => self.begin(side)?,
-                _ if self.draft.is_some() => return Err(self.flaw(format!("{} is not CSA", quote(text)))),
+                _ if self.position.is_some() => return Err(self.error(format!("{} is not CSA", quote(text)))),
                 // A title.
                 _ => return Ok(()),
             }
@@ -93,9 +94,9 @@ impl CsaReader {
     }
 
     fn begin(&mut self, mover: Side) -> Result<(), RecordError> {
-        let mut draft = self.draft.take().ok_or_else(|| self.flaw("play begins before any position"))?;
-        draft.diagram.mover = mover;
-        let start = draft.finish().map_err(|cause| self.flaw(cause))?;
+        let mut position = self.position.take().ok_or_else(|| self.error("play begins before any position"))?;
+        position.diagram.mover = mover;
+        let start = position.finish().map_err(|cause| self.error(cause))?;
         self.game = Some((start, LineBuilder::new(&start, None)));
         Ok(())
     }
@@ -119,10 +120,10 @@ impl CsaReader {
 
     fn finish(self) -> Result<Option<Record<Shogi>>, RecordError> {
         let Some((start, mut play)) = self.game else {
-            return match (&self.draft, self.tags.is_empty()) {
+            return match (&self.position, self.tags.is_empty()) {
                 (None, true) => Ok(None),
-                (None, false) => Err(self.flaw("the record has no position")),
-                (Some(_), _) => Err(self.flaw("no `+` or `-` says whose turn it is")),
+                (None, false) => Err(self.error("the record has no position")),
+                (Some(_), _) => Err(self.error("no `+` or `-` says whose turn it is")),
             };
         };
         play.check()?;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{ENDS, SIGNS, position};
+use super::{ENDS, SIGNS, is_encoding, position};
 use crate::game::Side;
 use crate::record::{Action, End, Record, Recorded, Variation};
 use crate::shogi::records::names::{code, digits};
@@ -34,7 +34,9 @@ pub(super) fn record(record: &Record<Shogi>) -> String {
 
 fn comments(comments: &[String], text: &mut String) {
     for line in comments.iter().flat_map(|comment| comment.split('\n')) {
-        text.extend([if line.starts_with('\'') { "" } else { "'*" }, &single_line(line), "\n"]);
+        // A remark is written bare, unless it would then be read as something else.
+        let is_remark = line.starts_with('\'') && !line.starts_with("'*") && !is_encoding(line);
+        text.extend([if is_remark { "" } else { "'*" }, &single_line(line), "\n"]);
     }
 }
 

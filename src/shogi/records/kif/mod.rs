@@ -12,10 +12,12 @@ use crate::shogi::Shogi;
 pub const KIF: Format<Shogi> = Format {
     name: "kif",
     extensions: &["kif", "kifu"],
-    recognises: |line| {
-        line.starts_with("#KIF") || matches!(KifLine::of(line), KifLine::Heading | KifLine::Numbered(..))
+    recognises: |line| match KifLine::of(line) {
+        KifLine::Heading | KifLine::Numbered(Some(_), _) => true,
+        KifLine::Numbered(None, _) => has_origin(line),
+        _ => line.starts_with("#KIF"),
     },
-    splitter: || Box::<KifSplitter>::default(),
+    splitter: |_| Box::<KifSplitter>::default(),
     read: read::record,
     writer: Writer {
         write: write::kif,
@@ -81,8 +83,8 @@ enum KifLine<'a> {
     Rank(&'a str),
     /// The line above the moves.
     Heading,
-    /// A step of KIF: its number, and the rest.
-    Numbered(usize, &'a str),
+    /// A step of KIF: its number, unless that is left out, and the rest.
+    Numbered(Option<usize>, &'a str),
     /// Moves of KI2.
     Marked,
     /// `まで64手で後手の勝ち`, from the number on.
@@ -105,8 +107,8 @@ impl<'a> KifLine<'a> {
             Self::Summary(rest)
         } else if MARKS.into_iter().any(|marks| take(&mut rest, marks)) {
             if is_step(rest) || take_square(&mut rest).is_some() { Self::Marked } else { Self::Other }
-        } else if let Some((number, rest)) = take_number(line).filter(|(_, rest)| is_step(rest)) {
-            Self::Numbered(number, rest.trim_start())
+        } else if let Some(step) = Self::step(line) {
+            step
         } else if let Some((name, value)) =
             line.split_once(['：', ':', '＝']).filter(|_| !line.starts_with(char::is_numeric))
         {
@@ -115,6 +117,28 @@ impl<'a> KifLine<'a> {
             Self::Other
         }
     }
+
+    /// In `１２同歩` the digits are a square, and in `12同歩` and `１２ 同歩` a number. Without a number, only a whole step
+    /// counts, since a title may begin as one does.
+    fn step(line: &'a str) -> Option<Self> {
+        let numbered = take_number(line).and_then(|(number, rest)| {
+            let step = rest.trim_start_matches(|c: char| c.is_whitespace() || ".．:：)手目".contains(c));
+            is_step(step).then_some((number, step, step.len() < rest.len() || line.starts_with(|c: char| c.is_ascii())))
+        });
+        let is_whole = |text| japanese::is_move(text) || text == PASS || ENDS.iter().any(|end| end.0 == text);
+        match numbered {
+            Some((number, step, true)) => Some(Self::Numbered(Some(number), step)),
+            _ if is_whole(split_time(line).0) => Some(Self::Numbered(None, line)),
+            _ => numbered.map(|(number, step, _)| Self::Numbered(Some(number), step)),
+        }
+    }
+}
+
+/// Parts `７六歩(77)   ( 0:16/00:00:16)+` into the step, and its times from after their parenthesis.
+fn split_time(text: &str) -> (&str, &str) {
+    let text = text.trim_end_matches('+').trim_end();
+    let (step, time) = text.rsplit_once('(').filter(|(_, time)| time.contains(':')).unwrap_or((text, ""));
+    (step.trim_end(), time)
 }
 
 /// Whether `text` begins as a move or an end does.
@@ -124,17 +148,24 @@ fn is_step(text: &str) -> bool {
     japanese::begins_a_move(text) || text.starts_with(PASS) || ENDS.iter().any(|end| text.starts_with(end.0))
 }
 
-/// The number that `text` begins with, and what follows it.
+/// The number that `text` begins with, in digits of either width, and what follows it.
 fn take_number(text: &str) -> Option<(usize, &str)> {
-    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    Some((digits.parse().ok()?, rest))
+    let narrow = |c: char| ('０'..='９').position(|wide| wide == c).map_or(c, |digit| char::from(b'0' + digit as u8));
+    let is_narrow = text.starts_with(|c: char| c.is_ascii_digit());
+    let rest = text.trim_start_matches(|c: char| narrow(c).is_ascii_digit() && c.is_ascii() == is_narrow);
+    Some((text[..text.len() - rest.len()].chars().map(narrow).collect::<String>().parse().ok()?, rest))
+}
+
+/// Whether a line has a square in parentheses, as moves give their origins.
+fn has_origin(line: &str) -> bool {
+    line.as_bytes().windows(4).any(|part| matches!(part, [b'(', b'1'..=b'9', b'1'..=b'9', b')']))
 }
 
 fn is_heading_tag(mut name: &str) -> bool {
     name == "手合割" || TAGS.iter().any(|tag| tag.1 == name) || SIDES.into_iter().any(|names| take(&mut name, names))
 }
 
-/// Where files were joined, a game begins with a heading that follows moves.
+/// Where files were joined, a game begins with a heading or a move 1 that follows moves.
 #[derive(Default)]
 struct KifSplitter {
     /// How many lines have said something.
@@ -145,6 +176,8 @@ struct KifSplitter {
     is_summed_up: bool,
     /// Whether that, an end, a blank line or a remark has come since the last move.
     is_over: bool,
+    /// How many lines of steps the latest line of play has.
+    steps: usize,
     ranks: usize,
 }
 
@@ -153,7 +186,7 @@ impl Splitter for KifSplitter {
         let (line, kind) = (line.trim(), KifLine::of(line.trim()));
         let begins = match kind {
             KifLine::Tag("変化", _) => {
-                (self.is_summed_up, self.is_over) = (false, false);
+                (self.is_summed_up, self.is_over, self.steps) = (false, false, 0);
                 false
             }
             KifLine::Tag(name, _) if self.has_moves => self.is_over || is_heading_tag(name),
@@ -161,7 +194,8 @@ impl Splitter for KifSplitter {
             KifLine::Tag(name, _) => self.ranks >= 9 && matches!(name, "後手の持駒" | "上手の持駒"),
             KifLine::Rank(_) => self.has_moves || self.ranks >= 9,
             KifLine::Heading => self.has_moves,
-            KifLine::Marked | KifLine::Numbered(1, _) => self.is_summed_up,
+            KifLine::Marked => self.is_summed_up,
+            KifLine::Numbered(Some(1), _) => self.is_summed_up || self.steps > 0,
             _ => self.lines > 0 && line.starts_with("#KI"),
         };
         if begins {
@@ -170,6 +204,7 @@ impl Splitter for KifSplitter {
         }
         self.lines += usize::from(kind != KifLine::Nothing);
         self.has_moves |= matches!(kind, KifLine::Heading | KifLine::Marked | KifLine::Numbered(..));
+        self.steps += usize::from(matches!(kind, KifLine::Marked | KifLine::Numbered(..)));
         self.is_summed_up |= matches!(kind, KifLine::Summary(_));
         let is_end = matches!(kind, KifLine::Numbered(_, step) if ENDS.iter().any(|end| step.starts_with(end.0)));
         self.is_over &= !matches!(kind, KifLine::Heading | KifLine::Marked | KifLine::Numbered(..));

@@ -1,9 +1,14 @@
 //! Reading small files, and writing files so that a kill or a full disk leaves the earlier one whole.
 
-use anyhow::Context;
+mod log;
+
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
+
+use anyhow::Context;
+
+pub use log::{AppendLog, Framing, LogReader};
 
 use crate::text;
 
@@ -51,6 +56,12 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
 /// [`replace`], with an error that names the file.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     replace(path, write).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Refuses a directory, and a pipe or a device, which could be waited on for ever. A path to nothing passes.
+pub fn ensure_plain(path: &Path) -> io::Result<()> {
+    let is_other = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+    if is_other { Err(io::Error::other("this is not a file")) } else { Ok(()) }
 }
 
 /// Whether `path` lies in a directory, and is not one. It is asked before long work that would have nowhere to go.

@@ -15,15 +15,15 @@ expose! {
     cluster: { Process, Remote }
     draughts: { Bitboard, Draughts, Role, Rules, Square }
     endgame: { Distance, TablebaseProber, TABLEBASE_PATH, Tabled, Tablebases, own::{Layout, Retrograde} }
-    eval: { ClassicSettings, EVALUATION, Evaluation, Evaluator }
+    eval: { ClassicSettings, EVALUATION, Evaluation, Evaluator, LoadedNetwork }
     frontend: { Settings, BoardEditor }
     game: { Game, Key, Line, MoveClass, MoveCode, perft }
-    network: { Accumulators, Features, HIDDEN_ONE, Network, NetworkError, OUTPUT_ONE }
+    nnue: { AnyNetwork, FeatureSet, ForeignFile, Network, NetworkError, Nnue, Reader, Shape, file }
     protocol: { Protocol, csa, hub, uci, xboard }
     record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, ReadOptions, Recorded }
     search: { Control, Searchable, TranspositionTable, Tactics, mate }
     shogi: { Declaration, Diagram, Move, Role, Rules, Shogi }
     study: { Reflect, asymmetries, differing_terms }
     text: { LineReader }
-    tools: { book::{dump, lines}, corpus::{Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, SuiteReader, perft::PerftCase} }
+    tools: { book::{dump, lines}, corpus::{self, Corpus, ScoredGame}, suite::{Attempt, Goal, Problem, SuiteReader, perft::PerftCase} }
 }

@@ -19,7 +19,7 @@ mod game;
 #[doc(hidden)]
 pub mod internals;
 mod memory;
-mod network;
+mod nnue;
 mod options;
 mod protocol;
 mod record;

@@ -2,7 +2,7 @@
 #![allow(unsafe_code, reason = "huge pages and prefetching pay; see docs/performance.md")]
 
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
@@ -57,6 +57,13 @@ impl<T: Zeroable> Deref for Zeroed<T> {
         // SAFETY: the mapping is private, writable and page-aligned, and lives as long as `self`. It starts as zeros,
         // which are a valid `T`, and changes only through the slices made here.
         unsafe { std::slice::from_raw_parts(self.map.as_ptr().cast(), self.map.len() / size_of::<T>()) }
+    }
+}
+
+impl<T: Zeroable> DerefMut for Zeroed<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and the exclusive borrow of `self` rules out any other slice.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().cast(), self.map.len() / size_of::<T>()) }
     }
 }
 

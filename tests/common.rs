@@ -153,3 +153,13 @@ impl Drop for Gui {
         let _ = self.child.wait();
     }
 }
+
+/// Every instruction set that this CPU has.
+pub fn levels() -> impl Iterator<Item = fearless_simd::Level> {
+    use fearless_simd::Level;
+    #[cfg(target_arch = "x86_64")]
+    let older = [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)];
+    #[cfg(not(target_arch = "x86_64"))]
+    let older = [None];
+    [Level::new(), Level::baseline()].into_iter().chain(older.into_iter().flatten())
+}

@@ -51,12 +51,12 @@ impl Arguments {
         let mut first_game = None;
         let written = files::replace(out, |file| {
             self.parts.iter().try_for_each(|path| {
-                let corpus = Corpus::read(path).map_err(|error| std::io::Error::other(format!("{error:#}")))?;
+                let corpus = Corpus::open(path).map_err(|error| std::io::Error::other(format!("{error:#}")))?;
                 let is_first = first_game.is_none();
-                if first_game.get_or_insert_with(|| corpus.game().to_owned()) != corpus.game() {
+                if first_game.get_or_insert_with(|| corpus.game.clone()) != &corpus.game {
                     return Err(std::io::Error::other("the files are not all of one game"));
                 }
-                corpus.write(file, is_first)
+                corpus.copy(path, file, is_first)
             })
         });
         written.with_context(|| format!("cannot make {}", out.display()))

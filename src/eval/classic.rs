@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{EvalCache, Evaluate, Phase, Tapered, Weights};
 use crate::game::{Game, Key, Score, Side};
+use crate::nnue::FeatureSet;
 use crate::options::{OptionError, Options, Setting, Size, Spec};
 
 /// The name of a term.
@@ -14,8 +15,12 @@ pub type Term = &'static str;
 /// The term that the `KingSafety` option scales.
 pub const KING_SAFETY_TERM: Term = "king safety";
 
-const KING_SAFETY: Setting<i32> =
-    Setting::number("KingSafety", 100, [0, 400], "How much the classic evaluation cares for both kings, in percent.");
+pub(super) const KING_SAFETY: Setting<i32> = Setting::number(
+    "KingSafety",
+    100,
+    [0, 400],
+    "How much the evaluation cares for both kings, in percent. A network gets the classic term for what is over or under 100.",
+);
 const PAWN_HASH: Setting<Size> =
     Setting::size("PawnHash", 1, 256, "Each thread's pawn table, in the classic evaluation.").alias(&["phash"]);
 const EVAL_HASH: Setting<Size> = Setting::size("EvalHash", 1, 256, "Each thread's table of classic evaluations.");
@@ -26,6 +31,8 @@ const WEIGHT_FILE: Setting<Option<PathBuf>> =
 pub trait Handcrafted: Game {
     /// What is known from the pawns alone.
     type Pawns: Copy + Debug + Send;
+    /// What `learn` fits values for. Files of weights depend on it, whatever inputs the networks go on to.
+    type Learnt: FeatureSet<Self>;
 
     /// What having the move is worth.
     const TEMPO: i32;
@@ -70,6 +77,16 @@ pub trait Patterns<G>: Debug + Send + Sync {
 pub(super) fn simple<G: Handcrafted>(position: &G) -> Score {
     let worth = |side| position.material(side) + position.piece_squares(side);
     Score::estimate((worth(position.mover()) + -worth(!position.mover())).at(position.phase()))
+}
+
+/// The mover's lead in king safety, by the written term.
+#[cold]
+pub(super) fn king_safety<G: Handcrafted>(position: &G) -> i32 {
+    let (pawns, mut lead) = (position.pawns(), Tapered::default());
+    for (side, sign) in [(position.mover(), 1), (!position.mover(), -1)] {
+        position.terms(side, &pawns, |term, value| lead += value * (sign * i32::from(term == KING_SAFETY_TERM)));
+    }
+    lead.at(position.phase())
 }
 
 /// The classic evaluation as the options describe it.

@@ -2,21 +2,20 @@
 
 mod cache;
 mod classic;
+mod network;
 mod noise;
 mod tapered;
 mod weights;
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 pub use cache::EvalCache;
 pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, Patterns, Term};
+pub use network::{EVAL_FILE, LoadedNetwork, NetworkEvaluator};
 pub use noise::{EVAL_NOISE, EVAL_NOISE_SEED, Noisy};
 pub use tapered::{Phase, Tapered};
 pub use weights::{MOST_WEIGHT, Weights};
 
 use crate::game::Score;
-use crate::network::{Accumulators, Features, Network};
+use crate::nnue::Nnue;
 use crate::options::{FromOptions, OptionError, Options, Setting, Spec, choices};
 use noise::Noise;
 
@@ -39,21 +38,18 @@ pub const EVALUATION: Setting<EvaluationKind> = Setting::new(
     "`network` is the strongest; `classic` adds up hand-written terms; `simple` knows material, and in chess and shogi piece squares.",
 )
 .formerly(&[("klevel", "0", "simple"), ("klevel", "1", "classic")]);
-/// Another network.
-pub const EVAL_FILE: Setting<Option<PathBuf>> =
-    Setting::path("EvalFile", "A network to use in place of the built-in one.");
 
 /// A game that has all three evaluations.
-pub trait Evaluate: Handcrafted + Features {}
+pub trait Evaluate: Handcrafted + Nnue {}
 
-impl<G: Handcrafted + Features> Evaluate for G {}
+impl<G: Handcrafted + Nnue> Evaluate for G {}
 
 /// An evaluation as the options describe it, from which each thread makes its [`Evaluator`].
 #[derive(Clone, Debug)]
 pub struct Evaluation<G> {
     kind: EvaluationKind,
     classic: ClassicSettings<G>,
-    network: Arc<Network>,
+    network: LoadedNetwork<G>,
     noise: Noise,
 }
 
@@ -62,17 +58,14 @@ impl<G: Evaluate> Evaluation<G> {
     pub fn options() -> impl Iterator<Item = Spec> {
         [EVALUATION.spec, EVAL_FILE.spec]
             .into_iter()
+            .chain(G::FOREIGN_OPTIONS.iter().copied())
             .chain(ClassicSettings::<G>::options())
             .chain(Noise::OPTIONS.iter().copied())
     }
 
     /// Reads the options and loads the network.
     pub fn new(options: &Options) -> Result<Self, OptionError> {
-        let network = match options.get(&EVAL_FILE) {
-            Some(path) => Network::load::<G>(&path).map_err(|error| format!("{}: {error}", path.display())),
-            None => Network::from_bytes::<G>(G::NETWORK).map_err(|error| error.to_string()),
-        };
-        let network = Arc::new(network.map_err(|cause| OptionError::Refused { name: EVAL_FILE.spec.name, cause })?);
+        let network = LoadedNetwork::chosen(options)?;
         let (classic, noise) = (ClassicSettings::new(options)?, Noise::from_options(options));
         Ok(Self { kind: options.get(&EVALUATION), classic, network, noise })
     }
@@ -82,10 +75,26 @@ impl<G: Evaluate> Evaluation<G> {
         if self.kind == EvaluationKind::Classic { self.classic.cache_bytes() } else { 0 }
     }
 
+    /// A message for each of `options` that has been set, and that this evaluation does not read.
+    pub fn ignored(&self, options: &Options) -> Vec<String> {
+        let is_ignored = |spec: &Spec| {
+            let (is_foreign, is_classic) =
+                (G::FOREIGN_OPTIONS.contains(spec), ClassicSettings::<G>::options().any(|own| own == *spec));
+            match self.kind {
+                EvaluationKind::Network if is_foreign => !self.network.is_foreign,
+                EvaluationKind::Network => is_classic && *spec != classic::KING_SAFETY.spec,
+                EvaluationKind::Classic => is_foreign || *spec == EVAL_FILE.spec,
+                EvaluationKind::Simple => is_foreign || is_classic || *spec == EVAL_FILE.spec,
+            }
+        };
+        let ignored = options.iter().filter(|(spec, value)| *value != spec.kind.default() && is_ignored(spec));
+        ignored.map(|(spec, _)| format!("{} is ignored: the evaluation in use does not read it", spec.name)).collect()
+    }
+
     /// An evaluator for one thread.
     pub fn evaluator(&self) -> Evaluator<G> {
         self.noise.over(match self.kind {
-            EvaluationKind::Network => Evaluator::Network(Accumulators::new(Arc::clone(&self.network))),
+            EvaluationKind::Network => Evaluator::Network(self.network.evaluator()),
             EvaluationKind::Classic => Evaluator::Classic(Classic::new(self.classic.clone())),
             EvaluationKind::Simple => Evaluator::Simple,
         })
@@ -96,7 +105,7 @@ impl<G: Evaluate> Evaluation<G> {
 #[derive(Debug)]
 pub enum Evaluator<G: Evaluate> {
     /// See [`EvaluationKind::Network`].
-    Network(Accumulators<G>),
+    Network(NetworkEvaluator<G>),
     /// See [`EvaluationKind::Classic`].
     Classic(Classic<G>),
     /// See [`EvaluationKind::Simple`].
@@ -110,7 +119,7 @@ impl<G: Evaluate> Evaluator<G> {
     #[inline]
     pub fn evaluate(&mut self, position: &G) -> Score {
         match self {
-            Self::Network(accumulators) => position.amend(accumulators.evaluate(position)),
+            Self::Network(network) => network.evaluate(position),
             Self::Classic(classic) => classic.evaluate(position),
             Self::Simple => classic::simple(position),
             Self::Noisy(noisy) => noisy.evaluate(position),

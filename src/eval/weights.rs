@@ -4,17 +4,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Tapered, Term};
+use super::{Handcrafted, Tapered, Term};
 use crate::files;
 use crate::game::Side;
-use crate::network::Features;
+use crate::nnue::FeatureSet;
 
 const KIND: &str = "weights";
 const VERSION: u32 = 1;
 /// Keeps every sum far from overflowing.
 pub const MOST_WEIGHT: i32 = 5000;
 
-/// A factor for each hand-written term, and a value for each of the game's network inputs: pieces on squares, and in
+/// A factor for each hand-written term, and a value for each of [`Handcrafted::Learnt`]: pieces on squares, and in
 /// shogi also pieces in hand and pieces by where they stand from each king.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
@@ -41,13 +41,13 @@ struct WeightsFile {
 
 impl Weights {
     /// Weights that leave these terms as they are.
-    pub fn neutral<G: Features>(terms: impl IntoIterator<Item = Term>) -> Self {
+    pub fn neutral<G: Handcrafted>(terms: impl IntoIterator<Item = Term>) -> Self {
         let terms = terms.into_iter().map(|term| (term, Tapered::flat(100))).collect();
-        Self { terms, inputs: vec![Tapered::default(); G::INPUTS] }
+        Self { terms, inputs: vec![Tapered::default(); G::Learnt::FEATURES] }
     }
 
     /// These weights, as far as a file does not have others.
-    pub fn overridden<G: Features>(mut self, path: &Path) -> Result<Self, String> {
+    pub fn overridden<G: Handcrafted>(mut self, path: &Path) -> Result<Self, String> {
         let text = files::read_text(path, files::MOST_TEXT_BYTES).map_err(|error| error.to_string())?;
         let contents = read::<G>(&text)?;
         let weight = |opening: i32, end: i32| {
@@ -64,7 +64,7 @@ impl Weights {
     }
 
     /// The contents of their file.
-    pub fn to_json<G: Features>(&self) -> serde_json::Result<String> {
+    pub fn to_json<G: Handcrafted>(&self) -> serde_json::Result<String> {
         serde_json::to_string(&WeightsFile {
             heading: WeightsHeader { marid: KIND.to_owned(), version: VERSION, game: G::NAME.to_owned() },
             terms: self.terms.iter().map(|&(term, Tapered(opening, end))| (term.to_owned(), opening, end)).collect(),
@@ -79,19 +79,22 @@ impl Weights {
     }
 
     /// The worth of the inputs that are on for a side.
-    pub(super) fn worth<G: Features>(&self, position: &G, side: Side) -> Tapered {
+    pub(super) fn worth<G: Handcrafted>(&self, position: &G, side: Side) -> Tapered {
         let mut twice = Tapered::default();
         Self::visit_inputs(position, side, |input| twice += self.inputs[input]);
         twice.percent(50)
     }
 
-    /// Visits a side's inputs in both of its views, so that each visit counts for a half.
-    pub fn visit_inputs<G: Features>(position: &G, side: Side, mut visit: impl FnMut(usize)) {
-        position.views(side).into_iter().for_each(|view| position.changes(None, side, view, |input, _| visit(input)));
+    /// Visits a side's inputs in a perspective and in its twin, or else twice, so that each visit counts for a half.
+    pub fn visit_inputs<G: Handcrafted>(position: &G, side: Side, mut visit: impl FnMut(usize)) {
+        let perspective = G::Learnt::perspective(position, side);
+        for perspective in [perspective, G::Learnt::twin(perspective).unwrap_or(perspective)] {
+            G::Learnt::changes(position, None, perspective, |input, _| visit(input));
+        }
     }
 }
 
-fn read<G: Features>(text: &str) -> Result<WeightsFile, String> {
+fn read<G: Handcrafted>(text: &str) -> Result<WeightsFile, String> {
     let heading = serde_json::from_str(text).ok().filter(|heading: &WeightsHeader| heading.marid == KIND);
     match heading.ok_or("this is not a whole file of `marid learn`")? {
         WeightsHeader { version, .. } if version != VERSION => {
@@ -100,7 +103,9 @@ fn read<G: Features>(text: &str) -> Result<WeightsFile, String> {
         WeightsHeader { game, .. } if game != G::NAME => Err(format!("the weights are for {game}")),
         _ => {
             let contents: WeightsFile = serde_json::from_str(text).map_err(|error| error.to_string())?;
-            (contents.inputs.len() == G::INPUTS).then_some(contents).ok_or(format!("it must have {} inputs", G::INPUTS))
+            (contents.inputs.len() == G::Learnt::FEATURES)
+                .then_some(contents)
+                .ok_or(format!("it must have {} inputs", G::Learnt::FEATURES))
         }
     }
 }

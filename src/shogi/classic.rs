@@ -60,6 +60,7 @@ impl Reach {
 impl Handcrafted for Shogi {
     /// The files on which each side has no pawn.
     type Pawns = [Bitboard; 2];
+    type Learnt = super::nnue::PieceSquare;
 
     const TEMPO: i32 = 25;
 

@@ -1,7 +1,8 @@
 //! Files of training games, which `datagen` appends to and `train` reads. `docs/formats.md` gives the layout.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,6 +14,8 @@ const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 28;
 /// A game's length, the complement of its length, and its checksum.
 const FRAME_BYTES: usize = 8;
+/// Training picks blocks at random, so they are small enough for a shuffle to hold hundreds.
+const BLOCK_BYTES: u64 = 64 << 10;
 const UNSCORED: i16 = i16::MIN;
 
 /// A move of a training game.
@@ -49,7 +52,18 @@ impl<G: Game> ScoredGame<G> {
         })
     }
 
-    fn to_frame(&self) -> Result<Vec<u8>> {
+    /// Replaces each score with one made from it and its position.
+    pub fn rescore(&mut self, mut score: impl FnMut(&G, Score) -> Score) {
+        let mut position = self.start;
+        for turn in &mut self.turns {
+            let Some(mv) = position.decode(turn.code) else { break };
+            turn.score = turn.score.map(|old| score(&position, old));
+            position = position.play(mv);
+        }
+    }
+
+    /// The game as a file holds it.
+    pub fn to_frame(&self) -> Result<Vec<u8>> {
         let start = self.start.write(Notation::Native);
         let mut body = vec![self.outcome as u8, u8::try_from(start.len())?];
         body.extend(start.bytes());
@@ -61,83 +75,120 @@ impl<G: Game> ScoredGame<G> {
         Ok([&length.to_le_bytes()[..], &(!length).to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat())
     }
 
-    /// Reads one of the bodies that [`Corpus::games`] lists.
+    /// Reads one of the bodies that [`bodies`] lists.
     pub fn from_body(body: &[u8]) -> Option<Self> {
-        let (&[outcome, length], rest) = body.split_first_chunk()?;
-        let (start, turns) = rest.split_at_checked(length.into())?;
-        let turn = |&[a, b, c, d]: &[u8; 4]| Turn {
-            code: MoveCode(u16::from_le_bytes([a, b])),
-            score: Some(i16::from_le_bytes([c, d])).filter(|&score| score != UNSCORED).map(|score| Score(score.into())),
-        };
-        Some(Self {
-            start: G::read(str::from_utf8(start).ok()?, &G::Rules::default()).ok()?,
-            turns: turns.as_chunks().0.iter().map(turn).collect(),
-            outcome: *[Outcome::Loss, Outcome::Draw, Outcome::Win].get(usize::from(outcome))?,
-        })
+        let (outcome, start, turns) = split(body)?;
+        Some(Self { start: G::read(start, &G::Rules::default()).ok()?, turns: turns.collect(), outcome })
     }
 }
 
-fn header(game: &str) -> Vec<u8> {
-    let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), game.as_bytes()].concat();
+fn split(body: &[u8]) -> Option<(Outcome, &str, impl Iterator<Item = Turn>)> {
+    let (&[outcome, length], rest) = body.split_first_chunk()?;
+    let (start, turns) = rest.split_at_checked(length.into())?;
+    let turn = |&[a, b, c, d]: &[u8; 4]| Turn {
+        code: MoveCode(u16::from_le_bytes([a, b])),
+        score: Some(i16::from_le_bytes([c, d])).filter(|&score| score != UNSCORED).map(|score| Score(score.into())),
+    };
+    let outcome = *[Outcome::Loss, Outcome::Draw, Outcome::Win].get(usize::from(outcome))?;
+    Some((outcome, str::from_utf8(start).ok()?, turns.as_chunks().0.iter().map(turn)))
+}
+
+/// What a file of games of `G` starts with.
+pub fn header<G: Game>() -> Vec<u8> {
+    let mut header = [&MAGIC[..], &VERSION.to_le_bytes(), G::NAME.as_bytes()].concat();
     header.resize(HEADER_BYTES, 0);
     header
 }
 
-/// A file of training games, in memory.
+fn read_header(file: &File) -> Result<String> {
+    let mut header = Vec::new();
+    file.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+    ensure!(header.len() == HEADER_BYTES && header.starts_with(MAGIC), "this is not a file of training games");
+    ensure!(header[8..12] == VERSION.to_le_bytes(), "the file's format is newer than this program");
+    Ok(String::from_utf8_lossy(&header[12..]).trim_end_matches('\0').to_owned())
+}
+
+/// The name of the game that a file holds games of.
+pub fn game_of(path: &Path) -> Result<String> {
+    let read = || read_header(&File::open(path)?);
+    read().with_context(|| path.display().to_string())
+}
+
+/// Some of the bytes of a file.
+pub fn read_block(path: &Path, block: &Range<u64>) -> io::Result<Vec<u8>> {
+    let (mut file, mut bytes) = (File::open(path)?, vec![0; (block.end - block.start) as usize]);
+    file.seek(SeekFrom::Start(block.start))?;
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+/// The games of a block, still packed.
+pub fn bodies(mut block: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let (&[a, b, ..], after) = block.split_first_chunk::<FRAME_BYTES>()?;
+        let body;
+        (body, block) = after.split_at_checked(u16::from_le_bytes([a, b]).into())?;
+        Some(body)
+    })
+}
+
+/// Where the games of a file are.
 #[derive(Debug)]
 pub struct Corpus {
-    game: String,
-    frames: Vec<u8>,
+    /// The name of the game that was played.
+    pub game: String,
+    /// Runs of whole games, each of which is quick to read.
+    pub blocks: Vec<Range<u64>>,
+    /// How many scored positions there are.
+    pub positions: u64,
 }
 
 impl Corpus {
-    /// Reads a file and checks every game in it. A last game that a kill cut short is left out.
-    pub fn read(path: &Path) -> Result<Self> {
-        let parse = || Self::parse(&File::open(path)?);
-        parse().with_context(|| path.display().to_string())
+    /// Goes through a file and checks every game in it. A last game that a kill cut short is left out.
+    pub fn open(path: &Path) -> Result<Self> {
+        let scan = || Self::scan(&File::open(path)?);
+        scan().with_context(|| path.display().to_string())
     }
 
-    fn parse(mut file: &File) -> Result<Self> {
-        let mut bytes = Vec::new();
-        file.take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
-        ensure!(bytes.len() == HEADER_BYTES && bytes.starts_with(MAGIC), "this is not a file of training games");
-        ensure!(bytes[8..12] == VERSION.to_le_bytes(), "the file's format is newer than this program");
-        file.read_to_end(&mut bytes)?;
-        let game = String::from_utf8_lossy(&bytes[12..HEADER_BYTES]).trim_end_matches('\0').to_owned();
-        let mut rest = &bytes[HEADER_BYTES..];
-        while let Some((&[a, b, c, d, ref checksum @ ..], after)) = rest.split_first_chunk::<FRAME_BYTES>() {
-            let body = after.split_at_checked(u16::from_le_bytes([a, b]).into());
-            if [a, b] != [!c, !d] || body.is_some_and(|(body, _)| crc32fast::hash(body).to_le_bytes() != *checksum) {
-                bail!("the game at byte {} is damaged", bytes.len() - rest.len());
+    fn scan(file: &File) -> Result<Self> {
+        let mut corpus = Self { game: read_header(file)?, blocks: Vec::new(), positions: 0 };
+        let (mut file, mut header, mut body) = (BufReader::new(file), Vec::new(), Vec::new());
+        let mut read = |count: usize, bytes: &mut Vec<u8>| {
+            bytes.clear();
+            file.by_ref().take(count as u64).read_to_end(bytes).map(|read| read == count)
+        };
+        while read(FRAME_BYTES, &mut header)?
+            && let [a, b, c, d, ref checksum @ ..] = header[..]
+        {
+            let is_whole = read(u16::from_le_bytes([a, b]).into(), &mut body)?;
+            if [a, b] != [!c, !d] || (is_whole && crc32fast::hash(&body).to_le_bytes() != *checksum) {
+                bail!("the game at byte {} is damaged", corpus.end());
             }
-            let Some((_, next)) = body else { break };
-            rest = next;
+            if is_whole {
+                corpus.add(&body);
+            }
         }
-        bytes.truncate(bytes.len() - rest.len());
-        bytes.drain(..HEADER_BYTES);
-        Ok(Self { game, frames: bytes })
+        Ok(corpus)
     }
 
-    /// The name of the game that was played.
-    pub fn game(&self) -> &str {
-        &self.game
+    fn add(&mut self, body: &[u8]) {
+        let (start, length) = (self.end(), (FRAME_BYTES + body.len()) as u64);
+        match self.blocks.last_mut().filter(|block| block.end - block.start < BLOCK_BYTES) {
+            Some(block) => block.end += length,
+            None => self.blocks.push(start..start + length),
+        }
+        self.positions += split(body).map_or(0, |(.., turns)| turns.filter(|turn| turn.score.is_some()).count() as u64);
     }
 
-    /// Writes the games: as a file of their own if they `are_first`, and otherwise to follow others.
-    pub fn write(&self, file: &mut dyn Write, are_first: bool) -> std::io::Result<()> {
-        file.write_all(&if are_first { header(&self.game) } else { Vec::new() })?;
-        file.write_all(&self.frames)
+    fn end(&self) -> u64 {
+        self.blocks.last().map_or(HEADER_BYTES as u64, |block| block.end)
     }
 
-    /// The games, still packed.
-    pub fn games(&self) -> impl Iterator<Item = &[u8]> {
-        let mut rest = self.frames.as_slice();
-        std::iter::from_fn(move || {
-            let (&[a, b, ..], after) = rest.split_first_chunk::<FRAME_BYTES>()?;
-            let body;
-            (body, rest) = after.split_at_checked(u16::from_le_bytes([a, b]).into())?;
-            Some(body)
-        })
+    /// Copies the games of the file at `path`, which is this corpus: as a file of their own if they `are_first`, and
+    /// otherwise to follow others.
+    pub fn copy(&self, path: &Path, to: &mut dyn Write, are_first: bool) -> io::Result<()> {
+        let (mut file, start) = (File::open(path)?, if are_first { 0 } else { HEADER_BYTES as u64 });
+        file.seek(SeekFrom::Start(start))?;
+        io::copy(&mut file.take(self.end() - start), to).map(drop)
     }
 }
 
@@ -155,15 +206,14 @@ impl CorpusWriter {
         let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         file.try_lock().context("another program is writing to the file")?;
         if file.metadata()?.len() == 0 {
-            file.write_all(&header(G::NAME))?;
+            file.write_all(&header::<G>())?;
             file.rewind()?;
         }
-        let corpus = Corpus::parse(&file)?;
+        let corpus = Corpus::scan(&file)?;
         ensure!(corpus.game == G::NAME, "the file holds games of {}, not {}", corpus.game, G::NAME);
-        file.set_len((HEADER_BYTES + corpus.frames.len()) as u64)?;
+        file.set_len(corpus.end())?;
         file.seek(SeekFrom::End(0))?;
-        let games = corpus.games().filter_map(ScoredGame::<G>::from_body);
-        Ok(Self { file, positions: games.map(|game| game.scored_positions()).sum() })
+        Ok(Self { file, positions: corpus.positions })
     }
 
     /// Adds a game, in one write.

@@ -1,5 +1,6 @@
 //! Batch work, generic over the game.
 
+mod adam;
 mod adjudication;
 pub mod annotate;
 pub mod bench;

@@ -9,15 +9,14 @@ use marid::internals::book::{Book, BookBuilder, BookFormat, BookPlayer, Bookable
 use marid::internals::chess::{Chess, Rules};
 use marid::internals::draughts::Draughts;
 use marid::internals::endgame::{TABLEBASE_PATH, TablebaseProber, Tablebases, Tabled};
-use marid::internals::eval::{ClassicSettings, Evaluation, Evaluator};
+use marid::internals::eval::{ClassicSettings, Evaluation, Evaluator, LoadedNetwork};
 use marid::internals::frontend::{BoardEditor, Settings};
 use marid::internals::game::{Game, Line, perft};
-use marid::internals::network::{Accumulators, Network};
 use marid::internals::protocol::{csa, hub, uci, xboard};
 use marid::internals::record::{Input, ReadOptions, Recorded};
 use marid::internals::search::{Searchable, TranspositionTable};
 use marid::internals::shogi::Shogi;
-use marid::internals::tools::{Attempt, Corpus, PerftCase, Problem, ScoredGame, SuiteReader, dump, lines};
+use marid::internals::tools::{Attempt, Corpus, PerftCase, Problem, ScoredGame, SuiteReader, corpus, dump, lines};
 use marid::internals::{cli, text};
 
 /// Whether a generic function holds for any game. It is run for all.
@@ -164,12 +163,11 @@ pub fn pdn(bytes: &[u8]) -> bool {
 }
 
 fn evaluate_with<G: Searchable>(bytes: &[u8]) -> bool {
-    let network = Network::from_bytes::<G>(bytes);
-    network.map(|network| Accumulators::new(Arc::new(network)).evaluate(&G::start())).is_ok()
+    LoadedNetwork::<G>::from_bytes(bytes, &Options::default()).map(|it| it.evaluator().evaluate(&G::start())).is_ok()
 }
 
-fn replay<G: Game>(corpus: &Corpus) -> bool {
-    corpus.games().filter_map(ScoredGame::<G>::from_body).map(|game| game.replay().count()).sum::<usize>() > 0
+fn replay<G: Game>(frames: &[u8]) -> bool {
+    corpus::bodies(frames).filter_map(ScoredGame::<G>::from_body).map(|game| game.replay().count()).sum::<usize>() > 0
 }
 
 /// A network, its training games, or the files of the classic evaluation. Checksums are made to fit.
@@ -181,7 +179,7 @@ pub fn network(bytes: &[u8]) -> bool {
     }
     if bytes.starts_with(b"MARIDGMS") {
         seal(&mut bytes, 32, 36..usize::MAX);
-        return with_file("games", &bytes, Corpus::read).is_ok_and(|corpus| for_any_game!(replay(&corpus)));
+        return with_file("games", &bytes, Corpus::open).is_ok() && for_any_game!(replay(&bytes[28..]));
     }
     with_file("classic", &bytes, |path| {
         let name = if bytes.starts_with(b"{") { "WeightFile" } else { "PatternFile" };

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use fearless_simd::Level;
 use marid::engine::{Notation, Options, Score, Side};
 use marid::internals::chess::{Chess, Rules};
 use marid::internals::draughts::Draughts;
 use marid::internals::eval::{EVALUATION, Evaluation};
 use marid::internals::game::{Game, MoveClass, MoveCode};
-use marid::internals::network::{Accumulators, HIDDEN_ONE, Network, OUTPUT_ONE};
+use marid::internals::nnue::{AnyNetwork, FeatureSet, Network, Reader, Shape, file};
 use marid::internals::search::{Searchable, Tactics, mate::Mating};
 use marid::internals::shogi::Shogi;
 use shakmaty::{CastlingMode, EnPassantMode, Position, fen::Fen, zobrist::Zobrist64};
@@ -154,37 +153,65 @@ fn stages_and_codes_cover_the_legal_moves<G: Tactics>(starts: &[&str]) {
     }
 }
 
-/// The network as its description reads, with no state and no vectors.
-fn plain_forward_pass<G: Searchable>(network: &Network, position: &G) -> Score {
-    let row = |number: usize| {
-        network.weights()[number * network.width()..][..network.width()].iter().map(|&weight| i64::from(weight))
-    };
-    let seen_by = |side: Side, view| {
-        let mut sums: Vec<i64> = row(G::INPUTS).collect();
-        position.changes(None, side, view, |input, _| {
-            sums.iter_mut().zip(row(input)).for_each(|(sum, weight)| *sum += weight);
-        });
-        let outputs = row(G::INPUTS + 1 + 2 * position.bucket() + usize::from(side != position.mover()));
-        sums.iter().zip(outputs).map(|(sum, weight)| sum.clamp(&0, &HIDDEN_ONE.into()).pow(2) * weight).sum::<i64>()
-    };
-    let both_views = Side::BOTH.into_iter().flat_map(|side| position.views(side).map(|view| seen_by(side, view)));
-    let output =
-        both_views.sum::<i64>() / 2 / i64::from(HIDDEN_ONE) + i64::from(network.output_biases()[position.bucket()]);
-    Score::estimate((output * i64::from(G::SCALE) / i64::from(HIDDEN_ONE * OUTPUT_ONE)) as i32)
+/// A network as the manual describes it, with no state and no vectors.
+fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G) -> Score {
+    let row = |number: usize| &numbers[number * shape.width..][..shape.width];
+    let (inputs, outputs, bucket) = (shape.inputs::<G>(), shape.outputs(), position.output_bucket());
+    let mut twice = vec![0; outputs];
+    for side in Side::BOTH {
+        let perspective = G::Features::perspective(position, side);
+        for perspective in [perspective, G::Features::twin(perspective).unwrap_or(perspective)] {
+            let (mut sums, first) =
+                (row(inputs).to_vec(), usize::from(shape.king_buckets[perspective.king]) * G::Features::FEATURES);
+            G::Features::changes(position, None, perspective, |feature, _| {
+                sums.iter_mut().zip(row(first + feature)).for_each(|(sum, weight)| *sum += weight);
+            });
+            for (output, total) in twice.iter_mut().enumerate() {
+                let weights = row(inputs + 1 + 2 * (bucket * outputs + output) + usize::from(side != position.mover()));
+                *total +=
+                    sums.iter().zip(weights).map(|(sum, weight)| sum.clamp(&0, &255).pow(2) * weight).sum::<i64>();
+            }
+        }
+    }
+    let heads = &numbers[(inputs + 1 + shape.output_rows()) * shape.width..];
+    let mut head = heads.chunks(heads.len() / shape.output_buckets).nth(bucket).unwrap().iter();
+    let neurons: Vec<i64> = twice.iter().map(|twice| twice / 510 + head.next().unwrap()).collect();
+    let one = 255 * i64::from(shape.output_one);
+    let mut active: Vec<i64> = neurons[1..].iter().map(|&sum| (sum.clamp(0, one) * 127 + one / 2) / one).collect();
+    let mut last = 0;
+    for (_, outputs) in shape.head_layers() {
+        let biases: Vec<i64> = head.by_ref().take(outputs).copied().collect();
+        let sums: Vec<i64> = biases
+            .iter()
+            .map(|bias| bias + active.iter().map(|input| input * head.next().unwrap()).sum::<i64>())
+            .collect();
+        (last, active) = (sums[0], sums.iter().map(|sum| (sum >> 6).clamp(0, 127)).collect());
+    }
+    Score::estimate(((neurons[0] + last * one / (127 * 64)) * i64::from(shape.scale) / one) as i32)
+}
+
+/// One with a head and king buckets, whose tiles are of every size.
+fn random_network<G: Searchable>() -> Vec<u8> {
+    let (plain, mut rng) = (Shape::plain::<G>(448), Rng::with_seed(5));
+    let king_buckets = (0..plain.king_buckets.len()).map(|square| (square % 2) as u8).collect();
+    let shape = Shape { king_buckets, head: vec![7, 40], output_one: 90, ..plain };
+    let head: usize = shape.head_layers().map(|(inputs, outputs)| outputs * (inputs + 1)).sum();
+    let count =
+        (shape.inputs::<G>() + 1 + shape.output_rows()) * shape.width + shape.output_buckets * (shape.outputs() + head);
+    file::write::<G>(&shape, (0..count).map(|_| rng.i32(-40..=40))).unwrap()
 }
 
 fn every_instruction_set_gives_the_plain_score<G: Searchable>(starts: &[&str]) {
-    let network = Arc::new(Network::from_bytes::<G>(G::NETWORK).unwrap());
-    let mut levels = vec![Level::new(), Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [Level::new().as_avx2().map(Level::Avx2), Level::new().as_sse4_2().map(Level::Sse4_2)].into_iter().flatten(),
-    );
-    let mut evaluators: Vec<_> =
-        levels.into_iter().map(|level| Accumulators::<G>::with_level(network.clone(), level)).collect();
-    for (position, _) in walk::<G>(starts, 12) {
-        let expected = plain_forward_pass(&network, &position);
-        evaluators.iter_mut().for_each(|evaluator| assert_eq!(evaluator.evaluate(&position), expected));
+    for bytes in [G::NETWORK, &random_network::<G>()] {
+        let (shape, packed) = file::read::<G>(bytes).unwrap();
+        let numbers = Reader(&packed).leb128(packed.iter().filter(|&&byte| byte < 128).count()).unwrap();
+        let network = Arc::new(Network::from_bytes::<G>(bytes).unwrap());
+        let mut inferences =
+            crate::common::levels().map(|level| AnyNetwork::<G>::inference(network.clone(), level)).collect::<Vec<_>>();
+        for (position, _) in walk::<G>(starts, 4) {
+            let expected = plain_forward_pass(&shape, &numbers, &position);
+            inferences.iter_mut().for_each(|inference| assert_eq!(inference.evaluate(&position), expected));
+        }
     }
 }
 

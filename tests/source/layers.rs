@@ -9,7 +9,7 @@ const LAYERS: &[&[&str]] = &[
     &["files", "options"],
     &["memory"],
     &["game"],
-    &["network", "protocol"],
+    &["nnue", "protocol"],
     &["eval"],
     &["record"],
     &["book", "endgame", "study"],

@@ -13,6 +13,7 @@ use crate::game::{Game, Key, Score, Side};
 
 impl Handcrafted for Chess {
     type Pawns = [pawns::PawnStructure; 2];
+    type Learnt = super::nnue::PieceSquare;
 
     const TEMPO: i32 = 12;
 

@@ -14,7 +14,7 @@ use super::{Context, say};
 
 use crate::engine::{GameKind, with_game};
 use crate::files;
-use crate::network::Features;
+use crate::nnue::Nnue;
 use crate::record::{Format, Output, Recorded};
 use crate::tools::journal::Journal;
 use crate::tools::matches::{GamePair, Match, MatchResults, Openings, Sprt};
@@ -54,7 +54,7 @@ impl Arguments {
         with_game!(game, G => self.play(&self.matchup::<G>(context, game, &configs)?, game, &configs))
     }
 
-    fn matchup<G: Recorded + Features>(
+    fn matchup<G: Recorded + Nnue>(
         &self,
         context: &Context,
         game: GameKind,

@@ -11,7 +11,7 @@ use crate::cli::flags::{self, seconds};
 use crate::cli::{Context, warn};
 use crate::engine::GameKind;
 use crate::game::{Ply, Score};
-use crate::network::Features;
+use crate::nnue::Nnue;
 use crate::options::FromOptions;
 use crate::record::{Input, Recorded};
 use crate::tools::Interrupt;
@@ -69,7 +69,7 @@ impl MatchSettingsArguments {
     }
 
     /// The venue, and in words all that a journal's results depend on. The rules are those that flags set.
-    pub fn build<G: Recorded + Features>(
+    pub fn build<G: Recorded + Nnue>(
         &self,
         context: &Context,
         game: GameKind,

@@ -7,24 +7,18 @@ use anyhow::{Context as _, Result, ensure};
 use clap::Args;
 
 use super::fraction;
-use crate::cli::flags::{self, name_and_value, with_jobs};
+use super::teacher::TeacherArguments;
+use crate::cli::flags::{self, with_jobs};
 use crate::cli::shard::Shard;
 use crate::cli::{Context, say};
-use crate::cluster::Remote;
-use crate::engine::{Engine, GameKind, with_game};
+use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
 use crate::files;
 use crate::game::{Line, Ply, Score};
-use crate::options::{FromOptions, Options, Size};
-use crate::protocol::{Protocol, uci::Dialect};
-use crate::search::{Limits, Method, Searchable, Searcher, SharedTables};
+use crate::options::{FromOptions, Options};
+use crate::search::Searchable;
 use crate::text::statements;
-use crate::tools::datagen::{Datagen, Outsider, Recipe, SelfPlay, Teacher};
-
-const DEFAULT_DEPTH: i32 = 5;
-
-/// Small enough to stay in the CPU's cache, and ample for a shallow search.
-const SELF_PLAY_TABLE: Size = Size::megabytes(2);
+use crate::tools::datagen::{Datagen, Players, QuickPlayer, Recipe};
 
 const MOST_OPENING_BYTES: u64 = 1 << 30;
 
@@ -36,21 +30,8 @@ pub struct Arguments {
     /// Stop when the file holds this many scored positions
     #[arg(long, default_value_t = 10_000_000)]
     positions: u64,
-    /// A UCI, USI or Hub engine to choose and score the moves, in place of Marid
-    #[arg(long, value_name = "COMMAND")]
-    teacher: Option<String>,
-    /// Set one of that engine's options
-    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value, requires = "teacher")]
-    teacher_option: Vec<(String, String)>,
-    /// A program whose scores are stored in place of those of the search: it answers each FEN with a number
-    #[arg(long, value_name = "COMMAND")]
-    judge: Option<String>,
-    /// The depth of each search [default: 5, unless --nodes is given]
-    #[arg(long, value_parser = flags::depth())]
-    depth: Option<i32>,
-    /// The most nodes of each search
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
+    #[command(flatten)]
+    teaching: TeacherArguments,
     /// Start from these positions, one FEN or SFEN a line
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -60,6 +41,12 @@ pub struct Arguments {
     /// The chance that a later move is random
     #[arg(long, default_value_t = 0.015, value_name = "CHANCE", value_parser = fraction)]
     random_moves: f32,
+    /// The chance that a move is chosen without a search, which leaves its score to a judge
+    #[arg(long, default_value_t = 0.0, value_name = "CHANCE", value_parser = fraction, requires = "judges")]
+    quick_moves: f32,
+    /// The chance that a game of chess or draughts starts from a random ending
+    #[arg(long, default_value_t = 0.0, value_name = "CHANCE", value_parser = fraction)]
+    endings: f32,
     /// Call a game won at this lead, in centipawns [default: where the network gives 97%]
     #[arg(long, value_name = "LEAD", value_parser = clap::value_parser!(i32).range(1..=30_000))]
     adjudicate: Option<i32>,
@@ -88,30 +75,19 @@ impl Arguments {
         let recipe = Recipe {
             opening_plies: self.random_plies / 4..=self.random_plies,
             random_moves: self.random_moves,
+            quick_moves: self.quick_moves,
+            endings: self.endings,
             winning_lead: Score(self.adjudicate.unwrap_or(G::WINNING_LEAD)),
         };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let (part, seed) = self.shard.map_or((0..self.positions, seed), |s| (s.of(self.positions), s.seed(seed)));
-        let teachers = (0..rayon::current_num_threads()).map(|_| self.teacher(game, options)).collect::<Result<_>>()?;
-        let (judge, positions) = (self.judge.clone(), part.end - part.start);
-        Datagen { openings, rules, recipe, judge, positions, seed }.run(&self.out, teachers)
-    }
-
-    fn teacher<G: Searchable>(&self, game: GameKind, options: &Options) -> Result<Box<dyn Teacher<G>>> {
-        let depth = self.depth.or(self.nodes.is_none().then_some(DEFAULT_DEPTH));
-        let limits = Limits { depth, nodes: self.nodes, ..Limits::default() };
-        if let Some(command) = &self.teacher {
-            let mut engine = Remote::start(command, game).with_context(|| format!("cannot start {command}"))?;
-            self.teacher_option
-                .iter()
-                .try_for_each(|(name, value)| engine.set_option(name, value))
-                .context("the teacher")?;
-            let may_resign = game.protocol() == Protocol::Uci(Dialect::Usi);
-            return Ok(Box::new(Outsider { engine, limits, may_resign }));
-        }
-        let (searcher, method) =
-            (Searcher::new(Evaluation::<G>::new(options)?.evaluator()), Method::from_options(options));
-        Ok(Box::new(SelfPlay { searcher, table: SharedTables::new(SELF_PLAY_TABLE, method)?, limits, method }))
+        let evaluation = Evaluation::<G>::new(options)?;
+        let worker = |labeller| {
+            let teacher = self.teaching.teacher(game, options, &evaluation)?;
+            Ok((Players { teacher, quick: QuickPlayer(evaluation.evaluator()) }, labeller))
+        };
+        let workers = self.teaching.labellers(options)?.into_iter().map(worker).collect::<Result<_>>()?;
+        Datagen { openings, rules, recipe, positions: part.end - part.start, seed }.run(&self.out, workers)
     }
 }
 

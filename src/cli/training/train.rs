@@ -3,33 +3,42 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
 use clap::Args;
 
-use super::fraction;
+use super::{fraction, game_named};
+use crate::cli::context::UsageError;
 use crate::cli::flags::{self, check_output};
 use crate::cli::say;
 use crate::engine::{GameKind, with_game};
-use crate::network::LANES;
-use crate::tools::corpus::Corpus;
-use crate::tools::train::{Epoch, Training};
-
-const MAX_WIDTH: usize = 8192;
+use crate::nnue::{LANES, MAX_WIDTH, Shape};
+use crate::search::Searchable;
+use crate::tools::corpus;
+use crate::tools::train::{Epoch, Start, Training, checkpoint_path, public_format};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// Files that `datagen` wrote, all of one game
+    /// Files of one game: those of `datagen`, Stockfish's .binpack, .psv or .bin of packed SFENs, or .hcpe
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// The network to write, after each epoch
+    /// The network to write after each epoch, with FILE.checkpoint beside it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Go on from this network
-    #[arg(long, value_name = "FILE", conflicts_with = "width")]
+    /// Go on from this network, and from its checkpoint if it has one
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_buckets", "head"])]
     resume: Option<PathBuf>,
     /// The hidden width of a new network, a multiple of 64
     #[arg(long, default_value_t = 256, value_parser = width)]
     width: usize,
+    /// Its king buckets: 1, 4 or 8 in chess, and 1 or 5 in shogi
+    #[arg(long, default_value_t = 1, value_name = "COUNT")]
+    king_buckets: usize,
+    /// The sizes of its further hidden layers, such as 8,32
+    #[arg(long, value_name = "SIZES", value_delimiter = ',')]
+    head: Vec<usize>,
+    /// How many positions each step learns from
+    #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    batch: u32,
     /// How many times the data is gone through
     #[arg(long, default_value = "12")]
     epochs: NonZeroUsize,
@@ -59,19 +68,34 @@ fn width(text: &str) -> Result<usize, String> {
 impl Arguments {
     pub fn run(&self) -> Result<()> {
         check_output(&self.out, &self.data)?;
-        let corpora = self.data.iter().map(|path| Corpus::read(path)).collect::<Result<Vec<_>>>()?;
-        let name = corpora[0].game();
-        ensure!(corpora.iter().all(|corpus| corpus.game() == name), "the files are not all of one game");
-        let game =
-            GameKind::named(name).with_context(|| format!("the files hold games of {name}, which is unknown"))?;
-        let &Self { width, rate, decay, result_weight, seed, .. } = self;
-        let (resume, out, epochs) = (self.resume.clone(), self.out.clone(), self.epochs.get());
+        check_output(&checkpoint_path(&self.out), &self.data)?;
+        let is_public = |&game: &GameKind| with_game!(game, G => public_format::<G>(&self.data[0]).is_some());
+        let public = GameKind::ALL.into_iter().find(is_public);
+        let game = public.map_or_else(|| game_named(&corpus::game_of(&self.data[0])?), Ok)?;
+        with_game!(game, G => self.train::<G>())
+    }
+
+    fn train<G: Searchable>(&self) -> Result<()> {
+        let start =
+            self.resume.clone().map_or_else(|| self.shape::<G>().map(Start::New), |path| Ok(Start::Resume(path)))?;
+        let &Self { rate, decay, result_weight, seed, .. } = self;
+        let (out, epochs, batch) = (self.out.clone(), self.epochs.get(), self.batch as usize);
         let report = |Epoch { number, positions, loss, held_out_loss }| {
             // The network matters more than the report, so training goes on if nobody reads it.
             let _ = say(&format!(
                 "epoch {number}: {positions} positions, loss {loss:.6}, held-out loss {held_out_loss:.6}"
             ));
         };
-        with_game!(game, G => Training { resume, width, epochs, rate, decay, result_weight, seed, out }.run::<G>(&corpora, report))
+        Training { start, epochs, batch, rate, decay, result_weight, seed, out }.run::<G>(&self.data, report)
+    }
+
+    fn shape<G: Searchable>(&self) -> Result<Shape> {
+        let plain = Shape { head: self.head.clone(), ..Shape::plain::<G>(self.width) };
+        plain.check::<G>()?;
+        let bucketed = G::KING_BUCKETS.iter().map(|buckets| Shape { king_buckets: buckets.to_vec(), ..plain.clone() });
+        let shapes: Vec<Shape> = [plain.clone()].into_iter().chain(bucketed).collect();
+        let counts: Vec<String> = shapes.iter().map(|shape| shape.king_bucket_count().to_string()).collect();
+        let shape = shapes.into_iter().find(|shape| shape.king_bucket_count() == self.king_buckets);
+        Ok(shape.ok_or_else(|| UsageError(format!("--king-buckets must be {} in {}", counts.join(" or "), G::NAME)))?)
     }
 }

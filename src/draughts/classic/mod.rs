@@ -28,6 +28,7 @@ const FIRST_KING: Tapered = Tapered::flat(30);
 
 impl Handcrafted for Draughts {
     type Pawns = ();
+    type Learnt = super::nnue::PieceSquare;
 
     const TEMPO: i32 = 0;
     const OPTIONS: &'static [Spec] = &[PATTERN_FILE.spec];

@@ -41,6 +41,8 @@ enum HashStatus {
 pub struct Local<G: Searchable + Bookable> {
     options: Options,
     evaluation: Evaluation<G>,
+    /// What has been said of the options that it ignores.
+    warnings: Vec<String>,
     tables: Arc<SharedTables>,
     endgames: Arc<Tablebases<G>>,
     hash_status: HashStatus,
@@ -55,6 +57,7 @@ impl<G: Searchable + Bookable> Local<G> {
         let options = Options::new(Self::specs());
         let mut engine = Self {
             evaluation: Evaluation::<G>::new(&options)?,
+            warnings: Vec::new(),
             tables: Self::new_tables(&options)?,
             endgames: Arc::default(),
             hash_status: HashStatus::Untouched,
@@ -86,6 +89,12 @@ impl<G: Searchable + Bookable> Local<G> {
     fn budget(&self, limits: &Limits) -> Option<TimeBudget> {
         let overhead = Duration::from_millis(self.options.get(&MOVE_OVERHEAD) as u64);
         TimeBudget::new(limits, overhead, &G::PARAMETERS.tuned(&self.options))
+    }
+
+    /// Options come in any order, so this waits for a search.
+    fn warn_of_ignored_options(&mut self, listener: &mut Listener) {
+        let said = std::mem::replace(&mut self.warnings, self.evaluation.ignored(&self.options));
+        self.warnings.iter().filter(|new| !said.contains(new)).for_each(|new| listener(Event::Message(new.clone())));
     }
 
     fn capped(&self, limits: Limits) -> Limits {
@@ -174,6 +183,7 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
             Control::held()
         });
         let task = self.task(&request, &mut listener)?;
+        self.warn_of_ignored_options(&mut listener);
         self.hash_status = HashStatus::Used;
         self.tables.new_search();
         let is_real_move = request.is_game && !self.is_study(&request) && request.limits.mate.is_none();

@@ -13,7 +13,7 @@ pub use site::Site;
 use super::progress;
 use crate::engine::{Choice, Engine, Limits, Request};
 use crate::game::{Game, Line, Notation, Outcome, Score, Setup};
-use crate::network::Features;
+use crate::nnue::Nnue;
 use crate::record::{Action, Record, Recorded};
 use crate::tools::Interrupt;
 use review::PositionAnalysis;
@@ -46,7 +46,7 @@ impl EnginePool {
     }
 
     /// Searches every position of the main line.
-    pub fn review<G: Recorded + Features>(&self, record: &Record<G>) -> Result<Review<G>> {
+    pub fn review<G: Recorded + Nnue>(&self, record: &Record<G>) -> Result<Review<G>> {
         let questions = questions(record);
         let bar = progress::bar(questions.len() as u64, "positions");
         let findings = questions.par_iter().with_max_len(1).map(|question| self.answer(question, None));
@@ -58,7 +58,7 @@ impl EnginePool {
 
     /// The next position's search looks a ply further, and its score may swing for that alone. So a move that seems
     /// bad is also searched from the same root as the best one, and gets the milder of the two verdicts.
-    fn judge<G: Features>(
+    fn judge<G: Nnue>(
         &self,
         question: &ReviewPosition<G>,
         action: Action<G::Move>,

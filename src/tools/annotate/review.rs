@@ -1,8 +1,8 @@
 //! What the searches say of a game's moves.
 
 use crate::game::{Game, Score};
-use crate::network::Features;
-use crate::network::logistic;
+use crate::nnue::Nnue;
+use crate::nnue::logistic;
 use crate::record::{Action, Glyph, Record, Recorded, Step, Variation};
 
 /// What a search found in a position.
@@ -23,7 +23,7 @@ impl<G: Game> PositionAnalysis<G> {
 }
 
 /// The share of a point that a player with this score can expect.
-pub(super) fn chances<G: Features>(score: Score) -> f64 {
+pub(super) fn chances<G: Nnue>(score: Score) -> f64 {
     logistic(score.0 as f32 / G::SCALE as f32).into()
 }
 
@@ -42,7 +42,7 @@ impl Judgement {
     pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
     /// The verdict on a move worth `played` where `best` was to be had.
-    pub(super) fn of<G: Features>(best: Score, played: Score) -> Option<Self> {
+    pub(super) fn of<G: Nnue>(best: Score, played: Score) -> Option<Self> {
         let loss = chances::<G>(best) - chances::<G>(played);
         Self::ALL.into_iter().zip([0.05, 0.10, 0.15]).rfind(|&(_, least)| loss >= least).map(|(verdict, _)| verdict)
     }

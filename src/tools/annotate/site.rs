@@ -8,7 +8,7 @@ use minijinja::{Value, context};
 use super::review::{PositionAnalysis, chances};
 use super::{Judgement, Review};
 use crate::game::{Score, Side};
-use crate::network::Features;
+use crate::nnue::Nnue;
 use crate::record::{Action, Record, Recorded};
 use crate::study::Draw;
 use crate::tools::html::{Arrow, Page, board, shapes};
@@ -33,7 +33,7 @@ impl Site {
     }
 
     /// Writes the page of a game.
-    pub fn add<G: Recorded + Features + Draw>(&mut self, record: &Record<G>, review: &Review<G>) -> Result<()> {
+    pub fn add<G: Recorded + Nnue + Draw>(&mut self, record: &Record<G>, review: &Review<G>) -> Result<()> {
         let file = format!("game-{}.html", self.games.len() + 1);
         let is_known = |value: &&str| !value.chars().all(|c| matches!(c, '?' | '.'));
         let player = |side| {
@@ -63,7 +63,7 @@ fn count<G: Recorded>(review: &Review<G>, side: Side, verdict: Judgement) -> usi
 }
 
 /// A position, with the move that was played in it unless it is the last.
-fn frame<G: Recorded + Features + Draw>(record: &Record<G>, review: &Review<G>, ply: usize) -> Value {
+fn frame<G: Recorded + Nnue + Draw>(record: &Record<G>, review: &Review<G>, ply: usize) -> Value {
     let finding @ PositionAnalysis { position, line, .. } = &review.findings[ply];
     let step = record.main.steps.get(ply).filter(|_| ply + 1 < review.findings.len());
     let verdict = review.verdicts.get(ply).copied().flatten();

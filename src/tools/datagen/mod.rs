@@ -2,6 +2,8 @@
 
 mod judge;
 mod play;
+mod quick;
+mod relabel;
 mod teacher;
 
 use std::path::Path;
@@ -12,13 +14,16 @@ use fastrand::Rng;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-pub use judge::Judge;
-pub use play::Recipe;
-pub use teacher::{Outsider, SelfPlay, Teacher};
+pub use judge::{Judge, JudgeProgram, Labeller};
+pub use play::{Players, Recipe};
+pub use quick::QuickPlayer;
+pub use relabel::relabel;
+pub use teacher::{ExternalTeacher, SelfPlay, Teacher};
 
 use super::corpus::CorpusWriter;
 use super::progress;
 use crate::game::{Game, Key, Line};
+use crate::search::Searchable;
 
 /// After so many games in a row without a score, the teacher gives none or the openings are all over.
 const MOST_BARREN_GAMES: u32 = 1000;
@@ -32,27 +37,25 @@ pub struct Datagen<G: Game> {
     pub rules: G::Rules,
     /// How the games are played.
     pub recipe: Recipe,
-    /// The command of a [`Judge`], whose scores are stored in place of the teacher's.
-    pub judge: Option<String>,
     /// The run ends when the file holds this many scored positions.
     pub positions: u64,
     /// Seeds the random moves, together with the size of the file, so that a resumed run plays new games.
     pub seed: u64,
 }
 
-impl<G: Game> Datagen<G> {
-    /// Adds games to the file at `path`, one teacher to a thread, and tells how many positions it then holds.
-    pub fn run(&self, path: &Path, teachers: Vec<Box<dyn Teacher<G>>>) -> Result<u64> {
+impl<G: Searchable> Datagen<G> {
+    /// Adds games to the file at `path`, one of `workers` to a thread, and tells how many positions it then holds.
+    pub fn run(&self, path: &Path, workers: Vec<(Players<G>, Labeller<G>)>) -> Result<u64> {
         let writer = CorpusWriter::open::<G>(path).with_context(|| path.display().to_string())?;
         let seed = Key::nth(self.seed) ^ Key::nth(!writer.positions);
         let bar = progress::bar(self.positions, "positions").with_position(writer.positions);
         let (writer, failed) = (Mutex::new(writer), AtomicBool::new(false));
-        let work = |teacher: &mut dyn Teacher<G>, mut rng: Rng| -> Result<()> {
-            let (mut judge, mut barren) = (self.judge.as_deref().map(Judge::start).transpose()?, 0);
+        let work = |(mut players, mut labeller): (Players<G>, Labeller<G>), mut rng: Rng| -> Result<()> {
+            let mut barren = 0;
             while writer.lock().positions < self.positions && !failed.load(Ordering::Relaxed) {
                 let opening = Line::new(self.openings[rng.usize(..self.openings.len())], self.rules);
-                let mut game = play::play_game(opening, teacher, &self.recipe, &mut rng)?;
-                judge.as_mut().map_or(Ok(()), |judge| judge.rescore(&mut game))?;
+                let mut game = play::play_game(opening, &mut players, &self.recipe, &mut rng)?;
+                labeller.label(&mut game)?;
                 if game.scored_positions() == 0 {
                     barren += 1;
                     ensure!(barren < MOST_BARREN_GAMES, "{barren} games in a row had no scored move");
@@ -64,9 +67,9 @@ impl<G: Game> Datagen<G> {
             }
             Ok(())
         };
-        teachers.into_par_iter().enumerate().try_for_each(|(number, mut teacher)| {
+        workers.into_par_iter().enumerate().try_for_each(|(number, worker)| {
             let rng = Rng::with_seed((seed ^ Key::nth(1 << 48 | number as u64)).0);
-            work(teacher.as_mut(), rng).inspect_err(|_| failed.store(true, Ordering::Relaxed))
+            work(worker, rng).inspect_err(|_| failed.store(true, Ordering::Relaxed))
         })?;
         Ok(writer.into_inner().positions)
     }

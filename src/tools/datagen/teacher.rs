@@ -12,12 +12,12 @@ use crate::search::{Control, Limits, Method, Searchable, Searcher, SharedTables,
 const REMEMBERED_PLIES: Ply = 8;
 
 /// A move, and the score of the position if the teacher gave one.
-pub type Lesson<G> = (<G as Game>::Move, Option<Score>);
+pub type ScoredMove<G> = (<G as Game>::Move, Option<Score>);
 
 /// Something that searches positions for `datagen`.
 pub trait Teacher<G: Game>: Send {
     /// The best move of a game that has not ended, or none to resign it.
-    fn choose(&mut self, line: &Line<G>) -> Result<Option<Lesson<G>>>;
+    fn choose(&mut self, line: &Line<G>) -> Result<Option<ScoredMove<G>>>;
 }
 
 /// Marid's own search, on the calling thread.
@@ -34,7 +34,7 @@ pub struct SelfPlay<G: Searchable> {
 }
 
 impl<G: Searchable> Teacher<G> for SelfPlay<G> {
-    fn choose(&mut self, line: &Line<G>) -> Result<Option<Lesson<G>>> {
+    fn choose(&mut self, line: &Line<G>) -> Result<Option<ScoredMove<G>>> {
         self.table.new_search();
         let task = Task { method: self.method, ..Task::new(line.clone(), self.limits) };
         let best = self.searcher.search(&task, &self.table, &Control::new(None), None);
@@ -44,7 +44,7 @@ impl<G: Searchable> Teacher<G> for SelfPlay<G> {
 
 /// Another engine.
 #[derive(Debug)]
-pub struct Outsider {
+pub struct ExternalTeacher {
     /// The engine.
     pub engine: Remote,
     /// How far it searches each move.
@@ -53,8 +53,8 @@ pub struct Outsider {
     pub may_resign: bool,
 }
 
-impl<G: Game> Teacher<G> for Outsider {
-    fn choose(&mut self, line: &Line<G>) -> Result<Option<Lesson<G>>> {
+impl<G: Game> Teacher<G> for ExternalTeacher {
+    fn choose(&mut self, line: &Line<G>) -> Result<Option<ScoredMove<G>>> {
         let (position, setup) = (line.position(), line.tail(line.position().reversible_plies().min(REMEMBERED_PLIES)));
         let answer = self.engine.think(Request { setup, limits: self.limits, ..Request::default() })?;
         self.engine.check().map_err(|cause| anyhow!("the teacher has failed: {cause}"))?;

@@ -1,7 +1,7 @@
 //! Fitting the classic evaluation's weights to records of games, as Bonanza does.
 
+mod learner;
 mod model;
-mod pupil;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -14,8 +14,8 @@ use crate::game::{Game, Outcome};
 use crate::options::Size;
 use crate::record::{Record, Recorded};
 use crate::search::{Depth, Method, Searchable, Searcher, SharedTables};
+use learner::Learner;
 use model::{Model, Vector};
-use pupil::Learner;
 
 /// The weights change after this many games.
 const BATCH_GAMES: usize = 16;
@@ -95,7 +95,7 @@ impl<G: Searchable> Learning<G> {
         rng.shuffle(&mut games);
         let held_out = games.split_off(games.len() - (games.len() / HELD_OUT_ONE_IN).min(MOST_HELD_OUT));
         let pupils =
-            (0..rayon::current_num_threads()).map(|_| self.pupil().map(Mutex::new)).collect::<Result<Vec<_>>>()?;
+            (0..rayon::current_num_threads()).map(|_| self.learner().map(Mutex::new)).collect::<Result<Vec<_>>>()?;
         let mut model = Model::new(self.classic.weights());
         for epoch in 0..=self.epochs {
             let bar = progress::bar(games.len() as u64, "games");
@@ -111,7 +111,7 @@ impl<G: Searchable> Learning<G> {
         Ok(())
     }
 
-    fn pupil(&self) -> Result<Learner<G>> {
+    fn learner(&self) -> Result<Learner<G>> {
         let plain = Classic::new(self.classic.with_weights(None));
         Ok(Learner {
             searcher: Searcher::new(Evaluator::Simple),
@@ -131,10 +131,10 @@ impl<G: Searchable> Learning<G> {
     ) -> (Marks, Vector) {
         let settings = self.classic.with_weights(Some(weights.clone()));
         let study = |game| {
-            let (mut pupil, mut gradient) =
+            let (mut learner, mut gradient) =
                 (pupils[rayon::current_thread_index().unwrap_or(0)].lock(), Vector::zeros(weights));
-            pupil.reset(Evaluator::Classic(Classic::new(settings.clone())));
-            (pupil.study(game, self.aim, learns.then_some(&mut gradient)), gradient)
+            learner.reset(Evaluator::Classic(Classic::new(settings.clone())));
+            (learner.study(game, self.aim, learns.then_some(&mut gradient)), gradient)
         };
         let studied: Vec<_> = games.par_iter().map(study).collect();
         let nothing = (Marks::default(), Vector::zeros(weights));

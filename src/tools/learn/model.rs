@@ -2,11 +2,11 @@
 
 use crate::eval::{Classic, Evaluate, MOST_WEIGHT, Phase, Tapered, Weights};
 use crate::game::Side;
+use crate::tools::adam::Adam;
 
 /// How far a weight moves in one step, at most about: in centipawns, or for a term in percent.
 const STRIDE: f32 = 0.6;
-const MEAN_MEMORY: f32 = 0.8;
-const SQUARE_MEMORY: f32 = 0.99;
+const ADAM: Adam = Adam { betas: [0.8, 0.99], limit: MOST_WEIGHT as f32, steps: 0 };
 /// Keeps a weight that is seldom used from taking full strides on little evidence, as a share of the usual slope.
 const DAMPING: f32 = 0.3;
 
@@ -49,31 +49,24 @@ pub struct Model {
     exact: Vector,
     means: Vector,
     squares: Vector,
-    steps: i32,
+    adam: Adam,
 }
 
 impl Model {
     pub fn new(weights: Weights) -> Self {
         let all = weights.terms.iter().map(|(_, factor)| factor).chain(&weights.inputs);
         let exact = Vector(all.map(|weight| [weight.0 as f32, weight.1 as f32]).collect());
-        Self { exact, means: Vector::zeros(&weights), squares: Vector::zeros(&weights), steps: 0, weights }
+        Self { exact, means: Vector::zeros(&weights), squares: Vector::zeros(&weights), adam: ADAM, weights }
     }
 
     /// The first term, material, stays as it is: it fixes what a centipawn means.
     pub fn descend(&mut self, gradient: &Vector) {
-        self.steps = self.steps.saturating_add(1);
         let slopes = gradient.0.as_flattened();
         let usual = slopes.iter().map(|slope| slope.abs()).sum::<f32>() / slopes.len() as f32;
-        let moments = self.means.0.as_flattened_mut().iter_mut().zip(self.squares.0.as_flattened_mut());
-        let (warmth, most) = (1.0 - SQUARE_MEMORY.powi(self.steps), MOST_WEIGHT as f32);
-        for ((weight, slope), (mean, square)) in
-            self.exact.0.as_flattened_mut().iter_mut().zip(slopes).zip(moments).skip(2)
-        {
-            *mean += (slope - *mean) * (1.0 - MEAN_MEMORY);
-            *square += (slope * slope - *square) * (1.0 - SQUARE_MEMORY);
-            let size = (*square / warmth).sqrt() + DAMPING * usual + f32::MIN_POSITIVE;
-            *weight = (*weight - STRIDE * *mean / size).clamp(-most, most);
-        }
+        let step = self.adam.next_step(STRIDE, 0.0, DAMPING * usual + f32::MIN_POSITIVE);
+        let [weights, means, squares] =
+            [&mut self.exact, &mut self.means, &mut self.squares].map(|vector| vector.0[1..].as_flattened_mut());
+        step.apply(weights, means, squares, &slopes[2..]);
         let rounded = self.weights.terms.iter_mut().map(|(_, factor)| factor).chain(&mut self.weights.inputs);
         for (weight, [opening, end]) in rounded.zip(&self.exact.0) {
             *weight = Tapered(opening.round() as i32, end.round() as i32);

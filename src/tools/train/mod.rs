@@ -1,41 +1,56 @@
-//! Training a network on the games that `datagen` made.
+//! Training a network.
 
+mod checkpoint;
+mod dataset;
+mod head;
 mod model;
 mod optimiser;
 mod samples;
+mod shuffle;
+mod slice;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use fastrand::Rng;
-use rayon::prelude::*;
+use fearless_simd::Level;
 
-use super::corpus::Corpus;
+pub use checkpoint::checkpoint_path;
+pub use dataset::public_format;
+
 use super::progress;
-use crate::files;
-use crate::network::Network;
+use crate::nnue::{AnyNetwork, Network, Shape, logistic};
 use crate::search::Searchable;
+use dataset::DataBlock;
 use model::Model;
 use optimiser::Optimiser;
-use samples::Sample;
+use samples::Samples;
+use shuffle::Shuffle;
 
-const BATCH: usize = 8192;
-/// This many games are replayed and shuffled together, which bounds the memory that positions take.
-const GAMES_AT_ONCE: usize = 8192;
-/// One game in this many is held out, picked by its checksum so that it stays so as the data grows.
-const HELD_OUT_ONE_IN: u32 = 64;
-/// The learning rate falls along a cosine to this share of its first value.
-const LAST_RATE: f32 = 0.01;
+/// The held-out loss is measured on about this many positions at most.
+const HELD_OUT_POSITIONS: usize = 100_000;
+/// The learning rate falls in a straight line to this share of its first value.
+const LAST_RATE: f32 = 0.005;
+
+/// What training starts from.
+#[derive(Debug)]
+pub enum Start {
+    /// Random weights.
+    New(Shape),
+    /// A network's file.
+    Resume(PathBuf),
+}
 
 /// A run of `train`.
 #[derive(Debug)]
 pub struct Training {
-    /// The network to go on from; otherwise a new one is made.
-    pub resume: Option<PathBuf>,
-    /// The hidden width of a new network.
-    pub width: usize,
+    /// What it starts from.
+    pub start: Start,
     /// How many times the data is gone through.
     pub epochs: usize,
+    /// How many positions each step learns from.
+    pub batch: usize,
     /// The first learning rate.
     pub rate: f32,
     /// How strongly weights are drawn to zero.
@@ -57,80 +72,71 @@ pub struct Epoch {
     pub positions: usize,
     /// The loss on those.
     pub loss: f64,
-    /// The quantised network's loss on the games held out.
+    /// The loss of the network as the engine evaluates it, on the games held out.
     pub held_out_loss: f64,
 }
 
 impl Training {
-    /// Trains, calling `report` after each epoch.
-    pub fn run<G: Searchable>(&self, corpora: &[Corpus], mut report: impl FnMut(Epoch)) -> Result<()> {
-        let is_held_out = |body: &&[u8]| crc32fast::hash(body).is_multiple_of(HELD_OUT_ONE_IN);
-        let (held_out, mut games): (Vec<_>, Vec<_>) = corpora.iter().flat_map(Corpus::games).partition(is_held_out);
-        let held_out = self.samples::<G>(&held_out[..held_out.len().min(GAMES_AT_ONCE)], Vec::new());
-        ensure!(
-            !games.is_empty() && !held_out.is_empty(),
-            "there are too few games to hold some out: make several hundred"
-        );
+    /// Trains on the files of `data`, calling `report` after each epoch.
+    pub fn run<G: Searchable>(&self, data: &[PathBuf], mut report: impl FnMut(Epoch)) -> Result<()> {
+        let blocks = dataset::index::<G>(data)?;
+        let held_out = self.held_out(&blocks)?;
         let mut rng = Rng::with_seed(self.seed);
-        let mut optimiser = Optimiser::new(self.first_model::<G>(&mut rng)?, self.decay);
+        let model = match &self.start {
+            Start::New(shape) => Model::random::<G>(shape.clone(), &mut rng)?,
+            Start::Resume(path) => checkpoint::load::<G>(path)?,
+        };
+        // A resumed run must not go through the data in the order of the last.
+        let mut rng = Rng::with_seed(rng.u64(..) ^ model.adam.steps as u64);
+        let (shape, mut optimiser) = (model.shape.clone(), Optimiser::new(model, self.decay));
         for number in 1..=self.epochs {
-            rng.shuffle(&mut games);
-            let (positions, loss) = self.epoch(number, &games, &mut optimiser, &mut rng);
-            let network = optimiser.model.to_network()?;
-            files::save(&self.out, |file| file.write_all(&network.to_bytes::<G>()))?;
-            let quantised = Model::from_network(&network);
-            let held_out_loss: f64 = held_out.par_chunks(BATCH).map(|batch| quantised.loss(batch, None)).sum();
-            report(Epoch {
-                number,
-                positions,
-                loss: loss / positions as f64,
-                held_out_loss: held_out_loss / held_out.len() as f64,
-            });
+            let shuffle = Shuffle::new(&blocks, &shape, self.batch, self.result_weight, rng.fork());
+            let (positions, loss) = self.epoch(number, shuffle, &mut optimiser)?;
+            ensure!(positions > 0, "there are too few games to hold some out: make several hundred");
+            let network = Network::from_bytes::<G>(&checkpoint::save::<G>(&mut optimiser.model, &self.out)?)?;
+            let held_out_loss = mean_loss(network, &held_out);
+            report(Epoch { number, positions, loss: loss / positions as f64, held_out_loss });
         }
         Ok(())
     }
 
-    fn first_model<G: Searchable>(&self, rng: &mut Rng) -> Result<Model<G>> {
-        let Some(path) = &self.resume else { return Ok(Model::random(self.width, rng)) };
-        Ok(Model::from_network(&Network::load::<G>(path).with_context(|| path.display().to_string())?))
+    /// Positions with their targets, from all over the data.
+    fn held_out<G: Searchable>(&self, blocks: &[DataBlock<'_, G>]) -> Result<Vec<(G, f32)>> {
+        let (mut blocks, mut positions) = (Vec::from_iter(blocks), Vec::new());
+        Rng::with_seed(0).shuffle(&mut blocks);
+        while let Some(block) = blocks.pop().filter(|_| positions.len() < HELD_OUT_POSITIONS) {
+            block.visit(&mut |hash, game| {
+                if shuffle::is_held_out(hash) {
+                    let targets = samples::targets(game, self.result_weight);
+                    positions.extend(targets.into_iter().map(|(&position, target)| (position, target)));
+                }
+            })?;
+        }
+        ensure!(!positions.is_empty(), "there are too few games to hold some out: make several hundred");
+        Ok(positions)
     }
 
     fn epoch<G: Searchable>(
         &self,
         number: usize,
-        games: &[&[u8]],
-        optimiser: &mut Optimiser<G>,
-        rng: &mut Rng,
-    ) -> (usize, f64) {
-        let bar = progress::bar(games.len() as u64, "games");
-        let (parts, mut positions, mut loss) = (games.len().div_ceil(GAMES_AT_ONCE), 0, 0.0);
-        let mut samples = Vec::new();
-        for (part, games) in games.chunks(games.len().div_ceil(parts)).enumerate() {
-            samples = self.samples(games, samples);
-            rng.shuffle(&mut samples);
-            let batches = samples.len().div_ceil(BATCH).max(1);
-            for (index, batch) in samples.chunks(samples.len().div_ceil(batches).max(1)).enumerate() {
-                let epochs_done = (number - 1) as f32 + (part as f32 + index as f32 / batches as f32) / parts as f32;
-                loss += optimiser.step(batch, self.rate_after(epochs_done));
-            }
-            positions += samples.len();
-            bar.inc(games.len() as u64);
+        mut shuffle: Shuffle<'_, G>,
+        optimiser: &mut Optimiser,
+    ) -> Result<(usize, f64)> {
+        let (bar, mut batch, mut loss) = (progress::bar(100, "percent"), Samples::default(), 0.0);
+        let mut progress = 0.0;
+        while shuffle.next_batch(&mut batch)? {
+            let left = 1.0 - ((number - 1) as f32 + progress) / self.epochs as f32;
+            loss += optimiser.step(&batch, self.rate * (LAST_RATE + (1.0 - LAST_RATE) * left));
+            progress = shuffle.progress();
+            bar.set_position((100.0 * progress) as u64);
         }
-        (positions, loss)
+        Ok((shuffle.drawn, loss))
     }
+}
 
-    fn rate_after(&self, epochs: f32) -> f32 {
-        let left = f32::midpoint(1.0, (std::f32::consts::PI * epochs / self.epochs as f32).cos());
-        self.rate * (LAST_RATE + (1.0 - LAST_RATE) * left)
-    }
-
-    /// Refills `samples`, whose memory is costly to get afresh.
-    fn samples<G: Searchable>(&self, games: &[&[u8]], mut samples: Vec<Sample<G>>) -> Vec<Sample<G>> {
-        samples.clear();
-        for games in games.chunks(16 * rayon::current_num_threads()) {
-            let replayed: Vec<_> = games.par_iter().map(|body| samples::of_game(body, self.result_weight)).collect();
-            replayed.iter().for_each(|game| samples.extend_from_slice(game));
-        }
-        samples
-    }
+fn mean_loss<G: Searchable>(network: Network, positions: &[(G, f32)]) -> f64 {
+    let mut inference = AnyNetwork::<G>::inference(Arc::new(network), Level::new());
+    let error =
+        |(position, target): &(G, f32)| logistic(inference.evaluate(position).0 as f32 / G::SCALE as f32) - target;
+    positions.iter().map(error).map(|error| f64::from(error).powi(2)).sum::<f64>() / positions.len() as f64
 }

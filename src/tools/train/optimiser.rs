@@ -1,67 +1,182 @@
-//! AdamW, on all cores.
+//! One step of training, on all cores.
 
+use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::model::{Model, WEIGHT_LIMIT};
-use super::samples::Sample;
-use crate::network::Features;
+use super::model::Model;
+use super::samples::Samples;
+use super::slice::{Lanes, Layout};
+use crate::nnue::logistic;
 
-const MEAN_MEMORY: f32 = 0.9;
-const SQUARE_MEMORY: f32 = 0.999;
-/// Keeps an input that is seldom on from taking full strides on little evidence.
-const DAMPING: f32 = 1e-7;
-/// The parameters that one task updates.
-const STRETCH: usize = 4096;
+const EPSILON: f32 = 1e-8;
+/// The samples whose head one task works out.
+const HEAD_SAMPLES: usize = 2048;
 
-pub struct Optimiser<G> {
-    pub model: Model<G>,
-    /// One for each thread.
-    gradients: Vec<Model<G>>,
-    /// Running means of each parameter's gradient and of its square.
-    means: Vec<f32>,
-    squares: Vec<f32>,
-    decay: f32,
-    steps: i32,
+/// One thread's room for its slices.
+struct Worker {
+    /// Their part of each output of each sample.
+    outputs: Vec<f32>,
+    /// That of one slice. It is zero between uses, since only the rows that a batch has are touched.
+    gradient: Vec<Lanes>,
 }
 
-impl<G: Features> Optimiser<G> {
-    pub fn new(model: Model<G>, decay: f32) -> Self {
-        let (gradients, zeros) =
-            (vec![Model::zeroed(model.width()); rayon::current_num_threads()], vec![0.0; model.values().len()]);
-        Self { model, gradients, means: zeros.clone(), squares: zeros, decay, steps: 0 }
+pub struct Optimiser {
+    pub model: Model,
+    workers: Vec<Worker>,
+    decay: f32,
+}
+
+impl Optimiser {
+    pub fn new(model: Model, decay: f32) -> Self {
+        let share = model.slices.len().div_ceil(rayon::current_num_threads());
+        let worker = |_| Worker { outputs: Vec::new(), gradient: vec![Lanes::zeroed(); model.layout.rows()] };
+        Self { workers: model.slices.chunks(share).map(worker).collect(), model, decay }
     }
 
     /// Learns from one batch, and returns its summed loss.
-    pub fn step(&mut self, batch: &[Sample<G>], rate: f32) -> f64 {
-        let (model, share) = (&self.model, batch.len().div_ceil(self.gradients.len()));
-        let shares = self.gradients.par_iter_mut().enumerate().map(|(thread, gradient)| {
-            gradient.values_mut().fill(0.0);
-            model.loss(batch.chunks(share).nth(thread).unwrap_or_default(), Some(gradient))
+    pub fn step(&mut self, batch: &Samples, rate: f32) -> f64 {
+        let used = used_rows(self.model.layout, batch);
+        let mut slopes = self.forward(batch, &used);
+        let (loss, head_gradient) = self.learn_head(batch, &mut slopes);
+        let (step, share) = (self.model.adam.next_step(rate, self.decay, EPSILON), self.share());
+        let [parameters, means, squares] = &mut self.model.heads;
+        step.apply(parameters, means, squares, &head_gradient);
+        self.model.slices.par_chunks_mut(share).zip(&mut self.workers).for_each(|(slices, worker)| {
+            for slice in slices {
+                dispatch!(Level::new(), _ => slice.backward(batch, &slopes, &mut worker.gradient));
+                dispatch!(Level::new(), _ => slice.descend(step, &used, &mut worker.gradient));
+            }
         });
-        let loss = shares.sum();
-        self.steps = self.steps.saturating_add(1);
-        let warmth = (1.0 - SQUARE_MEMORY.powi(self.steps)).sqrt() / (1.0 - MEAN_MEMORY.powi(self.steps));
-        self.update(rate * warmth, 1.0 - rate * self.decay, 1.0 / batch.len() as f32);
         loss
     }
 
-    fn update(&mut self, stride: f32, shrinkage: f32, scale: f32) {
-        let moments = self.means.par_chunks_mut(STRETCH).zip(self.squares.par_chunks_mut(STRETCH));
-        let stretches = self.model.values_mut().par_chunks_mut(STRETCH).zip(moments).enumerate();
-        stretches.for_each(|(number, (weights, (means, squares)))| {
-            dispatch!(Level::new(), _ => {
-                // The start is not zero, lest the means of an input that is never on decay into slow subnormals.
-                let mut slopes = [1e-15; STRETCH];
-                for gradient in &self.gradients {
-                    slopes.iter_mut().zip(&gradient.values()[number * STRETCH..]).for_each(|(sum, slope)| *sum += slope * scale);
-                }
-                for ((weight, slope), (mean, square)) in weights.iter_mut().zip(slopes).zip(means.iter_mut().zip(squares)) {
-                    *mean += (slope - *mean) * (1.0 - MEAN_MEMORY);
-                    *square += (slope * slope - *square) * (1.0 - SQUARE_MEMORY);
-                    *weight = (*weight * shrinkage - stride * *mean / (square.sqrt() + DAMPING)).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
-                }
-            });
+    /// How many slices a worker has.
+    fn share(&self) -> usize {
+        self.model.slices.len().div_ceil(self.workers.len())
+    }
+
+    /// Each output of each sample, without its bias.
+    fn forward(&mut self, batch: &Samples, used: &[usize]) -> Vec<f32> {
+        let (share, mut outputs) = (self.share(), vec![0.0; batch.samples.len() * self.model.layout.outputs]);
+        self.model.slices.par_chunks_mut(share).zip(&mut self.workers).for_each(|(slices, worker)| {
+            worker.outputs.clone_from(&outputs);
+            for slice in slices {
+                dispatch!(Level::new(), simd => slice.forward(simd, batch, used, &mut worker.outputs));
+            }
         });
+        for worker in &self.workers {
+            outputs.iter_mut().zip(&worker.outputs).for_each(|(total, part)| *total += part);
+        }
+        outputs
+    }
+
+    /// Replaces `outputs` with the slopes of the mean loss by them. Returns the summed loss and the head's gradient.
+    fn learn_head(&self, batch: &Samples, outputs: &mut [f32]) -> (f64, Vec<f32>) {
+        let Model { head, heads: [parameters, ..], layout, shape, .. } = &self.model;
+        let (size, weight) = (parameters.len() / shape.output_buckets, 2.0 / batch.samples.len() as f32);
+        let tasks = batch.samples.par_chunks(HEAD_SAMPLES).zip(outputs.par_chunks_mut(HEAD_SAMPLES * layout.outputs));
+        let parts = tasks.map(|(samples, outputs)| {
+            let (mut loss, mut gradient) = (0.0, vec![0.0; parameters.len()]);
+            for (sample, sums) in samples.iter().zip(outputs.chunks_exact_mut(layout.outputs)) {
+                let first = usize::from(sample.output_bucket) * size;
+                head.learn(&parameters[first..], &mut gradient[first..], sums, |output| {
+                    let chances = logistic(output);
+                    loss += f64::from(chances - sample.target).powi(2);
+                    weight * (chances - sample.target) * chances * (1.0 - chances)
+                });
+            }
+            (loss, gradient)
+        });
+        // Summed in order, so that a run can be repeated.
+        parts.collect::<Vec<_>>().into_iter().fold((0.0, vec![0.0; parameters.len()]), |(loss, mut total), part| {
+            total.iter_mut().zip(part.1).for_each(|(total, slope)| *total += slope);
+            (loss + part.0, total)
+        })
+    }
+}
+
+/// The rows that get a gradient from a batch, in order.
+fn used_rows(layout: Layout, batch: &Samples) -> Vec<usize> {
+    let mut is_used = vec![false; layout.rows()];
+    batch.rows.iter().flatten().for_each(|&row| is_used[usize::from(row)] = true);
+    is_used[layout.first_output()..layout.first_factor()].fill(true);
+    for row in 0..layout.inputs {
+        if let Some(factor) = layout.factor(row).filter(|_| is_used[row]) {
+            is_used[factor] = true;
+        }
+    }
+    (0..layout.rows()).filter(|&row| is_used[row]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use fastrand::Rng;
+
+    use super::*;
+    use crate::game::Game;
+    use crate::nnue::{AnyNetwork, HIDDEN_ONE, Network, Nnue, Shape};
+    use crate::shogi::Shogi;
+
+    /// A run in which a king moves, and pieces are taken and dropped.
+    fn setting() -> (Optimiser, Vec<Shogi>, Samples) {
+        let sfen = "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";
+        let moves = ["2b3b", "2i1h", "P*8b", "4c3b", "6f7g+"].map(String::from);
+        let positions: Vec<_> =
+            Shogi::read(sfen, &crate::shogi::Rules::default()).unwrap().read_line(&moves).map(|step| step.0).collect();
+        assert_eq!(positions.len(), moves.len());
+        let shape =
+            Shape { king_buckets: Shogi::KING_BUCKETS[0].to_vec(), head: vec![2, 3], ..Shape::plain::<Shogi>(128) };
+        let mut batch = Samples::default();
+        batch.push_run(&shape, &positions.iter().map(|position| (position, 0.9)).collect::<Vec<_>>(), false);
+        (Optimiser::new(Model::random::<Shogi>(shape, &mut Rng::with_seed(1)).unwrap(), 0.0), positions, batch)
+    }
+
+    fn learn(optimiser: &mut Optimiser, batch: &Samples) -> (f32, Vec<f32>, Vec<f32>) {
+        let mut slopes = optimiser.forward(batch, &used_rows(optimiser.model.layout, batch));
+        let (loss, head) = optimiser.learn_head(batch, &mut slopes);
+        (loss as f32 / batch.samples.len() as f32, slopes, head)
+    }
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        let (mut optimiser, _, batch) = setting();
+        let (_, slopes, head) = learn(&mut optimiser, &batch);
+        let mut gradient = vec![Lanes::zeroed(); optimiser.model.layout.rows()];
+        optimiser.model.slices[1].backward(&batch, &slopes, &mut gradient);
+        let mut check = |slope: f32, weight: &dyn Fn(&mut Model) -> &mut f32| {
+            let (old, step) = (*weight(&mut optimiser.model), 1.0 / HIDDEN_ONE as f32);
+            let [above, below, _] = [step, -step, 0.0].map(|step| {
+                *weight(&mut optimiser.model) = old + step;
+                learn(&mut optimiser, &batch).0
+            });
+            let measured = (above - below) / (2.0 * step);
+            assert!((measured - slope).abs() < 0.05 * slope.abs(), "{measured} against {slope}");
+        };
+        let is_steep = |&(_, slope): &(usize, &f32)| slope.abs() > 1e-3;
+        let steep: Vec<_> = bytemuck::cast_slice::<_, f32>(&gradient).iter().enumerate().filter(is_steep).collect();
+        assert!(steep.len() > 500 && head.iter().enumerate().filter(is_steep).count() > 5);
+        for &(index, &slope) in steep.iter().step_by(11) {
+            check(slope, &|model| &mut model.slices[1].weights[index / 64].0[index % 64]);
+        }
+        head.iter()
+            .enumerate()
+            .filter(is_steep)
+            .for_each(|(index, &slope)| check(slope, &|model| &mut model.heads[0][index]));
+    }
+
+    #[test]
+    fn the_engine_computes_what_the_trainer_does() {
+        let (mut optimiser, positions, mut batch) = setting();
+        (0..20).for_each(|_| _ = optimiser.step(&batch, 0.001));
+        let bytes = optimiser.model.to_network::<Shogi>().unwrap();
+        let mut engine = AnyNetwork::inference(Arc::new(Network::from_bytes::<Shogi>(&bytes).unwrap()), Level::new());
+        for (sample, position) in batch.samples.iter_mut().zip(&positions) {
+            sample.target = logistic(engine.evaluate(position).0 as f32 / Shogi::SCALE as f32);
+        }
+        let mut resumed = Optimiser::new(Model::from_network::<Shogi>(&bytes).unwrap(), 0.0);
+        assert!(learn(&mut optimiser, &batch).0 < 2e-5 && learn(&mut resumed, &batch).0 < 2e-5);
     }
 }

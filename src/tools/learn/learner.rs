@@ -4,7 +4,7 @@ use super::model::Vector;
 use super::{Aim, Example, Marks};
 use crate::eval::{Classic, Evaluator};
 use crate::game::{Line, Outcome, Score};
-use crate::network::logistic;
+use crate::nnue::logistic;
 use crate::search::{Control, Depth, Limits, Searchable, Searcher, SharedTables, Task};
 
 /// A move that scores this fraction of the game's `SCALE` below the one played counts as a quarter of a rival.

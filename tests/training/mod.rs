@@ -1,11 +1,21 @@
-//! `datagen`, `train` and `bench`, through the real program.
+//! `datagen`, `relabel`, `train` and `bench`, through the real program.
+
+mod networks;
+mod public_data;
 
 use std::fs;
 
+use marid::engine::{Options, Score};
 use marid::internals::chess::Chess;
-use marid::internals::network::{Features, Network, NetworkError};
+use marid::internals::eval::LoadedNetwork;
+use marid::internals::nnue::{Nnue, file};
+use marid::internals::tools::{ScoredGame, corpus};
 
 use crate::common::{self, Gui, run};
+
+fn games_of(path: &str) -> Vec<ScoredGame<Chess>> {
+    corpus::bodies(&fs::read(path).unwrap()[28..]).map(|body| ScoredGame::from_body(body).unwrap()).collect()
+}
 
 fn datagen(out: &str, positions: &str, more: &[&str]) -> common::Finished {
     run(&[&["datagen", "--out", out, "--positions", positions, "--depth", "1", "--jobs", "1", "--seed", "1"], more]
@@ -73,20 +83,44 @@ fn a_teacher_that_does_not_play_ends_the_run() {
 #[cfg(unix)]
 #[test]
 fn a_judges_scores_replace_the_teachers() {
-    use marid::engine::Score;
-    use marid::internals::tools::{Corpus, ScoredGame};
-
     // The judge likes White, so a score that lands on the wrong ply shows.
     let (directory, out) = scratch("games");
     let script = directory.path().join("judge");
     fs::write(&script, "while read -r _ mover _; do [ $mover = w ] && echo 7 || echo -7; done").unwrap();
     assert_eq!(datagen(&out, "500", &["--judge", &format!("sh \"{}\"", script.display())]).status, Some(0));
-    let corpus = Corpus::read(out.as_ref()).unwrap();
-    let games = corpus.games().map(|body| ScoredGame::<Chess>::from_body(body).unwrap());
-    let scored = games.flat_map(|game| (0..).zip(game.turns)).filter_map(|(ply, turn)| Some((ply, turn.score?)));
+    let scored = games_of(&out)
+        .into_iter()
+        .flat_map(|game| (0..).zip(game.turns))
+        .filter_map(|(ply, turn)| Some((ply, turn.score?)));
     let scores: Vec<_> = scored.collect();
     assert!(scores.len() >= 500 && scores.iter().all(|&(ply, score)| score == Score([7, -7][ply % 2])));
     assert!(datagen(&out, "9999", &["--judge", "cat"]).stderr.contains("the judge answered"));
+}
+
+#[test]
+fn a_network_judges_quick_games_and_others_relabel_them() {
+    let ((directory, games), (_other, again)) = (scratch("games"), scratch("again"));
+    let network = directory.path().join("net").display().to_string();
+    fs::write(&network, Chess::NETWORK).unwrap();
+    assert_eq!(datagen(&games, "10", &["--quick-moves", "1"]).status, Some(2), "quick moves need a judge");
+    datagen(&games, "3000", &["--quick-moves", "0.9", "--endings", "0.5", "--judge-network", &network]);
+    let played = games_of(&games);
+    let mut judge = LoadedNetwork::from_bytes(Chess::NETWORK, &Options::default()).unwrap().evaluator();
+    for game in &played {
+        assert_eq!(game.replay().count(), game.turns.len());
+        assert!(game.replay().all(|(position, _, score)| score.is_none_or(|score| score == judge.evaluate(&position))));
+    }
+    let endings = played.iter().filter(|game| game.start.occupied().count() <= 14).count();
+    assert!(endings > 3 && played.len() - endings > 3, "{endings} of {}", played.len());
+
+    assert_eq!(run(&["relabel", &games, "--out", &again, "--depth", "1"]).status, Some(0));
+    let moves = |games: &[ScoredGame<Chess>]| {
+        games.iter().flat_map(|game| &game.turns).map(|turn| turn.code).collect::<Vec<_>>()
+    };
+    assert!(moves(&games_of(&again)) == moves(&played) && fs::read(&again).unwrap() != fs::read(&games).unwrap());
+    assert_eq!(run(&["relabel", &games, "--out", &again, "--judge-network", &network]).status, Some(0));
+    assert!(fs::read(&again).unwrap() == fs::read(&games).unwrap());
+    assert_eq!(run(&["relabel", &games, "--out", &network, "--judge-network", &network]).status, Some(2));
 }
 
 #[test]
@@ -94,31 +128,31 @@ fn a_network_learns_resumes_and_plays() {
     let ((_one, games), (_other, network)) = (scratch("games"), scratch("net"));
     datagen(&games, "40000", &["--set", "Evaluation=simple"]);
     let held_out_losses = |arguments: &[&str]| -> Vec<f64> {
-        let finished = run(&[&["train", &games, "--out", &network, "--rate", "0.01"], arguments].concat());
+        let rate: &[&str] = if arguments.contains(&"--rate") { &[] } else { &["--rate", "0.01"] };
+        let finished = run(&[&["train", &games, "--out", &network], rate, arguments].concat());
         finished.stdout.lines().map(|line| line.rsplit(' ').next().unwrap().parse().unwrap()).collect()
     };
     let fresh = held_out_losses(&["--width", "64", "--epochs", "10"]);
     assert!(fresh[9] < fresh[0] / 2.0, "{fresh:?}");
-    assert_eq!(held_out_losses(&["--resume", &network, "--epochs", "1", "--rate", "0"]), [fresh[9]]);
+    let (checkpoint, stand_still) =
+        (format!("{network}.checkpoint"), ["--resume", &network, "--epochs", "1", "--rate", "0"]);
+    let weights = || fs::read(&checkpoint).unwrap()[24..100_000].to_vec();
+    let exact = weights();
+    assert_eq!(held_out_losses(&stand_still), [fresh[9]]);
+    assert!(weights() == exact, "the checkpoint keeps what quantising loses");
+    fs::remove_file(&checkpoint).unwrap();
+    assert!((held_out_losses(&stand_still)[0] / fresh[9] - 1.0).abs() < 0.01);
+    assert!(weights() != exact);
 
     let mut gui = Gui::speaking("uci");
     assert_eq!(gui.ask(format!("setoption name EvalFile value {network}\nisready"), "readyok"), "readyok");
     assert_eq!(gui.best_move("startpos moves e2e4 d7d5 d1g4", "depth 3"), "c8g4");
     assert_eq!(run(&["train", &games, "--out", &games]).status, Some(2));
-}
 
-#[test]
-fn a_changed_network_file_is_refused() {
-    let read = |change: &dyn Fn(&mut Vec<u8>)| {
-        let mut bytes = Chess::NETWORK.to_vec();
-        change(&mut bytes);
-        Network::from_bytes::<Chess>(&bytes)
-    };
-    assert_eq!(read(&|_| {}).unwrap().to_bytes::<Chess>(), Chess::NETWORK);
-    assert!(matches!(read(&|bytes| bytes[5000] ^= 1), Err(NetworkError::Checksum)));
-    assert!(matches!(read(&|bytes| bytes.truncate(5000)), Err(NetworkError::Checksum)));
-    assert!(matches!(read(&|bytes| bytes[8] = 2), Err(NetworkError::Version(2))));
-    assert!(matches!(read(&Vec::clear), Err(NetworkError::Foreign)));
+    assert_eq!(held_out_losses(&["--width", "64", "--epochs", "1", "--king-buckets", "4", "--head", "3,8"]).len(), 1);
+    let (shape, _) = file::read::<Chess>(&fs::read(&network).unwrap()).unwrap();
+    assert_eq!((shape.king_bucket_count(), shape.head), (4, vec![3, 8]));
+    assert!(run(&["train", &games, "--out", &network, "--king-buckets", "3"]).stderr.contains("1 or 4 or 8"));
 }
 
 #[test]

@@ -1,42 +1,57 @@
-//! The network's inputs: each piece on each square. The board has no symmetry from left to right.
+//! The networks of draughts.
 
 use super::{Bitboard, Draughts, Role, Square};
 use crate::game::Side;
-use crate::network::{Change, Features};
+use crate::nnue::{Change, FeatureSet, Nnue, Perspective};
 
 /// The stages of a game without kings, then those with kings on one side and on both.
 const STAGES: usize = 6;
 
-impl Features for Draughts {
-    const INPUTS: usize = 4 * Square::BITS;
-    const VIEWS: usize = 1;
-    const BUCKETS: usize = 2 * STAGES;
+impl Nnue for Draughts {
+    type Features = PieceSquare;
+
+    const OUTPUT_BUCKETS: usize = 2 * STAGES;
     const SCALE: i32 = 80;
     const WINNING_LEAD: i32 = 400;
     const NETWORK: &'static [u8] = include_bytes!("../../networks/draughts.net");
 
-    #[inline(always)]
-    fn views(&self, _: Side) -> [usize; 2] {
-        [0; 2]
-    }
-
     /// Each stage has an output for when the mover is threatened with a capture, which the search leaves unresolved.
     #[inline(always)]
-    fn bucket(&self) -> usize {
+    fn output_bucket(&self) -> usize {
         let crowned: usize = Side::BOTH.map(|side| usize::from(self.pieces(side, Role::King).any())).iter().sum();
         let stage = if crowned > 0 { 3 + crowned } else { (self.occupied().len().saturating_sub(5) / 8).min(3) };
         2 * stage + usize::from(self.can_capture(!self.mover))
     }
+}
+
+/// Each piece on each square. The board has no symmetry from left to right.
+#[derive(Debug)]
+pub struct PieceSquare;
+
+impl FeatureSet<Draughts> for PieceSquare {
+    const NAME: &'static str = "piece-square";
+    const FEATURES: usize = 4 * Square::BITS;
+    const KING_SQUARES: usize = 1;
 
     #[inline(always)]
-    fn changes(&self, since: Option<&Self>, side: Side, _: usize, mut visit: impl FnMut(usize, Change)) {
-        let differing = |before: &Self| {
-            let [white, black] = Side::BOTH.map(|owner| self.by_side(owner) ^ before.by_side(owner));
-            white | black | (self.kings ^ before.kings)
+    fn perspective(_: &Draughts, side: Side) -> Perspective {
+        Perspective { side, mirrored: false, king: 0 }
+    }
+
+    #[inline(always)]
+    fn changes(
+        position: &Draughts,
+        since: Option<&Draughts>,
+        Perspective { side, .. }: Perspective,
+        mut visit: impl FnMut(usize, Change),
+    ) {
+        let differing = |before: &Draughts| {
+            let [white, black] = Side::BOTH.map(|owner| position.by_side(owner) ^ before.by_side(owner));
+            white | black | (position.kings ^ before.kings)
         };
         let changed = since.map_or(Bitboard::BOARD, differing);
-        for square in changed & self.occupied() {
-            visit(self.input(square, side), Change::Added);
+        for square in changed & position.occupied() {
+            visit(position.input(square, side), Change::Added);
         }
         if let Some(before) = since {
             for square in changed & before.occupied() {

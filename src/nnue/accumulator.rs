@@ -1,0 +1,143 @@
+//! The feature transformer, and the NNUE accumulators that hold its sums.
+//!
+//! For each side and king bucket, the sums of the last position evaluated are kept, and brought up to date from the
+//! squares that differ. Positions that a search meets in turn are close, so this costs little more than following
+//! the moves would; a king that changes its bucket finds its old sums again (a Finny table); and callers need not
+//! report their moves.
+
+use std::marker::PhantomData;
+
+use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
+
+use super::{Change, FeatureSet, MOST_ACTIVE, NetworkError, Perspective};
+use crate::memory::Zeroed;
+
+/// A transformer's width is a multiple of this.
+pub const LANES: usize = 64;
+
+/// Values for [`LANES`] neurons, aligned to cache lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; LANES]);
+
+impl Block {
+    /// Adds a row of weights, or takes it away.
+    #[inline(always)]
+    pub fn apply(&mut self, weights: &Self, change: Change) {
+        for (sum, &weight) in self.0.iter_mut().zip(&weights.0) {
+            *sum = if change == Change::Added { sum.wrapping_add(weight) } else { sum.wrapping_sub(weight) };
+        }
+    }
+}
+
+/// A network's first layer, which both sides share.
+#[derive(Debug)]
+pub struct Transformer {
+    /// The bucket of each king square.
+    king_buckets: Vec<u8>,
+    /// For each king bucket, a row for each feature.
+    rows: Zeroed<Block>,
+    biases: Vec<Block>,
+}
+
+impl Transformer {
+    /// One whose weights are all zero. `width` is a multiple of [`LANES`].
+    pub fn zeroed(features: usize, king_buckets: Vec<u8>, width: usize) -> Result<Self, NetworkError> {
+        let buckets = king_buckets.iter().max().map_or(1, |&last| usize::from(last) + 1);
+        let rows = Zeroed::new((buckets * features * width * size_of::<i16>()) as u64)?;
+        Ok(Self { king_buckets, rows, biases: vec![Block::zeroed(); width / LANES] })
+    }
+
+    /// The weights, those of the first input first.
+    pub fn weights_mut(&mut self) -> &mut [i16] {
+        bytemuck::cast_slice_mut(&mut self.rows)
+    }
+
+    /// The biases.
+    pub fn biases_mut(&mut self) -> &mut [i16] {
+        bytemuck::cast_slice_mut(&mut self.biases)
+    }
+}
+
+#[derive(Debug)]
+struct Accumulator<G> {
+    position: Option<G>,
+    sums: Vec<Block>,
+}
+
+/// One thread's memory of a transformer's sums.
+#[derive(Debug)]
+pub struct Accumulators<G, F> {
+    /// Each is made when it is first needed: most king squares never occur.
+    slots: Vec<Option<Accumulator<G>>>,
+    features: PhantomData<F>,
+}
+
+impl<G: Copy, F: FeatureSet<G>> Default for Accumulators<G, F> {
+    fn default() -> Self {
+        Self { slots: (0..4 * F::KING_SQUARES).map(|_| None).collect(), features: PhantomData }
+    }
+}
+
+impl<G: Copy, F: FeatureSet<G>> Accumulators<G, F> {
+    /// The sums for a position. Every call must bring the same transformer.
+    #[inline(always)]
+    pub fn update(&mut self, transformer: &Transformer, position: &G, perspective: Perspective) -> &[Block] {
+        let (bucket, blocks) = (usize::from(transformer.king_buckets[perspective.king]), transformer.biases.len());
+        let king = if F::IS_KING_RELATIVE { perspective.king } else { bucket };
+        let slot = &mut self.slots[4 * king + 2 * usize::from(perspective.mirrored) + perspective.side as usize];
+        let accumulator = slot.get_or_insert_with(|| Accumulator { position: None, sums: transformer.biases.clone() });
+        let mut delta = Delta { added: ArrayVec::new(), removed: ArrayVec::new() };
+        F::changes(
+            position,
+            accumulator.position.as_ref(),
+            perspective,
+            #[inline(always)]
+            |feature, change| delta.push((bucket * F::FEATURES + feature) * blocks, change),
+        );
+        accumulator.position = Some(*position);
+        let done = delta.apply::<4>(&mut accumulator.sums, &transformer.rows, 0);
+        let done = delta.apply::<2>(&mut accumulator.sums, &transformer.rows, done);
+        delta.apply::<1>(&mut accumulator.sums, &transformer.rows, done);
+        &accumulator.sums
+    }
+}
+
+/// Where the rows begin that have come on and gone off.
+struct Delta {
+    added: ArrayVec<usize, MOST_ACTIVE>,
+    removed: ArrayVec<usize, MOST_ACTIVE>,
+}
+
+impl Delta {
+    #[inline(always)]
+    fn push(&mut self, row: usize, change: Change) {
+        if change == Change::Added { self.added.push(row) } else { self.removed.push(row) }
+    }
+
+    /// Updates the sums from block `first` on in tiles of `N` blocks, which stay in registers from row to row. Tells
+    /// how far whole tiles reach.
+    #[inline(always)]
+    fn apply<const N: usize>(&self, sums: &mut [Block], rows: &[Block], mut first: usize) -> usize {
+        for stored in sums[first..].as_chunks_mut::<N>().0 {
+            let mut tile = *stored;
+            for row in &self.added {
+                apply_row(&mut tile, &rows[row + first..][..N], Change::Added);
+            }
+            for row in &self.removed {
+                apply_row(&mut tile, &rows[row + first..][..N], Change::Removed);
+            }
+            *stored = tile;
+            first += N;
+        }
+        first
+    }
+}
+
+#[inline(always)]
+fn apply_row<const N: usize>(tile: &mut [Block; N], row: &[Block], change: Change) {
+    for block in 0..N {
+        tile[block].apply(&row[block], change);
+    }
+}

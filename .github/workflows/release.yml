@@ -12,8 +12,8 @@ jobs:
         include:
           - { runner: windows-latest, target: x86_64-pc-windows-msvc, program: marid.exe }
           - { runner: macos-latest, target: aarch64-apple-darwin, program: marid }
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, program: marid }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu, program: marid }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, program: marid }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, program: marid }
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
@@ -23,16 +23,12 @@ jobs:
       # Players should not have to install Microsoft's C runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable --no-self-update && cargo +stable build --locked --release
-      - name: Check that it searches the documented trees
-        run: |
-          for game in chess shogi draughts; do
-            nodes=$("$PROGRAM" bench --game "$game" | cut -d' ' -f1)
-            grep -qw "$nodes" docs/performance.md
-          done
+      - name: Check that it searches the pinned trees
+        run: .ci/bench "$PROGRAM"
       - run: .ci/package "$PROGRAM" ${{ matrix.target }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.target }}
           path: |
@@ -47,7 +43,7 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --generate-notes marid-*

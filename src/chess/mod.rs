@@ -9,6 +9,7 @@ mod movegen;
 mod moves;
 mod nnue;
 mod notation;
+mod options;
 pub mod records;
 mod rules;
 pub mod study;
@@ -16,4 +17,4 @@ mod tactics;
 
 pub use board::Chess;
 pub use moves::{Move, MoveKind};
-pub use rules::{CHESS960, Rules};
+pub use options::{CHESS960, Rules};

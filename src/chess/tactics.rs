@@ -16,6 +16,12 @@ fn value(role: Role) -> i32 {
 }
 
 impl Chess {
+    /// Its king and pawns apart.
+    #[inline]
+    fn movers_pieces(&self) -> Bitboard {
+        self.by_side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King))
+    }
+
     #[inline]
     fn captured(&self, mv: Move) -> Option<Role> {
         match mv.special() {
@@ -102,8 +108,12 @@ impl Tactics for Chess {
     /// With only pawns, zugzwang is too common for a null move to prove anything.
     #[inline]
     fn null_move(&self) -> Option<Self> {
-        let non_pawns = self.by_side(self.mover) & !(self.all(Role::Pawn) | self.all(Role::King));
-        (non_pawns.any() && !self.in_check()).then(|| self.after_null_move())
+        (self.movers_pieces().any() && !self.in_check()).then(|| self.after_null_move())
+    }
+
+    #[inline]
+    fn risks_zugzwang(&self) -> bool {
+        !self.movers_pieces().more_than_one()
     }
 
     #[inline]

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Arguments, config, djinn, flags, logging, manual, warn};
+use super::{Arguments, config, djinn, flags, logging, warn};
 use crate::cluster::{Cluster, MATE_WORKER, MEMBER, MemberSpec};
 use crate::engine::{Engine, GameKind};
-use crate::frontend::{Assignment, SettingSource, Settings};
+use crate::frontend::{self, Assignment, SettingSource, Settings};
 use crate::options::{Kind, OptionError, Options, Spec};
 use crate::protocol::csa::PASSWORD_VARIABLE;
 use crate::record::ReadOptions;
@@ -110,8 +110,22 @@ impl Context {
     }
 }
 
+/// Every option, with the games that have it.
+pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
+    let mut all: Vec<(Spec, Vec<GameKind>)> = Vec::new();
+    for game in GameKind::ALL {
+        for spec in [game.options(), frontend::options(), cluster_options(), logging::OPTIONS.to_vec()].concat() {
+            match all.iter_mut().find(|(known, _)| *known == spec) {
+                Some((_, games)) => games.push(game),
+                None => all.push((spec, vec![game])),
+            }
+        }
+    }
+    all
+}
+
 /// The options that make a cluster, and those that it has.
-pub fn cluster_options() -> Vec<Spec> {
+fn cluster_options() -> Vec<Spec> {
     [&COMMANDS[..], &Cluster::OPTIONS].concat()
 }
 
@@ -163,7 +177,7 @@ fn from_environment() -> Vec<Assignment> {
 fn unknown_names(settings: &Settings) -> Vec<(SettingSource, OptionError)> {
     let is_known = |assignment: &Assignment| {
         let applies = |games: &[GameKind]| assignment.game.is_none_or(|game| games.contains(&game));
-        manual::all_options().iter().any(|(spec, games)| spec.answers_to(&assignment.name) && applies(games))
+        all_options().iter().any(|(spec, games)| spec.answers_to(&assignment.name) && applies(games))
     };
     let unknown = settings.assignments.iter().filter(|assignment| !is_known(assignment));
     unknown.map(|assignment| (assignment.origin.clone(), OptionError::Unknown(assignment.name.clone()))).collect()

@@ -8,10 +8,11 @@ use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Arguments, context, logging, say};
+use super::context::all_options;
+use super::{Arguments, say};
 use crate::engine::GameKind;
+use crate::files;
 use crate::options::Spec;
-use crate::{files, frontend};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -56,22 +57,6 @@ fn write_man_pages(command: &clap::Command, directory: &Path) -> Result<()> {
         .get_subcommands()
         .filter(|inner| !inner.is_hide_set())
         .try_for_each(|inner| write_man_pages(inner, directory))
-}
-
-/// Every option, with the games that have it.
-pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
-    let mut all: Vec<(Spec, Vec<GameKind>)> = Vec::new();
-    for game in GameKind::ALL {
-        for spec in
-            [game.options(), frontend::options(), context::cluster_options(), logging::OPTIONS.to_vec()].concat()
-        {
-            match all.iter_mut().find(|(known, _)| *known == spec) {
-                Some((_, games)) => games.push(game),
-                None => all.push((spec, vec![game])),
-            }
-        }
-    }
-    all
 }
 
 fn options_table() -> String {

@@ -60,7 +60,7 @@ impl Draughts {
     fn settled(mut self, was_reversible: bool) -> Self {
         self.key = self.hash();
         self.must_capture = self.can_capture(self.mover);
-        self.counts = self.counts.next(&self, was_reversible);
+        self.counts = self.counts.next(self.by_side, self.kings, was_reversible);
         self
     }
 

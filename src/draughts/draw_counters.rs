@@ -3,7 +3,7 @@
 //! Not every arbiter applies them. A count that has run out therefore starts again if play goes on, as otherwise every
 //! move would seem to draw, and any might be chosen.
 
-use super::{Bitboard, Draughts, Role, Rules};
+use super::{Bitboard, Rules};
 use crate::game::{Ply, Reason, Side};
 
 /// For kings' moves that capture nothing.
@@ -24,14 +24,14 @@ pub(super) struct DrawCounters {
 }
 
 impl DrawCounters {
-    /// The counts in `position`, which is one ply on from these.
+    /// The counts in the position with these pieces, which is one ply on.
     #[inline]
-    pub fn next(self, position: &Draughts, is_reversible: bool) -> Self {
+    pub fn next(self, by_side: [Bitboard; 2], kings: Bitboard, is_reversible: bool) -> Self {
         let king_plies = if is_reversible { self.king_plies.saturating_add(1) } else { 0 };
-        if position.kings.is_empty() && self.lone_king.is_none() {
+        if kings.is_empty() && self.lone_king.is_none() {
             return Self { king_plies, ..Self::default() };
         }
-        let ending = Side::BOTH.into_iter().find_map(|side| LoneKing::of(position, side));
+        let ending = Side::BOTH.into_iter().find_map(|side| LoneKing::of(by_side, kings, side));
         let tick = |left: Option<u8>| left?.checked_sub(1);
         let allowed = ending.map(|ending| if ending.attackers == 3 { LONG_COUNT } else { SHORT_COUNT });
         Self {
@@ -64,12 +64,12 @@ struct LoneKing {
 
 impl LoneKing {
     #[inline]
-    fn of(position: &Draughts, defender: Side) -> Option<Self> {
-        let (king, attackers) = (position.by_side(defender), position.by_side(!defender));
-        let is_lone = king.0.is_power_of_two() && position.pieces(defender, Role::King).any();
-        (is_lone && position.pieces(!defender, Role::King).any() && attackers.len() <= 3).then(|| Self {
+    fn of(by_side: [Bitboard; 2], kings: Bitboard, defender: Side) -> Option<Self> {
+        let (king, attackers) = (by_side[defender], by_side[!defender]);
+        let is_lone = king.0.is_power_of_two() && (king & kings).any();
+        (is_lone && (attackers & kings).any() && attackers.len() <= 3).then(|| Self {
             attackers: attackers.len(),
-            holds_long_diagonal: position.occupied() & Bitboard::LONG_DIAGONAL == king,
+            holds_long_diagonal: (king | attackers) & Bitboard::LONG_DIAGONAL == king,
         })
     }
 }

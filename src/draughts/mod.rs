@@ -10,6 +10,7 @@ mod movegen;
 mod moves;
 mod nnue;
 mod notation;
+mod options;
 mod records;
 mod rules;
 mod square;
@@ -18,5 +19,5 @@ mod tactics;
 
 pub use board::{Draughts, Role};
 pub use moves::Move;
-pub use rules::Rules;
+pub use options::Rules;
 pub use square::{Bitboard, Direction, Square};

@@ -15,7 +15,6 @@ mod book;
 mod games;
 mod local;
 mod pool;
-mod reporter;
 mod run;
 mod skill;
 

@@ -7,19 +7,21 @@ mod key_history;
 mod line;
 mod perft;
 mod score;
+mod setup;
 mod side;
 
 use std::fmt::Debug;
 
 use arrayvec::ArrayVec;
 
-pub use arbiter::{Arbiter, Setup, SetupError};
+pub use arbiter::Arbiter;
 pub use ending::{Ending, Outcome, Reason};
 pub use key::Key;
 pub use key_history::{KeyHistory, Repetition};
 pub use line::Line;
 pub use perft::{MAX_PERFT_DEPTH, perft};
 pub use score::{Bound, Ply, Score};
+pub use setup::{Setup, SetupError};
 pub use side::Side;
 
 use crate::options::FromOptions;

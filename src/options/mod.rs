@@ -5,8 +5,8 @@ mod setting;
 mod value;
 
 pub(crate) use setting::choices;
-pub use setting::{FromValue, Kind, Setting, Spec, same_name};
-pub use value::{Size, Value};
+pub use setting::{FromValue, Setting, Spec};
+pub use value::{Kind, Size, Value};
 
 /// Why an option was not set. Its old value stays.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,6 +41,14 @@ pub enum OptionError {
         /// What went wrong.
         cause: String,
     },
+}
+
+/// Whether two names are equal but for case, spaces, hyphens and underscores.
+pub fn same_name(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|byte| !b" \t-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(one).eq(letters(other))
 }
 
 /// A group of options that one type gathers.

@@ -3,26 +3,7 @@
 use std::marker::PhantomData;
 use std::path::PathBuf;
 
-use super::{OptionError, Size, Value};
-
-/// An option's type, with its default and range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "a default, a minimum and a maximum explain themselves")]
-#[non_exhaustive]
-pub enum Kind {
-    /// On or off.
-    Switch { default: bool },
-    /// A whole number.
-    Number { default: i32, min: i32, max: i32 },
-    /// An amount of memory.
-    Size { default: Size, min: Size, max: Size },
-    /// One of some words. The first is the default.
-    Choice(&'static [&'static str]),
-    /// A file or directory; by default, none.
-    Path,
-    /// An action, which has no value.
-    Button,
-}
+use super::{Kind, OptionError, Size, Value, same_name};
 
 /// All that is known of an option, whatever its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,14 +41,6 @@ impl Spec {
             || OptionError::Invalid { name: self.name, value: text.to_owned(), expected: self.kind.to_string() };
         self.kind.parse(text).ok_or_else(invalid)
     }
-}
-
-/// Whether two names are equal but for case, spaces, hyphens and underscores.
-pub fn same_name(one: &str, other: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| !b" \t-_".contains(byte)).map(|byte| byte.to_ascii_lowercase())
-    }
-    letters(one).eq(letters(other))
 }
 
 /// The declaration of an option whose value is read as a `T`.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::{Kind, same_name};
+use super::same_name;
 
 /// An amount of memory, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,6 +87,25 @@ impl fmt::Display for Value {
             Self::Path(None) | Self::Button => Ok(()),
         }
     }
+}
+
+/// An option's type, with its default and range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "a default, a minimum and a maximum explain themselves")]
+#[non_exhaustive]
+pub enum Kind {
+    /// On or off.
+    Switch { default: bool },
+    /// A whole number.
+    Number { default: i32, min: i32, max: i32 },
+    /// An amount of memory.
+    Size { default: Size, min: Size, max: Size },
+    /// One of some words. The first is the default.
+    Choice(&'static [&'static str]),
+    /// A file or directory; by default, none.
+    Path,
+    /// An action, which has no value.
+    Button,
 }
 
 impl Kind {

@@ -1,6 +1,8 @@
 //! File formats, and cutting a file into its records.
 
-use super::{FileLine, GameDoubt, ReadError, ReadOptions, Record, RecordError, Recorded, Source, SourceLine, moves};
+use super::{
+    FileLine, GameDoubt, MOVES_FORMAT, ReadError, ReadOptions, Record, RecordError, Recorded, Source, SourceLine,
+};
 use crate::game::{Game, Ply};
 
 /// The longest text of one record.
@@ -63,7 +65,7 @@ impl<G: Recorded> Format<G> {
         let named = Self::with_extension(&source.extension());
         match G::FORMATS.iter().find(is_shown) {
             // Bare moves may be one game that runs over several lines, if the name says so.
-            Some(shown) if shown.name == moves::NAME => {
+            Some(shown) if shown.name == MOVES_FORMAT => {
                 named.filter(|named| named.reads_start_of(source)).or(Some(shown))
             }
             shown => shown.or(named),

@@ -5,23 +5,7 @@ use std::path::Path;
 use super::archive::{self, ArchiveMember};
 use super::format::RawRecords;
 use super::source::extension;
-use super::{FileLine, Format, RawRecord, ReadError, Record, Recorded, Source};
-use crate::text::Encoding;
-
-/// How files are read.
-#[derive(Clone, Copy, Debug)]
-pub struct ReadOptions {
-    /// The encoding of text that is not UTF-8, if the user has named it.
-    pub encoding: Option<Encoding>,
-    /// Hears of what is doubtful, or is left out of a record that is read all the same.
-    pub warn: fn(&ReadError),
-}
-
-impl Default for ReadOptions {
-    fn default() -> Self {
-        Self { encoding: None, warn: |_| {} }
-    }
-}
+use super::{FileLine, Format, RawRecord, ReadError, ReadOptions, Record, Recorded, Source};
 
 /// A file, the files of a zip archive, or standard input for `-`. It yields each file in turn.
 pub struct Input {

@@ -17,13 +17,15 @@ mod tree;
 pub use doubt::{Doubt, GameDoubt};
 pub use error::{FileLine, MoveError, ReadError, RecordError, quote};
 pub use format::{Format, MAX_RECORD_BYTES, RawRecord, Splitter, Writer};
-pub use input::{Input, ReadOptions};
+pub use input::Input;
 pub use output::Output;
-pub use source::{MAX_LINE_BYTES, Source, SourceLine};
+pub use source::{MAX_LINE_BYTES, ReadOptions, Source, SourceLine};
 pub use tree::{Action, End, Glyph, ItemCount, MAX_NESTING, MAX_WARNINGS, Record, Step, Tags, Variation};
 
 use crate::game::{Game, Score};
 
+/// The name of the format in [`moves`].
+const MOVES_FORMAT: &str = "moves";
 /// The words for a result that may follow a line of play.
 pub const RESULTS: [&str; 8] = ["1-0", "0-1", "2-0", "0-2", "1-1", "1/2-1/2", "½-½", "*"];
 

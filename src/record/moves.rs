@@ -6,15 +6,13 @@ use std::marker::PhantomData;
 use super::{Action, Format, MoveError, Record, RecordError, Recorded, Source, Splitter, Step, Writer, quote};
 use crate::game::{Notation, Ply};
 
-/// The format's name.
-pub const NAME: &str = "moves";
 /// How the protocols write a pass.
 const PASS: &str = "0000";
 
 /// The format, for files with these extensions.
 pub const fn format<G: Recorded>(extensions: &'static [&'static str]) -> Format<G> {
     Format {
-        name: NAME,
+        name: super::MOVES_FORMAT,
         extensions,
         recognises: recognises::<G>,
         splitter: |source| Box::new(MovesSplitter::<G>::new(source)),

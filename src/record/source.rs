@@ -8,8 +8,8 @@ use std::sync::Arc;
 use encoding_rs::{SHIFT_JIS, WINDOWS_1252};
 
 use super::archive::{ArchiveMember, Stream};
-use super::{FileLine, ReadError, ReadOptions};
-use crate::text::{self, LineDecoder, LineError, LineSplitter};
+use super::{FileLine, ReadError};
+use crate::text::{self, Encoding, LineDecoder, LineError, LineSplitter};
 
 /// The longest line that is read.
 pub const MAX_LINE_BYTES: usize = 8 << 20;
@@ -21,6 +21,21 @@ const HEAD_LINES: usize = 200;
 const MOST_LINES_AHEAD: usize = 20_000;
 /// Files with these extensions are usually Japanese, and in Shift_JIS.
 const JAPANESE_EXTENSIONS: [&str; 3] = ["csa", "kif", "ki2"];
+
+/// How files are read.
+#[derive(Clone, Copy, Debug)]
+pub struct ReadOptions {
+    /// The encoding of text that is not UTF-8, if the user has named it.
+    pub encoding: Option<Encoding>,
+    /// Hears of what is doubtful, or is left out of a record that is read all the same.
+    pub warn: fn(&ReadError),
+}
+
+impl Default for ReadOptions {
+    fn default() -> Self {
+        Self { encoding: None, warn: |_| {} }
+    }
+}
 
 /// A line without its ending, and without NULs and BOMs.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -78,16 +78,18 @@ impl<G: Searchable> Root<'_, '_, G> {
         Ok(())
     }
 
-    /// Leaves no bound as the last word of a stopped search. A move goes back to its last exact line, unless it is new
-    /// or has just been found to win, when the bound is the best score there is.
+    /// Leaves no bound as the last word of a stopped search. A move goes back to its last exact line, unless it has
+    /// none or the bound is real news, when that is the best score there is.
     fn settle_lines(&mut self) {
+        let margin = 4 * self.search.parameters().aspiration_window;
         for RootMove { variation: line, .. } in &mut self.moves {
             if !matches!(line.bound, Bound::Lower | Bound::Upper) {
                 continue;
             }
             let is_new_win = line.bound == Bound::Lower && line.score.is_win();
+            let still_holds = |exact: &&PvLine<G>| !is_new_win && (exact.score - line.score).abs() <= margin;
             let stops_short = line.score.mate_plies().is_some_and(|plies| plies.abs() != line.moves.len() as i32);
-            match self.completed.iter().find(|exact| exact.moves[0] == line.moves[0] && !is_new_win) {
+            match self.completed.iter().find(|exact| exact.moves[0] == line.moves[0]).filter(still_holds) {
                 Some(exact) => line.clone_from(exact),
                 None if stops_short => {}
                 None => line.bound = Bound::Exact,

@@ -12,6 +12,7 @@ mod control;
 mod deepening;
 mod depth;
 mod history;
+mod limits;
 pub mod mate;
 mod method;
 mod node;
@@ -30,12 +31,13 @@ mod time;
 mod tt;
 
 pub use control::Control;
+pub use limits::{Clock, Limits};
 pub use method::{Algorithm, Method};
 pub use parameters::Parameters;
 pub use shared::SharedTables;
 pub use tactics::Tactics;
-pub use task::{Limits, Progress, PvLine, Report, Task};
-pub use time::{BYOYOMI_MARGIN, Clock, MOVE_OVERHEAD, TimeBudget, usable_byoyomi};
+pub use task::{Progress, PvLine, Report, Task};
+pub use time::{BYOYOMI_MARGIN, MOVE_OVERHEAD, TimeBudget, usable_byoyomi};
 pub use tt::{HASH, TranspositionTable};
 
 use crate::endgame::Tabled;

@@ -36,12 +36,11 @@ macro_rules! parameters {
 }
 
 impl Parameters {
-    /// The values with no detection of mate threats or zugzwang, for games in which that costs more than it brings.
+    /// The values with no mate threat detection, for games in which that costs more than it brings.
     pub const PLAIN: Self = Self {
         mate_threat_depth: NEVER,
         rfp_growth: 0,
         null_move_floor_depth: NEVER,
-        null_move_verification_depth: NEVER,
         single_reply_depth: NEVER,
         ..Self::DEFAULT
     };
@@ -71,8 +70,10 @@ parameters! {
     null_move_lead = 180 in 50..=800,
     /// The least depth at which the reply to a null move has at least one ply, in which quiet threats show.
     null_move_floor_depth = 4 in 1..=128,
-    /// The least depth at which a null move cutoff is verified by a search without null moves, which shows zugzwang.
-    null_move_verification_depth = 16 in 8..=128,
+    /// The first iteration that tries no null move where zugzwang is likely.
+    zugzwang_iteration = 14 in 1..=128,
+    /// The least depth of the nodes to which that applies.
+    zugzwang_depth = 6 in 3..=16,
     /// The least depth for ProbCut.
     probcut_depth = 5 in 5..=10,
     /// How much shallower its search is.

@@ -4,7 +4,7 @@ use super::node::{Candidate, Node, NodeType, Window};
 use super::picker::MovePicker;
 use super::state::{Search, Stopped};
 use super::{Depth, Searchable};
-use crate::game::{Bound, Ply, Score};
+use crate::game::{Bound, Score};
 
 /// A score for the node, if the technique has found one.
 type Pruned = Result<Option<Score>, Stopped>;
@@ -48,7 +48,7 @@ impl<G: Searchable> Search<'_, G> {
     fn null_move_pruning(&mut self, node: &Node<G>, eval: Score) -> Pruned {
         let (beta, p) = (node.window.beta, self.parameters());
         let after_null_move = self.stack[node.ply].previous_moves[0] == G::PIECE_TO_COUNT;
-        if node.depth < p.null_move_depth || eval < beta || after_null_move || node.ply < self.null_move_min_ply {
+        if node.depth < p.null_move_depth || eval < beta || after_null_move || self.must_see_zugzwang(node) {
             return Ok(None);
         }
         let Some(child) = node.position.null_move() else { return Ok(None) };
@@ -58,20 +58,16 @@ impl<G: Searchable> Search<'_, G> {
         let depth = (node.depth - reduction).max(Depth::from(node.depth >= p.null_move_floor_depth));
         let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.kind.of_child());
         let score = -self.descend(node, None, &child, |this| this.search(reply))?;
-        let cuts_off = score >= beta && self.verify_null_move(node, depth)?;
         // A mate found after a null move is no mate.
-        Ok(cuts_off.then(|| if score.is_win() { beta } else { score }))
+        Ok((score >= beta).then(|| if score.is_win() { beta } else { score }))
     }
 
-    /// In zugzwang only passing holds beta, so at a deep node a real move must hold it too, at the null move's `depth`.
-    fn verify_null_move(&mut self, node: &Node<G>, depth: Depth) -> Result<bool, Stopped> {
-        if node.depth < self.parameters().null_move_verification_depth || self.null_move_min_ply > 0 {
-            return Ok(true);
-        }
-        self.null_move_min_ply = node.ply + 1 + 3 * depth as Ply / 4;
-        let score = self.search(Node { depth, ..*node });
-        self.null_move_min_ply = 0;
-        Ok(score? >= node.window.beta)
+    /// A null move hides a zugzwang however deep the search, so a long search does without it where one is likely. Verifying the
+    /// cutoff is no cure: that search is as shallow as the null move's own.
+    #[inline]
+    fn must_see_zugzwang(&self, node: &Node<G>) -> bool {
+        let p = self.parameters();
+        node.depth >= p.zugzwang_depth && self.iteration >= p.zugzwang_iteration && node.position.risks_zugzwang()
     }
 
     /// ProbCut: a capture that beats beta by a margin in a shallow search would very likely beat it in a deep one.

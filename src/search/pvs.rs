@@ -23,7 +23,7 @@ impl<G: Searchable> Search<'_, G> {
     /// The score of a node below the root. It is exact within the window, and a bound outside it.
     pub fn search(&mut self, mut node: Node<G>) -> Scored {
         node.assert_valid();
-        if let Some(score) = self.sighted_mate(&node) {
+        if let Some(score) = self.probe_mate_thread(&node) {
             return Ok(score);
         }
         if node.depth <= 0 {

@@ -41,8 +41,6 @@ pub(super) struct Search<'a, G: Searchable> {
     buffers: MoveBuffers<G>,
     pub iteration: Depth,
     pub selective_depth: Ply,
-    /// While a null move is being verified, no other is tried before this ply.
-    pub null_move_min_ply: Ply,
     pub nodes: u64,
     reported_nodes: u64,
     next_poll: u64,
@@ -75,7 +73,6 @@ impl<'a, G: Searchable> Search<'a, G> {
             buffers: MoveBuffers::new(),
             iteration: 0,
             selective_depth: 0,
-            null_move_min_ply: 0,
             nodes: 0,
             reported_nodes: 0,
             next_poll: 1,
@@ -156,6 +153,23 @@ impl<'a, G: Searchable> Search<'a, G> {
             Outcome::Draw => Score::DRAW + self.task.contempt,
             Outcome::Win | Outcome::Loss => ending.score(ply),
         }
+    }
+
+    /// The score of a child of the root from which the mate thread has proved a mate.
+    #[inline]
+    pub fn probe_mate_thread(&mut self, node: &Node<G>) -> Option<Score> {
+        let mate_thread = self.task.mate_thread.as_ref().filter(|_| G::IS_FOR_PLAY && node.ply == 1)?;
+        let line = mate_thread.probe(node.position, node.is_pv())?;
+        let (mate, mover_mates) = (Score::mate_in(node.ply + line.len()), line.len() % 2 == 1);
+        let score = if mover_mates { mate } else { -mate };
+        // The search, which may play quiet moves too, can know of a quicker mate.
+        let known =
+            self.tables.tt.probe(node.position.key(), node.ply).filter(|entry| entry.bound.settles(entry.score, score));
+        if known.is_some_and(|entry| if mover_mates { entry.score > score } else { entry.score < score }) {
+            return None;
+        }
+        self.stack[node.ply].pv = line.into_iter().rev().collect();
+        Some(score)
     }
 
     /// Probes the TT. It gives a score for a TT cutoff, and otherwise leaves the entry and the TT move in the node.

@@ -36,6 +36,11 @@ pub trait Tactics: Game {
     /// The position with the other side to move, if doing nothing is a fair guess at the mover's worst.
     fn null_move(&self) -> Option<Self>;
 
+    /// Whether zugzwang is likely enough that a long search should try no null move.
+    fn risks_zugzwang(&self) -> bool {
+        false
+    }
+
     /// Keys of slow-changing parts of the position, which index the correction history.
     fn correction_keys(&self) -> Option<[Key; 3]> {
         None

@@ -1,27 +1,11 @@
 //! What a search is asked, and what it answers.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::mate::MateThread;
-use super::{Clock, Depth, Method, Parameters, Searchable, Tactics};
+use super::{Depth, Limits, Method, Parameters, Searchable, Tactics};
 use crate::endgame::{RankedMove, TablebaseProber};
 use crate::game::{Bound, Game, Line, Ply, Score};
-
-/// When a search ends. Any of these may be combined; the first to be reached counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Limits {
-    /// After this iteration.
-    pub depth: Option<Depth>,
-    /// After this many nodes, though the first iteration may always take a thousand.
-    pub nodes: Option<u64>,
-    /// On finding a mate in this many moves or fewer.
-    pub mate: Option<i32>,
-    /// After this long.
-    pub move_time: Option<Duration>,
-    /// When this clock suggests.
-    pub clock: Option<Clock>,
-}
 
 /// A position to search, and how.
 #[derive(Clone, Debug)]

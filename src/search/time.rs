@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Limits, Parameters};
+use super::{Clock, Limits, Parameters};
 use crate::options::{Options, Setting};
 
 /// The allowance for lag.
@@ -25,19 +25,6 @@ pub const BYOYOMI_MARGIN: Setting<i32> = Setting::number(
 pub fn usable_byoyomi(byoyomi: Duration, options: &Options) -> Duration {
     let margin = Duration::from_millis(options.get(&BYOYOMI_MARGIN) as u64).min(byoyomi / 5);
     if byoyomi < Duration::from_secs(1) { byoyomi } else { byoyomi.saturating_sub(margin) }
-}
-
-/// The mover's clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Clock {
-    /// The main time that this move may use.
-    pub remaining: Duration,
-    /// What each later move adds to it.
-    pub increment: Duration,
-    /// What each move may use when the main time is gone. It cannot be saved.
-    pub byoyomi: Duration,
-    /// The moves until more main time is given, this one included.
-    pub moves_to_go: Option<u32>,
 }
 
 /// How long one move may take.

@@ -1,6 +1,6 @@
 //! The board: small enough to copy for each move, with its keys, checkers and pins always at hand.
 
-use super::{Bitboard, Diagram, Move, Origin, Role, Square, attacks};
+use super::{Bitboard, Move, Origin, Role, Square, attacks};
 use crate::game::{Key, Side};
 
 const MOST_IN_HAND: usize = 18;
@@ -41,8 +41,13 @@ fn hand_key(side: Side, role: Role, below: u8) -> Key {
 }
 
 impl Shogi {
-    /// Builds the board from a diagram that has no more pieces than a set.
-    pub(super) fn from_diagram(diagram: &Diagram) -> Self {
+    /// Builds the board from no more pieces than a set has.
+    pub(super) fn from_pieces(
+        pieces: impl Iterator<Item = (Square, Side, Role)>,
+        hands: [[u8; Role::IN_HAND.len()]; 2],
+        mover: Side,
+        move_number: u32,
+    ) -> Self {
         let mut board = Self {
             by_gait: [Bitboard::EMPTY; Role::GAITS],
             by_side: [Bitboard::EMPTY; 2],
@@ -51,16 +56,16 @@ impl Shogi {
             roles: [None; Square::COUNT],
             hands: [[0; Role::IN_HAND.len()]; 2],
             kings: [None; 2],
-            mover: diagram.mover,
+            mover,
             side_keys: [Key::default(); 2],
             hand_key: Key::default(),
-            move_number: diagram.move_number,
+            move_number,
             reversible_plies: 0,
         };
-        diagram.pieces().for_each(|(square, side, role)| board.put(side, role, square));
+        pieces.for_each(|(square, side, role)| board.put(side, role, square));
         for side in Side::BOTH {
             for role in Role::IN_HAND {
-                (0..diagram.hands[side][role as usize]).for_each(|_| board.add_to_hand(side, role));
+                (0..hands[side][role as usize]).for_each(|_| board.add_to_hand(side, role));
             }
         }
         board.find_checks_and_pins();

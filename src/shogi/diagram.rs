@@ -80,6 +80,11 @@ impl Diagram {
 }
 
 impl Shogi {
+    /// The board of a diagram that has no more pieces than a set.
+    pub(super) fn from_diagram(diagram: &Diagram) -> Self {
+        Self::from_pieces(diagram.pieces(), diagram.hands, diagram.mover, diagram.move_number)
+    }
+
     /// The position as a diagram.
     pub fn to_diagram(&self) -> Diagram {
         Diagram {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{MARID, run};
+use crate::common::{Gui, MARID, run};
 
 /// The records of a pair of games from each position, played to the end.
 fn games(game: &str, opponent: &str, positions: &[&str], nodes: u32) -> String {
@@ -22,6 +22,22 @@ fn a_bare_king_is_mated() {
     let endings = ["8/8/8/4k3/8/8/8/KQ6 w - - 0 1", "8/8/8/4k3/8/8/8/KR6 w - - 0 1", "8/8/8/4k3/8/8/8/KBN5 w - - 0 1"];
     let records = games("chess", MARID, &endings, 30_000);
     assert_eq!(records.matches("[Result \"1-0\"]").count(), 6, "{records}");
+}
+
+/// Both look drawn while the side with a lone piece may pass.
+#[test]
+fn a_win_by_zugzwang_is_found() {
+    let problems = [("8/6B1/p5p1/Pp4kp/1P5r/5P1Q/4q1PK/8 w", "h3h4"), ("7k/5K2/5P1p/3p4/6P1/3p4/8/8 w", "g4g5")];
+    for (fen, key) in problems {
+        let mut gui = Gui::speaking("uci");
+        gui.send(format!("position fen {fen}\ngo nodes 10000000"));
+        let is_win = |line: &str| {
+            let lead = line.split(" score cp ").nth(1).and_then(|rest| rest.split(' ').next()?.parse::<i32>().ok());
+            line.contains(&format!(" pv {key}")) && lead.is_none_or(|lead| lead > 100)
+        };
+        let lines = gui.until_one(|line| is_win(line) || line.starts_with("bestmove"));
+        assert!(lines.last().is_some_and(|line| is_win(line)), "{lines:#?}");
+    }
 }
 
 #[test]

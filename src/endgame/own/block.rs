@@ -1,5 +1,6 @@
 //! Blocks of entries, as tables of any format are read.
 
+use std::fmt::Debug;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -55,6 +56,14 @@ pub(super) fn pack(codes: impl Iterator<Item = Option<u16>>) -> io::Result<Vec<u
         encoder.write_all(&high)?;
     }
     encoder.finish()
+}
+
+/// An open file of distances to mate, in blocks of [`BLOCK`] entries.
+pub trait DtmTable<G>: Debug + Send + Sync {
+    /// The entry of a position with the table's material, unless it has rights that the table knows nothing of.
+    fn index(&self, position: &G) -> Option<usize>;
+    /// Reads a block, and makes sure that it is whole.
+    fn block(&self, number: usize) -> Result<TableBlock, TableError>;
 }
 
 /// A file that ends in packed blocks, one after another. It is opened for each, which costs little beside unpacking,

@@ -8,44 +8,13 @@ use flate2::bufread::DeflateDecoder;
 use rayon::prelude::*;
 
 use super::block::{BLOCK, Packed, TableBlock, pack};
+use super::error::{TableError, VERSION};
 use super::{DtmTable, Layout, Retrograde};
-use crate::endgame::Distance;
 use crate::files;
 
 /// That of the files' names.
 pub const EXTENSION: &str = "mtb";
 const MAGIC: &[u8] = b"MaridDTM";
-const VERSION: u8 = 1;
-
-/// Why a table cannot be made or read.
-#[derive(Debug, thiserror::Error)]
-pub enum TableError {
-    /// The system refused.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// It does not fit.
-    #[error(transparent)]
-    Memory(#[from] crate::memory::OutOfMemory),
-    /// The file is not what was written.
-    #[error("it is damaged or cut short")]
-    Damaged,
-    /// The file is of another version of the format.
-    #[error("it is in version {0} of the format, and this Marid reads version {VERSION}")]
-    Version(u8),
-    /// A table that was needed cannot be read.
-    #[error("the table {0} is missing or damaged")]
-    Missing(String),
-    /// An entry disagrees with its moves.
-    #[error("{position} is stored as \"{stored}\", but its moves make it \"{derived}\"")]
-    Wrong {
-        /// The position.
-        position: String,
-        /// What the table says.
-        stored: Distance,
-        /// What follows from the entries of its moves.
-        derived: Distance,
-    },
-}
 
 fn header<G: Retrograde>(material: G::Material, entries: u64) -> Vec<u8> {
     let title = format!("{} {material}", G::NAME);

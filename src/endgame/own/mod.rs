@@ -6,6 +6,7 @@
 mod block;
 mod cache;
 pub mod choice;
+mod error;
 mod file;
 mod retrograde;
 mod stats;
@@ -16,11 +17,12 @@ use std::hash::Hash;
 use std::path::Path;
 use std::str::FromStr;
 
-pub use block::{BLOCK, Packed, TableBlock};
-pub use file::{EXTENSION, TableError, check};
+pub use block::{BLOCK, DtmTable, Packed, TableBlock};
+pub use error::TableError;
+pub use file::{EXTENSION, check};
 pub use retrograde::{GenerationStage, generate, memory_needed};
 pub use stats::TableStats;
-pub use table_set::{DtmTable, Opener, TableSet};
+pub use table_set::{Opener, TableSet};
 
 use super::Tabled;
 

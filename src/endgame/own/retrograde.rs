@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::block::{BLOCK, decode, encode};
-use super::file::{self, TableError};
-use super::{Layout, Retrograde, TableSet};
+use super::file;
+use super::{Layout, Retrograde, TableError, TableSet};
 use crate::endgame::Distance;
 use crate::game::Ply;
 use crate::memory::{self, Zeroed};
@@ -44,7 +44,7 @@ pub fn memory_needed<G: Retrograde>(material: G::Material) -> u64 {
     G::layout(material).entries() * (size_of::<AtomicU16>() as u64 + 1)
 }
 
-/// Makes a table and writes it to `path`. Those it depends on must be on `shelf`.
+/// Makes a table and writes it to `path`. Those it depends on must be in `table_set`.
 pub fn generate<G: Retrograde>(
     material: G::Material,
     table_set: &TableSet<G>,

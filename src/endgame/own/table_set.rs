@@ -1,26 +1,17 @@
 //! The tables at hand.
 
-use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use once_cell::sync::OnceCell;
 
-use super::Retrograde;
-use super::block::{self, BLOCK, TableBlock};
+use super::block::{self, BLOCK, DtmTable};
 use super::cache::BlockCache;
-use super::file::{EXTENSION, TableError, TableReader};
+use super::file::{EXTENSION, TableReader};
+use super::{Retrograde, TableError};
 use crate::endgame::{Distance, Notices, Tablebase};
 use crate::files::has_extension;
 use crate::options::Size;
-
-/// An open file of distances to mate, in blocks of [`BLOCK`] entries.
-pub trait DtmTable<G>: Debug + Send + Sync {
-    /// The entry of a position with the table's material, unless it has rights that the table knows nothing of.
-    fn index(&self, position: &G) -> Option<usize>;
-    /// Reads a block, and makes sure that it is whole.
-    fn block(&self, number: usize) -> Result<TableBlock, TableError>;
-}
 
 /// Opens a file as the table for a material.
 pub type Opener<G> = fn(&Path, <G as Retrograde>::Material) -> Result<Box<dyn DtmTable<G>>, TableError>;

@@ -12,6 +12,13 @@ use crate::game::Outcome;
 /// A way of writing the first player's result, and what it means.
 pub type Wording = (&'static str, Option<Outcome>);
 
+/// What is wrong at an offset of the text.
+#[derive(Debug)]
+struct TextError {
+    offset: usize,
+    cause: String,
+}
+
 /// A game that has its own dialect of PGN.
 pub trait Portable: Recorded {
     /// Its own ways of writing results, beside those of chess. The first for each result is the one written.

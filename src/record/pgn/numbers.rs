@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::Portable;
-use super::read::TextError;
+use super::{Portable, TextError};
 use crate::game::Side;
 
 /// A move number as it was written.

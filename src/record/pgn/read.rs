@@ -1,8 +1,8 @@
 //! Reading one game of a PGN or PDN file.
 
-use super::Portable;
 use super::numbers::{Label, MoveNumbers};
 use super::tokens::{self, Token, Tokens};
+use super::{Portable, TextError};
 use crate::game::{Outcome, Ply};
 use crate::record::{
     Action, ItemCount, MAX_NESTING, MAX_WARNINGS, MoveError, Record, RecordError, Step, Variation, quote,
@@ -27,13 +27,6 @@ pub(super) fn record<G: Portable>(text: &str, plies: Ply) -> Result<Option<Recor
     let locate = |TextError { offset, cause }| RecordError { line: text[..offset].matches('\n').count(), cause };
     let record = reader.record().map_err(locate)?;
     Ok(record.map(|record| Record { warnings: reader.warnings.into_iter().map(locate).collect(), ..record }))
-}
-
-/// What is wrong at an offset of the text.
-#[derive(Debug)]
-pub(super) struct TextError {
-    pub offset: usize,
-    pub cause: String,
 }
 
 struct PgnReader<'a, G> {

@@ -1,7 +1,8 @@
 //! Probability-based B*. In turn, the player tries to raise a move to a target that would set it apart from the rest
 //! (select), and the opponent to bring the best move down to the second best (verify). Whoever tries is the forcer.
 
-use super::tree::{Tree, VertexId, VertexState};
+use super::chance::Chance;
+use super::tree::{BStarPhase, BStarPlan, Tree, VertexId, VertexState};
 use crate::game::Score;
 
 /// The usual lengths of the phases, in expansions.
@@ -10,51 +11,11 @@ const VERIFY_EXPANSIONS: u32 = 40;
 /// A new phase weighs the whole tree. To keep that cheap, a phase lasts at least this fraction of the work so far.
 const LEAST_SHARE: u32 = 64;
 
-/// A probability, in 65,535ths.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Chance(u16);
-
-impl Chance {
-    const SURE: Self = Self(u16::MAX);
-    /// A phase ends when the forcer has less than this: 17%.
-    const WORTH_TRYING: Self = Self(u16::MAX / 100 * 17);
-
-    /// That a value, as likely to be anywhere from `real` to `optimism` above it, reaches `target`.
-    fn of_reaching(target: Score, real: Score, optimism: u16) -> Self {
-        match (target - real, i32::from(optimism)) {
-            (..=0, _) => Self::SURE,
-            (need, optimism) if need >= optimism => Self::default(),
-            (need, optimism) => Self((i32::from(u16::MAX) * (optimism - need) / optimism) as u16),
-        }
-    }
-
-    fn and(self, other: Self) -> Self {
-        Self((u32::from(self.0) * u32::from(other.0) / u32::from(u16::MAX)) as u16)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum BStarPhase {
-    Select,
-    Verify,
-}
-
-/// The phase that the search is in. Every vertex's chance is that of the forcer reaching its target.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct BStarPlan {
-    phase: BStarPhase,
-    /// For the forcer.
-    target: Score,
-    /// The best root move, and the root's visits, when it began.
-    best: VertexId,
-    began: u32,
-}
-
 /// The leaf to expand next. A hope is followed only as far as the best line has been, which has to hold up too.
 pub(super) fn select(tree: &mut Tree) -> Option<VertexId> {
     let Some(plan) = revise_plan(tree) else { return follow_best(tree, VertexId::ROOT) };
     let lengths = |leaf: Option<VertexId>| leaf.map_or(usize::MAX, |leaf| tree.lineage(leaf).count());
-    let (hoped, expected) = (plan.follow_hope(tree), follow_best(tree, VertexId::ROOT));
+    let (hoped, expected) = (plan.follow_optimism(tree), follow_best(tree, VertexId::ROOT));
     if lengths(hoped) <= lengths(expected) { hoped } else { expected }
 }
 
@@ -117,7 +78,7 @@ impl BStarPlan {
     }
 
     /// The forcer takes its best chance, and the other side its best move.
-    fn follow_hope(self, tree: &Tree) -> Option<VertexId> {
+    fn follow_optimism(self, tree: &Tree) -> Option<VertexId> {
         let top = if self.phase == BStarPhase::Select { VertexId::ROOT } else { self.best };
         let mut is_forcers_turn = false;
         tree.descend(Some(top).filter(|&top| tree[top].is_available())?, |_, children| {

@@ -4,6 +4,7 @@
 //! (`probe`), and brings back the result. The two searches differ only in how they pick.
 
 mod bstar;
+mod chance;
 mod job;
 mod mcts;
 mod probe;

@@ -1,17 +1,8 @@
 //! Keeping the part of the tree that is worth having: after moves are played, and when it is full.
 
-use super::tree::{Tree, Vertex, VertexId, VertexState};
-use crate::game::{Game, MAX_MOVES, MoveCode, Ply, Setup};
+use super::tree::{Tree, TreeRoot, Vertex, VertexId, VertexState};
+use crate::game::{Game, MAX_MOVES, MoveCode, Ply};
 use crate::search::Task;
-
-/// All that the values in a tree depend on.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct TreeRoot {
-    game: Setup,
-    moves: Vec<MoveCode>,
-    /// The first player's.
-    contempt: i32,
-}
 
 impl Tree {
     /// Makes the position of `task` the root. Every thread calls this, and the first does the work.

@@ -2,9 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::bstar::{BStarPlan, Chance};
-use super::reuse::TreeRoot;
-use crate::game::{MAX_MOVES, MoveCode, Score};
+use super::chance::Chance;
+use crate::game::{MAX_MOVES, MoveCode, Score, Setup};
 use crate::memory::{self, OutOfMemory};
 use crate::options::Size;
 use crate::search::Depth;
@@ -80,6 +79,32 @@ impl Vertex {
     pub fn answer_with(&mut self, reply: Score) {
         self.real = (-reply).from_tt(1);
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BStarPhase {
+    Select,
+    Verify,
+}
+
+/// The phase that B* is in. Every vertex's chance is that of the forcer reaching its target.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BStarPlan {
+    pub phase: BStarPhase,
+    /// For the forcer.
+    pub target: Score,
+    /// The best root move, and the root's visits, when it began.
+    pub best: VertexId,
+    pub began: u32,
+}
+
+/// All that the values in a tree depend on.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct TreeRoot {
+    pub game: Setup,
+    pub moves: Vec<MoveCode>,
+    /// The first player's.
+    pub contempt: i32,
 }
 
 /// The positions that a best-first search has expanded, with all their moves.

@@ -8,11 +8,9 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::{Effort, Mating, Solution, prove};
-use crate::game::{Game, Key, Line, Outcome, Score};
+use crate::game::{Game, Key, Line, Outcome};
 use crate::options::{Setting, Size};
-use crate::search::node::Node;
-use crate::search::state::Search;
-use crate::search::{Control, STACK_BYTES, Searchable};
+use crate::search::{Control, STACK_BYTES};
 
 /// Whether there is a [`MateThread`].
 pub const MATE_THREAD: Setting<bool> = Setting::switch(
@@ -96,27 +94,13 @@ impl<G: Mating> MateThread<G> {
             }
         }
     }
-}
 
-impl<G: Searchable> Search<'_, G> {
-    /// The score of a child of the root from which the lookout has proved a mate.
-    #[inline]
-    pub(in crate::search) fn sighted_mate(&mut self, node: &Node<G>) -> Option<Score> {
-        let mate_thread = self.task.mate_thread.as_ref().filter(|_| G::IS_FOR_PLAY && node.ply == 1)?;
-        if node.is_pv() {
-            *mate_thread.watched.lock() = Some(*node.position);
+    /// The line to mate from a child of the root, if one is proved. The solver turns to a child that `is_best`.
+    pub(in crate::search) fn probe(&self, child: &G, is_best: bool) -> Option<Vec<G::Move>> {
+        if is_best {
+            *self.watched.lock() = Some(*child);
         }
-        let line = mate_thread.mates.lock().get(&node.position.key()).cloned()?;
-        let (mate, mover_mates) = (Score::mate_in(node.ply + line.len()), line.len() % 2 == 1);
-        let score = if mover_mates { mate } else { -mate };
-        // The search, which may play quiet moves too, can know of a quicker mate.
-        let known =
-            self.tables.tt.probe(node.position.key(), node.ply).filter(|entry| entry.bound.settles(entry.score, score));
-        if known.is_some_and(|entry| if mover_mates { entry.score > score } else { entry.score < score }) {
-            return None;
-        }
-        self.stack[node.ply].pv = line.into_iter().rev().collect();
-        Some(score)
+        self.mates.lock().get(&child.key()).cloned()
     }
 }
 

@@ -87,7 +87,7 @@ impl Tablebase<Chess> for Syzygy {
     fn dtz(&self, position: &Chess) -> Option<Distance> {
         let dtz = self.probe(position, SyzygyTables::probe_dtz)?;
         let plies = dtz.ignore_rounding().0.unsigned_abs() as usize;
-        // No table is rounded where that would change its result at the start of the count.
+        // No table is rounded where that would change its result straight after a zeroing move.
         let plies = plies + usize::from(matches!(dtz, MaybeRounded::Rounded(_)) && plies != super::FIFTY_MOVES);
         Some(Distance::new([Outcome::Loss, Outcome::Draw, Outcome::Win][(dtz.signum() + 1) as usize], plies))
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::run::SharedSearch;
-use super::{Answer, Event, Info, Listener};
+use super::SharedSearch;
+use crate::engine::{Answer, Event, Info, Listener};
 use crate::game::{Bound, Notation, Score};
 use crate::search::{Parameters, Progress, PvLine, Searchable};
 

@@ -1,13 +1,15 @@
 //! One search, as the pool's threads share it.
 
+mod reporter;
+
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::pool::{Busy, ThreadPool};
-use super::reporter::Reporter;
 use super::{Answer, Choice, Listener};
 use crate::game::Reason;
 use crate::search::{Control, Progress, Searchable, Searcher, SharedTables, Task, mate};
+use reporter::Reporter;
 
 #[derive(Debug)]
 pub(super) struct SharedSearch<G: Searchable> {

@@ -1,10 +1,14 @@
 //! The hand-written evaluations: a game supplies named terms, and this adds them up.
 
+mod weights;
+
 use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{EvalCache, Evaluate, Phase, Tapered, Weights};
+pub use weights::{MOST_WEIGHT, Weights};
+
+use super::{EvalCache, Evaluate, Phase, Tapered};
 use crate::game::{Game, Key, Score, Side};
 use crate::nnue::FeatureSet;
 use crate::options::{OptionError, Options, Setting, Size, Spec};

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Handcrafted, Tapered, Term};
+use super::{Handcrafted, Term};
+use crate::eval::Tapered;
 use crate::files;
 use crate::game::Side;
 use crate::nnue::FeatureSet;

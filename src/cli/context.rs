@@ -104,7 +104,7 @@ impl Context {
     /// An engine with its options set. A tool may run many, so only flags make it a cluster.
     pub fn engine(&self, game: GameKind) -> Result<Box<dyn Engine>> {
         let mut engine = game.engine()?;
-        self.flags_only().settings.enlist(game, &mut engine)?;
+        self.flags_only().settings.make_cluster(game, &mut engine)?;
         let specs: Vec<Spec> = engine.options().iter().map(|(spec, _)| *spec).collect();
         check(self.settings.apply(game, &specs, |name, value| engine.set_option(name, value))).map(|()| engine)
     }

@@ -68,7 +68,7 @@ impl GroupLeader {
 
 impl Drop for GroupLeader {
     fn drop(&mut self) {
-        // Waiting closes the pipe, but a warden that was frozen with its group would not notice.
+        // Waiting closes the pipe, but a leader that was frozen with its group would not notice.
         #[cfg(unix)]
         let _ = Command::new("/bin/sh").args(["-c", &format!("kill -s KILL -- -{} 2>&-", self.0.id())]).status();
         let _ = self.0.wait();

@@ -7,19 +7,19 @@ use crate::options::OptionError;
 
 impl Settings {
     /// Puts a cluster in the place of `engine`, with its options, if these settings name members for `game`.
-    pub fn enlist(&self, game: GameKind, engine: &mut Box<dyn Engine>) -> Result<(), OptionError> {
-        let mut roster = MemberList::default();
+    pub fn make_cluster(&self, game: GameKind, engine: &mut Box<dyn Engine>) -> Result<(), OptionError> {
+        let mut members = MemberList::default();
         for assignment in self.assignments.iter().filter(|assignment| assignment.game.is_none_or(|only| only == game)) {
-            let posts = match &assignment.name {
-                name if MEMBER.spec.answers_to(name) => &mut roster.members,
-                name if MATE_WORKER.spec.answers_to(name) => &mut roster.mate_workers,
+            let list = match &assignment.name {
+                name if MEMBER.spec.answers_to(name) => &mut members.members,
+                name if MATE_WORKER.spec.answers_to(name) => &mut members.mate_workers,
                 _ => continue,
             };
             // One that cannot be read has been reported where the settings were gathered.
-            posts.extend(MemberSpec::parse(&assignment.value));
+            list.extend(MemberSpec::parse(&assignment.value));
         }
-        if !roster.is_empty() {
-            *engine = Box::new(Cluster::new(game, roster, engine.options())?);
+        if !members.is_empty() {
+            *engine = Box::new(Cluster::new(game, members, engine.options())?);
         }
         Ok(())
     }

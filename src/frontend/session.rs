@@ -44,7 +44,7 @@ impl Session {
 
     /// Takes on the configured values, and returns a message for each that is refused.
     pub fn configure(&mut self, settings: &Settings) -> Vec<String> {
-        let failure = settings.enlist(self.game, &mut self.engine).err().map(|error| error.to_string());
+        let failure = settings.make_cluster(self.game, &mut self.engine).err().map(|error| error.to_string());
         let specs: Vec<Spec> = self.all_options().map(|(spec, _)| *spec).collect();
         let refusals = settings.apply(self.game, &specs, |name, value| self.set(name, value));
         if settings.strongest(self.game, BOOK_FILE.spec) > settings.strongest(self.game, OWN_BOOK.spec)

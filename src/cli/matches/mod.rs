@@ -77,7 +77,7 @@ impl Arguments {
         let saved = Mutex::new(Instant::now());
         let report = |results: &MatchResults, pair: &GamePair| {
             bar.set_position(results.games() as u64);
-            bar.set_message(results.standings[pair.opponent].brief());
+            bar.set_message(results.standings[pair.opponent].summary());
             let mut saved = saved.lock();
             if saved.elapsed() >= SAVES_APART {
                 self.save(results, &matchup.settings.openings)?;
@@ -85,8 +85,8 @@ impl Arguments {
             }
             Ok(())
         };
-        let seat = || configs.iter().map(|config| Ok(config.start(game)?.0)).collect();
-        let played = matchup.run(self.settings.boards(), &seat, &report);
+        let start_engines = || configs.iter().map(|config| Ok(config.start(game)?.0)).collect();
+        let played = matchup.run(self.settings.boards(), &start_engines, &report);
         drop(bar);
 
         let results = matchup.results.lock();

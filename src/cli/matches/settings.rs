@@ -68,7 +68,7 @@ impl MatchSettingsArguments {
         self.jobs.unwrap_or_else(|| flags::jobs_that_fit(1))
     }
 
-    /// The venue, and in words all that a journal's results depend on. The rules are those that flags set.
+    /// The settings, and in words all that a journal's results depend on. The rules are those that flags set.
     pub fn build<G: Recorded + Nnue>(
         &self,
         context: &Context,

@@ -32,7 +32,7 @@ pub struct Connection {
     input: Sender<String>,
     lines: Receiver<String>,
     /// Closing this ends every wait.
-    recall: Receiver<()>,
+    shutdown: Receiver<()>,
     _child: Child,
 }
 
@@ -40,7 +40,7 @@ impl Connection {
     pub fn open(
         command: &[String],
         driver: Box<dyn Driver>,
-        recall: Receiver<()>,
+        shutdown: Receiver<()>,
     ) -> io::Result<(Self, EngineIdentity)> {
         let (child, mut pipe, output) = Child::start(command)?;
         let ((input, texts), (sender, lines)) = (unbounded::<String>(), bounded(BUFFERED_LINES));
@@ -50,20 +50,20 @@ impl Connection {
             kept.map_while(Result::ok).map(|line| line.replace(|c: char| c.is_control() && c != '\t', " "));
         thread::Builder::new().spawn(move || lines_read.try_for_each(|line| sender.send(line)))?;
         thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| pipe.write_all(text.as_bytes())))?;
-        let mut connection = Self { driver, ponder_hit: None, input, lines, recall, _child: child };
-        let identity = connection.shake_hands().map_err(io::Error::other)?;
+        let mut connection = Self { driver, ponder_hit: None, input, lines, shutdown, _child: child };
+        let identity = connection.handshake().map_err(io::Error::other)?;
         connection.ponder_hit = connection.driver.ponder_hit(&identity);
         Ok((connection, identity))
     }
 
-    fn shake_hands(&mut self) -> Result<EngineIdentity, String> {
+    fn handshake(&mut self) -> Result<EngineIdentity, String> {
         let (greeting, deadline) = (self.driver.greeting(), at(Instant::now() + READY_PATIENCE));
         self.send(&greeting);
         let (mut identity, mut bytes) = (EngineIdentity::default(), 0);
         while bytes < MOST_GREETING_BYTES {
             let line = self.receive(&deadline).map_err(|cause| format!("{cause} after `{}`", greeting.join(", ")))?;
             let mut replies = Vec::new();
-            let is_over = self.driver.meet(&line, &mut identity, &mut replies);
+            let is_over = self.driver.read_handshake(&line, &mut identity, &mut replies);
             self.send(&replies);
             if is_over {
                 return Ok(identity);
@@ -76,7 +76,7 @@ impl Connection {
     fn receive(&self, deadline: &Receiver<Instant>) -> Result<String, &'static str> {
         select_biased! {
             recv(deadline) -> _ => Err("the engine is silent"),
-            recv(self.recall) -> _ => Err("the engine is no longer wanted"),
+            recv(self.shutdown) -> _ => Err("the engine is no longer wanted"),
             recv(self.lines) -> line => line.map_err(|_| EXITED),
         }
     }
@@ -88,9 +88,9 @@ impl Connection {
         }
     }
 
-    pub fn converse(&self, exchanges: &[RoundTrip]) -> Result<(), &'static str> {
+    pub fn round_trips(&self, trips: &[RoundTrip]) -> Result<(), &'static str> {
         let deadline = at(Instant::now() + READY_PATIENCE);
-        for RoundTrip { lines, answer } in exchanges {
+        for RoundTrip { lines, answer } in trips {
             self.send(lines);
             while answer.is_some() && Some(&self.receive(&deadline)?) != answer.as_ref() {}
         }
@@ -100,36 +100,36 @@ impl Connection {
     /// Runs a search, and returns its last event or why there is none. `hits` brings a ponder hit; closing it stops.
     pub fn search(
         &mut self,
-        question: &mut RemoteRequest,
+        request: &mut RemoteRequest,
         hits: &Receiver<Limits>,
         listener: &mut Listener,
     ) -> Result<Event, String> {
-        if question.mode == Mode::Ponder && self.ponder_hit.is_none() {
-            let Ok(limits) = hits.recv() else { return Ok(conclusion(question, Answer::default())) };
-            (question.limits, question.mode) = (limits, Mode::Play);
+        if request.mode == Mode::Ponder && self.ponder_hit.is_none() {
+            let Ok(limits) = hits.recv() else { return Ok(conclusion(request, Answer::default())) };
+            (request.limits, request.mode) = (limits, Mode::Play);
         }
-        // What was said after the last answer is no answer to this question.
+        // What was said after the last answer is no answer to this request.
         self.lines.try_iter().take(BUFFERED_LINES).for_each(drop);
-        let commands = self.driver.ask(question);
+        let commands = self.driver.start_search(request);
         self.send(&commands);
-        let last = self.relay(question, hits.clone(), listener)?;
+        let last = self.relay(request, hits.clone(), listener)?;
         // Some protocols let an engine answer before it is wanted.
-        while question.mode != Mode::Play && hits.recv().is_ok() && question.mode == Mode::Analyse {}
+        while request.mode != Mode::Play && hits.recv().is_ok() && request.mode == Mode::Analyse {}
         Ok(last)
     }
 
     fn relay(
         &mut self,
-        question: &mut RemoteRequest,
+        request: &mut RemoteRequest,
         mut hits: Receiver<Limits>,
         listener: &mut Listener,
     ) -> Result<Event, String> {
         let (mut best, mut patience, mut is_stopped) = (None::<Info>, never(), false);
-        let most_nodes = question.limits.nodes.filter(|_| !self.driver.counts_nodes());
+        let most_nodes = request.limits.nodes.filter(|_| !self.driver.counts_nodes());
         loop {
             let mut must_stop = false;
             select! {
-                recv(self.lines) -> line => match self.driver.hear(&line.map_err(|_| EXITED)?, question) {
+                recv(self.lines) -> line => match self.driver.read_reply(&line.map_err(|_| EXITED)?, request) {
                     Some(SearchReply::Info(info)) => {
                         must_stop = most_nodes.is_some_and(|most| info.nodes >= most);
                         if info.rank <= 1 && (best.is_none() || !info.moves.is_empty()) {
@@ -137,21 +137,21 @@ impl Connection {
                         }
                         listener(Event::Info(info));
                     }
-                    Some(SearchReply::Choice(choice)) => return Ok(conclusion(question, Answer { choice, info: best })),
+                    Some(SearchReply::Choice(choice)) => return Ok(conclusion(request, Answer { choice, info: best })),
                     Some(SearchReply::Solution(solution)) => return Ok(Event::Solved(solution)),
                     Some(SearchReply::Refusal(cause)) => return Err(cause),
                     None => {}
                 },
                 recv(hits) -> hit => match hit {
-                    Ok(_) if question.mode == Mode::Ponder => {
-                        question.mode = Mode::Play;
+                    Ok(_) if request.mode == Mode::Ponder => {
+                        request.mode = Mode::Play;
                         self.send(self.ponder_hit.as_slice());
                     }
                     Ok(_) => {}
                     Err(_) => (must_stop, hits) = (true, never()),
                 },
                 recv(patience) -> _ => return Err("the engine did not stop when told to".to_owned()),
-                recv(self.recall) -> _ => return Err("the engine is no longer wanted".to_owned()),
+                recv(self.shutdown) -> _ => return Err("the engine is no longer wanted".to_owned()),
             }
             if must_stop && !is_stopped {
                 self.send(&[self.driver.stop()]);
@@ -171,8 +171,8 @@ impl Drop for Connection {
 }
 
 /// The last event of a search that ends with `answer`.
-pub fn conclusion(question: &RemoteRequest, answer: Answer) -> Event {
-    if !question.is_problem {
+pub fn conclusion(request: &RemoteRequest, answer: Answer) -> Event {
+    if !request.is_problem {
         return Event::Done(answer);
     }
     let mates = |info: &Info| info.score.mate_plies() == Some(info.moves.len() as i32) && !info.moves.is_empty();

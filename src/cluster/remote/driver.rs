@@ -6,12 +6,12 @@ use std::time::Duration;
 use super::game::RemoteGame;
 use crate::engine::{Choice, Clock, Info, Limits, Mode, Solution};
 
-/// The GUI's side of a protocol. It only makes and reads lines: the sending and the waiting are not its affair.
+/// The GUI's side of a protocol. It only makes and reads lines, and neither sends nor waits.
 pub trait Driver: Debug + Send {
     /// The lines that open the handshake.
     fn greeting(&self) -> Vec<String>;
     /// Takes in a line of the handshake, and tells whether it was the last.
-    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, replies: &mut Vec<String>) -> bool;
+    fn read_handshake(&mut self, line: &str, identity: &mut EngineIdentity, replies: &mut Vec<String>) -> bool;
     /// Sets one of the options that the engine has declared. A switch is `true` or `false`.
     fn set_option(&mut self, name: &str, value: &str) -> Vec<String>;
     /// Starts a game, and leaves the engine ready, so that clearing its tables is not charged to the next search.
@@ -19,9 +19,9 @@ pub trait Driver: Debug + Send {
     /// Waits until the options that have been set are in effect.
     fn get_ready(&mut self) -> Vec<RoundTrip>;
     /// Starts a search.
-    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String>;
+    fn start_search(&mut self, request: &mut RemoteRequest) -> Vec<String>;
     /// Reads a line that comes during that search.
-    fn hear(&mut self, line: &str, question: &RemoteRequest) -> Option<SearchReply>;
+    fn read_reply(&mut self, line: &str, request: &RemoteRequest) -> Option<SearchReply>;
     /// The command for an answer at once.
     fn stop(&self) -> &'static str;
     /// The command that puts a pondering search on the clock, unless the engine has no such search.

@@ -12,7 +12,7 @@ pub struct HubDriver {
     is_initialised: bool,
 }
 
-fn exchange(command: &Command, answer: Option<&Reply>) -> RoundTrip {
+fn round_trip(command: &Command, answer: Option<&Reply>) -> RoundTrip {
     RoundTrip { lines: vec![command.to_string()], answer: answer.map(Reply::to_string) }
 }
 
@@ -21,7 +21,7 @@ impl Driver for HubDriver {
         vec![Command::Greeting.to_string()]
     }
 
-    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, _: &mut Vec<String>) -> bool {
+    fn read_handshake(&mut self, line: &str, identity: &mut EngineIdentity, _: &mut Vec<String>) -> bool {
         match Reply::parse(line) {
             Some(Reply::Id { name, version, .. }) => {
                 identity.name = Some(version.map_or(name.clone(), |version| format!("{name} {version}")));
@@ -38,30 +38,30 @@ impl Driver for HubDriver {
     }
 
     fn new_game(&mut self) -> Vec<RoundTrip> {
-        let start = [exchange(&Command::NewGame, None), exchange(&Command::Ping, Some(&Reply::Pong))];
+        let start = [round_trip(&Command::NewGame, None), round_trip(&Command::Ping, Some(&Reply::Pong))];
         self.get_ready().into_iter().chain(start).collect()
     }
 
     fn get_ready(&mut self) -> Vec<RoundTrip> {
         let is_needed = !std::mem::replace(&mut self.is_initialised, true);
-        is_needed.then(|| exchange(&Command::Init, Some(&Reply::Ready))).into_iter().collect()
+        is_needed.then(|| round_trip(&Command::Init, Some(&Reply::Ready))).into_iter().collect()
     }
 
-    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
-        let go = match question.mode {
+    fn start_search(&mut self, request: &mut RemoteRequest) -> Vec<String> {
+        let go = match request.mode {
             Mode::Play => Go::Think,
             Mode::Ponder => Go::Ponder,
             Mode::Analyse => Go::Analyse,
         };
-        let level = level(&question.limits);
-        let RemoteGame { hub_start, setup, .. } = &question.game;
+        let level = level(&request.limits);
+        let RemoteGame { hub_start, setup, .. } = &request.game;
         let position = Setup { start: Some(hub_start.clone()), moves: setup.moves.clone() };
-        let only = question.moves.clone().unwrap_or_default();
+        let only = request.moves.clone().unwrap_or_default();
         [Command::Position(position), Command::Level(level), Command::Go(go, only)].map(|line| line.to_string()).into()
     }
 
     /// Engines list the men that a move takes in any order, so moves are rewritten.
-    fn hear(&mut self, line: &str, RemoteRequest { game, .. }: &RemoteRequest) -> Option<SearchReply> {
+    fn read_reply(&mut self, line: &str, RemoteRequest { game, .. }: &RemoteRequest) -> Option<SearchReply> {
         match Reply::parse(line)? {
             Reply::Info(mut info) => {
                 info.moves = game.arbiter.translate(&info.moves, Notation::Native);

@@ -61,7 +61,7 @@ pub(super) struct Launch {
     pub game: GameKind,
     pub protocol: Protocol,
     /// Closing this ends every wait for the engine.
-    pub recall: Receiver<()>,
+    pub shutdown: Receiver<()>,
 }
 
 /// What the engine needs before it can search.
@@ -79,7 +79,7 @@ impl Launch {
             Protocol::Hub => Box::<hub::HubDriver>::default(),
             Protocol::Xboard => Box::new(xboard::XboardDriver::new(self.game)),
         };
-        Connection::open(&self.command, driver, self.recall.clone())
+        Connection::open(&self.command, driver, self.shutdown.clone())
     }
 }
 
@@ -91,7 +91,7 @@ impl Remote {
 
     /// Starts an engine, and waits for its handshake. See [`Process::start`](super::Process::start).
     pub fn speaking(command: &str, game: GameKind, protocol: Protocol) -> io::Result<Self> {
-        Self::launch(Launch { command: text::split_command(command), game, protocol, recall: never() })
+        Self::launch(Launch { command: text::split_command(command), game, protocol, shutdown: never() })
     }
 
     pub(super) fn launch(launch: Launch) -> io::Result<Self> {
@@ -122,7 +122,7 @@ impl Remote {
     }
 
     /// Ends any search, and replaces an engine that has failed.
-    fn settle(&mut self) {
+    fn restart_if_failed(&mut self) {
         if self.check().is_err() {
             self.connection =
                 self.launch.connect().map(|(connection, _)| connection).map_err(|error| error.to_string());
@@ -139,10 +139,10 @@ impl Remote {
         self.readiness = self.readiness.min(Readiness::HasNewOptions);
     }
 
-    fn converse(&mut self, topic: fn(&mut (dyn Driver + 'static)) -> Vec<RoundTrip>) {
+    fn round_trips(&mut self, make: fn(&mut (dyn Driver + 'static)) -> Vec<RoundTrip>) {
         if let Ok(connection) = &mut self.connection {
-            let exchanges = topic(connection.driver.as_mut());
-            if let Err(cause) = connection.converse(&exchanges) {
+            let trips = make(connection.driver.as_mut());
+            if let Err(cause) = connection.round_trips(&trips) {
                 self.connection = Err(cause.to_owned());
             }
         }
@@ -160,23 +160,23 @@ impl Remote {
         game.advance(setup).map(|()| game)
     }
 
-    fn ask(&mut self, mut question: RemoteRequest, mut listener: Listener) {
+    fn start_search(&mut self, mut request: RemoteRequest, mut listener: Listener) {
         self.prepare();
         let connection = std::mem::replace(&mut self.connection, Err("the search has failed".to_owned()));
         let (sender, hits) = unbounded();
         let thread = thread::spawn(move || {
             let nothing =
-                if question.is_problem { Event::Solved(Solution::Unknown) } else { Event::Done(Answer::default()) };
+                if request.is_problem { Event::Solved(Solution::Unknown) } else { Event::Done(Answer::default()) };
             let mut connection = connection;
             let outcome = connection.as_mut().map_err(|cause| cause.clone());
-            match outcome.and_then(|connection| connection.search(&mut question, &hits, &mut listener)) {
+            match outcome.and_then(|connection| connection.search(&mut request, &hits, &mut listener)) {
                 Ok(last) => listener(last),
                 Err(cause) => {
                     [Event::Failed(cause.clone()), nothing].into_iter().for_each(listener);
                     connection = Err(cause);
                 }
             }
-            (connection, question.game)
+            (connection, request.game)
         });
         self.search = Some((sender, thread));
     }
@@ -214,10 +214,10 @@ impl Engine for Remote {
     }
 
     fn prepare(&mut self) {
-        self.settle();
+        self.restart_if_failed();
         match self.readiness {
-            Readiness::NeedsGame => self.converse(Driver::new_game),
-            Readiness::HasNewOptions => self.converse(Driver::get_ready),
+            Readiness::NeedsGame => self.round_trips(Driver::new_game),
+            Readiness::HasNewOptions => self.round_trips(Driver::get_ready),
             Readiness::Ready => {}
         }
     }
@@ -239,7 +239,7 @@ impl Engine for Remote {
             // An empty list would be taken for all moves.
             listener(Event::Done(Answer::default()));
         } else {
-            self.ask(
+            self.start_search(
                 RemoteRequest { game, limits: request.limits, mode: request.mode, moves, is_problem: false },
                 listener,
             );
@@ -249,7 +249,7 @@ impl Engine for Remote {
 
     fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError> {
         let (game, limits) = (self.game(setup)?, Limits { move_time: time, ..Limits::default() });
-        self.ask(RemoteRequest { game, limits, mode: Mode::Play, moves: None, is_problem: true }, listener);
+        self.start_search(RemoteRequest { game, limits, mode: Mode::Play, moves: None, is_problem: true }, listener);
         Ok(())
     }
 

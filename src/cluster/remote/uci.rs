@@ -9,7 +9,7 @@ impl Driver for Dialect {
         vec![Dialect::greeting(*self).to_owned()]
     }
 
-    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, _: &mut Vec<String>) -> bool {
+    fn read_handshake(&mut self, line: &str, identity: &mut EngineIdentity, _: &mut Vec<String>) -> bool {
         let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
         if let Some(name) = line.strip_prefix("id name ") {
             identity.name = Some(name.to_owned());
@@ -33,33 +33,33 @@ impl Driver for Dialect {
 
     fn new_game(&mut self) -> Vec<RoundTrip> {
         // USI wants the engine ready before a game starts, and many USI engines clear their tables only then.
-        let mut exchanges = self.get_ready();
-        exchanges.push(RoundTrip::new(self.pick("ucinewgame", "usinewgame"), None));
+        let mut trips = self.get_ready();
+        trips.push(RoundTrip::new(self.pick("ucinewgame", "usinewgame"), None));
         if *self == Self::Uci {
-            exchanges.extend(self.get_ready());
+            trips.extend(self.get_ready());
         }
-        exchanges
+        trips
     }
 
     fn get_ready(&mut self) -> Vec<RoundTrip> {
         vec![RoundTrip::new("isready", Some("readyok"))]
     }
 
-    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
-        let go = match question.limits.move_time {
+    fn start_search(&mut self, request: &mut RemoteRequest) -> Vec<String> {
+        let go = match request.limits.move_time {
             // UCI has no command for a mate problem, so there an ordinary search stands in.
-            _ if !question.is_problem || *self == Self::Uci => go(question, *self),
+            _ if !request.is_problem || *self == Self::Uci => go(request, *self),
             Some(time) => format!("go mate {}", time.as_millis().max(1)),
             None => "go mate infinite".to_owned(),
         };
-        vec![self.position(&question.game.setup), go]
+        vec![self.position(&request.game.setup), go]
     }
 
-    fn hear(&mut self, line: &str, question: &RemoteRequest) -> Option<SearchReply> {
+    fn read_reply(&mut self, line: &str, request: &RemoteRequest) -> Option<SearchReply> {
         match Reply::parse(line, *self) {
             Reply::Info(info) => Some(SearchReply::Info(info)),
             Reply::BestMove(text) => Some(SearchReply::Choice(choice(text))),
-            Reply::Other => line.strip_prefix("checkmate ").filter(|_| question.is_problem).map(solution),
+            Reply::Other => line.strip_prefix("checkmate ").filter(|_| request.is_problem).map(solution),
         }
     }
 
@@ -73,20 +73,20 @@ impl Driver for Dialect {
     }
 }
 
-fn go(question: &RemoteRequest, dialect: Dialect) -> String {
-    let Limits { depth, nodes, mate, move_time, clock } = question.limits;
+fn go(request: &RemoteRequest, dialect: Dialect) -> String {
+    let Limits { depth, nodes, mate, move_time, clock } = request.limits;
     // USI has no `movetime`; byoyomi alone means the same.
     let byoyomi = move_time.filter(|_| dialect == Dialect::Usi).map(|byoyomi| Clock { byoyomi, ..Clock::default() });
     let words = [
         Some("go".to_owned()),
-        (question.mode == Mode::Ponder).then(|| "ponder".to_owned()),
-        question.is_endless().then(|| "infinite".to_owned()),
+        (request.mode == Mode::Ponder).then(|| "ponder".to_owned()),
+        request.is_endless().then(|| "infinite".to_owned()),
         depth.map(|depth| format!("depth {depth}")),
         nodes.map(|nodes| format!("nodes {nodes}")),
         mate.filter(|_| dialect == Dialect::Uci).map(|moves| format!("mate {moves}")),
         move_time.filter(|_| dialect == Dialect::Uci).map(|time| format!("movetime {}", time.as_millis().max(1))),
         clock.or(byoyomi).map(|clock| clocks(&clock, dialect)),
-        question.moves.as_ref().map(|moves| format!("searchmoves {}", moves.join(" "))),
+        request.moves.as_ref().map(|moves| format!("searchmoves {}", moves.join(" "))),
     ];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -138,7 +138,7 @@ impl Driver for XboardDriver {
         ["xboard", "protover 2"].map(str::to_owned).to_vec()
     }
 
-    fn meet(&mut self, line: &str, identity: &mut EngineIdentity, replies: &mut Vec<String>) -> bool {
+    fn read_handshake(&mut self, line: &str, identity: &mut EngineIdentity, replies: &mut Vec<String>) -> bool {
         let Reply::Features(features) = Reply::parse(line) else { return false };
         for (feature, value) in features {
             replies.push(format!("{} {feature}", if ACCEPTED.contains(&feature) { "accepted" } else { "rejected" }));
@@ -176,12 +176,12 @@ impl Driver for XboardDriver {
         self.has("ping").then(|| RoundTrip::new(&ping, Some(&pong))).into_iter().collect()
     }
 
-    fn ask(&mut self, question: &mut RemoteRequest) -> Vec<String> {
-        [self.catch_up(&mut question.game), self.limit(&question.limits), vec!["go".to_owned()]].concat()
+    fn start_search(&mut self, request: &mut RemoteRequest) -> Vec<String> {
+        [self.catch_up(&mut request.game), self.limit(&request.limits), vec!["go".to_owned()]].concat()
     }
 
-    fn hear(&mut self, line: &str, question: &RemoteRequest) -> Option<SearchReply> {
-        let game = &question.game.arbiter;
+    fn read_reply(&mut self, line: &str, request: &RemoteRequest) -> Option<SearchReply> {
+        let game = &request.game.arbiter;
         Some(match Reply::parse(line) {
             Reply::Thinking(mut info) => {
                 info.moves = game.translate(&info.moves, Notation::Native);

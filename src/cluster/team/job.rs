@@ -25,9 +25,9 @@ pub enum JobKind {
 #[derive(Debug)]
 pub enum JobReport {
     /// Its best line so far.
-    Thought(Info),
+    Line(Info),
     /// Its last word on a search.
-    Answered(Info),
+    Answer(Info),
     Solved(Solution<String>),
     /// It will say no more.
     Failed,
@@ -36,7 +36,7 @@ pub enum JobReport {
 #[derive(Debug)]
 pub struct MemberJob {
     pub work: JobKind,
-    pub ticket: usize,
+    pub job_number: usize,
     pub reports: Sender<(usize, JobReport)>,
     /// Closes when the answer is wanted.
     pub halt: Receiver<()>,
@@ -45,7 +45,7 @@ pub struct MemberJob {
 impl MemberJob {
     pub fn report(&self, report: JobReport) {
         // Sending fails only when the search has gone on without this member.
-        let _ = self.reports.send((self.ticket, report));
+        let _ = self.reports.send((self.job_number, report));
     }
 
     /// Does the work, and returns the last report or what was wrong with it. `engine` is not held meanwhile.
@@ -68,7 +68,7 @@ impl MemberJob {
                     engine.lock().stop();
                 }
                 (Some(Event::Done(answer)), _) => {
-                    return checked_answer(answer, game.as_ref()).map(JobReport::Answered);
+                    return checked_answer(answer, game.as_ref()).map(JobReport::Answer);
                 }
                 (Some(Event::Solved(solution)), _) => return checked_solution(solution, game.as_ref()),
                 (Some(event), JobKind::Search(_)) => {
@@ -77,7 +77,7 @@ impl MemberJob {
                         && let Some(info) = legal_line(info, game.as_ref())
                         && self.reports.len() < MOST_UNREAD
                     {
-                        self.report(JobReport::Thought(info));
+                        self.report(JobReport::Line(info));
                     }
                 }
                 (Some(_), JobKind::Solve(..)) => {}

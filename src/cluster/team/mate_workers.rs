@@ -28,65 +28,68 @@ struct MateProblem {
     mv: Option<String>,
     tries: u32,
     /// Holds a worker to it.
-    leash: Option<Sender<()>>,
+    halt_sender: Option<Sender<()>>,
     is_running: bool,
     is_closed: bool,
 }
 
 pub struct MateWorkers {
     game: Box<dyn Arbiter>,
-    cases: Vec<MateProblem>,
+    problems: Vec<MateProblem>,
     sender: Sender<(usize, JobReport)>,
     pub reports: Receiver<(usize, JobReport)>,
 }
 
 impl MateWorkers {
     pub fn new(game: Box<dyn Arbiter>, moves: &[String]) -> Self {
-        let case = |mv| MateProblem { mv, tries: 0, leash: None, is_running: false, is_closed: false };
-        let cases = [None].into_iter().chain(moves.iter().cloned().map(Some)).map(case).collect();
+        let problem = |mv| MateProblem { mv, tries: 0, halt_sender: None, is_running: false, is_closed: false };
+        let problems = [None].into_iter().chain(moves.iter().cloned().map(Some)).map(problem).collect();
         let (sender, reports) = unbounded();
-        Self { game, cases, sender, reports }
+        Self { game, problems, sender, reports }
     }
 
     /// Whether the position after `mv` has yet to have its first try.
     pub fn has_not_tried(&self, mv: &String) -> bool {
-        self.cases.iter().any(|case| case.mv.as_ref() == Some(mv) && case.tries == 0 && !case.is_closed)
+        self.problems.iter().any(|problem| problem.mv.as_ref() == Some(mv) && problem.tries == 0 && !problem.is_closed)
     }
 
-    /// Keeps the workers busy. The root and the `favourite` move are two tries ahead of the others.
-    pub fn dispatch(&mut self, workers: &[Member], favourite: Option<&String>) {
-        let is_favourite = |case: &MateProblem| favourite.is_some() && case.mv.as_ref() == favourite;
-        let turn = |case: &MateProblem| match (&case.mv, is_favourite(case)) {
-            (_, true) => (case.tries, 0),
-            (None, _) => (case.tries, 1),
-            _ => (case.tries + 2, 2),
+    /// Keeps the workers busy. The root and the `best_move` are two tries ahead of the others.
+    pub fn dispatch(&mut self, workers: &[Member], best_move: Option<&String>) {
+        let is_best = |problem: &MateProblem| best_move.is_some() && problem.mv.as_ref() == best_move;
+        let turn = |problem: &MateProblem| match (&problem.mv, is_best(problem)) {
+            (_, true) => (problem.tries, 0),
+            (None, _) => (problem.tries, 1),
+            _ => (problem.tries + 2, 2),
         };
         for worker in workers.iter().filter(|worker| worker.is(MemberState::Free)) {
-            while let Some(next) = self.waiting().min_by_key(|&(_, case)| turn(case)).map(|(index, _)| index) {
+            while let Some(next) = self.waiting().min_by_key(|&(_, problem)| turn(problem)).map(|(index, _)| index) {
                 if self.open(next, worker) {
                     break;
                 }
             }
         }
-        // A new favourite does not wait for the long tries of others.
-        let is_neglected = self.waiting().any(|(_, case)| is_favourite(case) && case.tries == 0);
-        let longest = self.cases.iter_mut().filter(|case| case.is_running).max_by_key(|case| case.tries);
-        longest.filter(|case| is_neglected && case.tries > 0).into_iter().for_each(|case| case.leash = None);
+        // A new best move does not wait for the long tries of others.
+        let is_best_waiting = self.waiting().any(|(_, problem)| is_best(problem) && problem.tries == 0);
+        let longest = self.problems.iter_mut().filter(|problem| problem.is_running).max_by_key(|problem| problem.tries);
+        longest
+            .filter(|problem| is_best_waiting && problem.tries > 0)
+            .into_iter()
+            .for_each(|problem| problem.halt_sender = None);
     }
 
     fn waiting(&self) -> impl Iterator<Item = (usize, &MateProblem)> {
-        self.cases.iter().enumerate().filter(|(_, case)| !case.is_running && !case.is_closed)
+        self.problems.iter().enumerate().filter(|(_, problem)| !problem.is_running && !problem.is_closed)
     }
 
-    /// Sets a worker on a case, unless the game is over there.
+    /// Sets a worker on a problem, unless the game is over there.
     fn open(&mut self, index: usize, worker: &Member) -> bool {
-        let path = Vec::from_iter(self.cases[index].mv.clone());
+        let path = Vec::from_iter(self.problems[index].mv.clone());
         let setup = self.after(&path, |game| game.ending().is_none().then(|| game.setup())).flatten();
-        let case = &mut self.cases[index];
-        let time = FIRST_TRY * 4_u32.pow(case.tries.min(8));
-        case.leash = setup.map(|setup| worker.engage(JobKind::Solve(setup, Some(time)), index, &self.sender));
-        (case.is_running, case.is_closed) = (case.leash.is_some(), case.leash.is_none());
-        case.is_running
+        let problem = &mut self.problems[index];
+        let time = FIRST_TRY * 4_u32.pow(problem.tries.min(8));
+        problem.halt_sender = setup.map(|setup| worker.assign(JobKind::Solve(setup, Some(time)), index, &self.sender));
+        (problem.is_running, problem.is_closed) = (problem.halt_sender.is_some(), problem.halt_sender.is_none());
+        problem.is_running
     }
 
     /// Looks at the position after `moves`, unless the game ends on the way.
@@ -100,17 +103,17 @@ impl MateWorkers {
         seen
     }
 
-    pub fn hear(&mut self, (index, report): (usize, JobReport)) -> Option<MateReport> {
-        let case = &mut self.cases[index];
-        (case.leash, case.is_running, case.tries) = (None, false, case.tries + 1);
-        case.is_closed = matches!(report, JobReport::Solved(Solution::Mate(_) | Solution::NoMate));
+    pub fn take_report(&mut self, (index, report): (usize, JobReport)) -> Option<MateReport> {
+        let problem = &mut self.problems[index];
+        (problem.halt_sender, problem.is_running, problem.tries) = (None, false, problem.tries + 1);
+        problem.is_closed = matches!(report, JobReport::Solved(Solution::Mate(_) | Solution::NoMate));
         let JobReport::Solved(Solution::Mate(line)) = report else { return None };
-        let mv = case.mv.clone();
+        let mv = problem.mv.clone();
         // The solver knows nothing of repetitions or of counting rules, which may end the game before its mate.
         self.after(&[mv.as_slice(), &line].concat(), |_| mv.map_or(MateReport::Mate(line.clone()), MateReport::Veto))
     }
 
     pub fn is_at_work(&self) -> bool {
-        self.cases.iter().any(|case| case.is_running)
+        self.problems.iter().any(|problem| problem.is_running)
     }
 }

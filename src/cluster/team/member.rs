@@ -25,8 +25,8 @@ pub enum MemberState {
     /// For the first time.
     Starting,
     Free,
-    /// With a job, or out of order.
-    Engaged,
+    /// With a job, or failed.
+    Busy,
 }
 
 enum MemberCommand {
@@ -40,15 +40,15 @@ pub struct Member {
     pub weight: f64,
     state: Arc<Mutex<MemberState>>,
     /// None only while it is dropped.
-    staff: Option<(Sender<MemberCommand>, JoinHandle<()>)>,
+    thread: Option<(Sender<MemberCommand>, JoinHandle<()>)>,
 }
 
 impl Member {
     /// The engine in this process, which stands in when no other can answer.
     pub fn home(engine: Arc<Mutex<Box<dyn Engine>>>) -> io::Result<Self> {
-        Self::spawn(1.0, MemberState::Free, move |orders, state| {
-            for order in orders {
-                if let MemberCommand::Work(job) = order {
+        Self::spawn(1.0, MemberState::Free, move |commands, state| {
+            for command in commands {
+                if let MemberCommand::Work(job) = command {
                     let last = job.run(&engine).unwrap_or(JobReport::Failed);
                     *state.lock() = MemberState::Free;
                     job.report(last);
@@ -57,15 +57,15 @@ impl Member {
         })
     }
 
-    /// An engine in another process. What befalls it is told to `notices`.
-    pub fn away(name: String, post: MemberSpec, launch: Launch, notices: Sender<String>) -> io::Result<Self> {
-        Self::spawn(post.weight, MemberState::Starting, move |orders, state| {
+    /// An engine in another process. Its failures are told to `notices`.
+    pub fn remote(name: String, spec: MemberSpec, launch: Launch, notices: Sender<String>) -> io::Result<Self> {
+        Self::spawn(spec.weight, MemberState::Starting, move |commands, state| {
             Supervisor {
                 name,
-                post,
+                spec,
                 launch,
                 notices,
-                orders,
+                commands,
                 state,
                 member_options: MemberOptions::new(),
                 pause: FIRST_PAUSE,
@@ -79,10 +79,10 @@ impl Member {
         state: MemberState,
         serve: impl FnOnce(Receiver<MemberCommand>, Arc<Mutex<MemberState>>) + Send + 'static,
     ) -> io::Result<Self> {
-        let ((sender, orders), state) = (unbounded(), Arc::new(Mutex::new(state)));
+        let ((sender, commands), state) = (unbounded(), Arc::new(Mutex::new(state)));
         let shared = Arc::clone(&state);
-        let thread = thread::Builder::new().name("member".to_owned()).spawn(move || serve(orders, shared))?;
-        Ok(Self { weight, state, staff: Some((sender, thread)) })
+        let thread = thread::Builder::new().name("member".to_owned()).spawn(move || serve(commands, shared))?;
+        Ok(Self { weight, state, thread: Some((sender, thread)) })
     }
 
     pub fn is(&self, state: MemberState) -> bool {
@@ -90,30 +90,30 @@ impl Member {
     }
 
     pub fn configure(&self, member_options: MemberOptions) {
-        self.order(MemberCommand::Configure(member_options));
+        self.command(MemberCommand::Configure(member_options));
     }
 
     pub fn new_game(&self) {
-        self.order(MemberCommand::NewGame);
+        self.command(MemberCommand::NewGame);
     }
 
-    /// Gives a free member work, on which it reports under `ticket`. Dropping what is returned halts it.
-    pub fn engage(&self, work: JobKind, ticket: usize, reports: &Sender<(usize, JobReport)>) -> Sender<()> {
-        let (leash, halt) = bounded(0);
-        *self.state.lock() = MemberState::Engaged;
-        self.order(MemberCommand::Work(Box::new(MemberJob { work, ticket, reports: reports.clone(), halt })));
-        leash
+    /// Gives a free member work, on which it reports under `job_number`. Dropping what is returned halts it.
+    pub fn assign(&self, work: JobKind, job_number: usize, reports: &Sender<(usize, JobReport)>) -> Sender<()> {
+        let (halt_sender, halt) = bounded(0);
+        *self.state.lock() = MemberState::Busy;
+        self.command(MemberCommand::Work(Box::new(MemberJob { work, job_number, reports: reports.clone(), halt })));
+        halt_sender
     }
 
-    fn order(&self, order: MemberCommand) {
-        self.staff.iter().zip([order]).for_each(|((orders, _), order)| drop(orders.send(order)));
+    fn command(&self, command: MemberCommand) {
+        self.thread.iter().zip([command]).for_each(|((commands, _), command)| drop(commands.send(command)));
     }
 }
 
 impl Drop for Member {
     fn drop(&mut self) {
-        if let Some((orders, thread)) = self.staff.take() {
-            drop(orders);
+        if let Some((commands, thread)) = self.thread.take() {
+            drop(commands);
             // A thread that panicked has already said so.
             let _ = thread.join();
         }
@@ -123,10 +123,10 @@ impl Drop for Member {
 /// The thread's side of a member in another process.
 struct Supervisor {
     name: String,
-    post: MemberSpec,
+    spec: MemberSpec,
     launch: Launch,
     notices: Sender<String>,
-    orders: Receiver<MemberCommand>,
+    commands: Receiver<MemberCommand>,
     state: Arc<Mutex<MemberState>>,
     member_options: MemberOptions,
     pause: Duration,
@@ -134,11 +134,11 @@ struct Supervisor {
 
 impl Supervisor {
     fn run(mut self) {
-        // The first order is the brief, which the engine must have before it gets ready.
-        let Ok(MemberCommand::Configure(member_options)) = self.orders.recv() else { return };
+        // The first command brings the options, which the engine must have before it gets ready.
+        let Ok(MemberCommand::Configure(member_options)) = self.commands.recv() else { return };
         self.member_options = member_options;
         while let Err(cause) = self.serve() {
-            *self.state.lock() = MemberState::Engaged;
+            *self.state.lock() = MemberState::Busy;
             self.tell(&format!("is dropped for {} s: {cause}", self.pause.as_secs()));
             if !self.wait(Instant::now() + self.pause) {
                 break;
@@ -150,7 +150,7 @@ impl Supervisor {
     /// Starts the engine, and has it obey until it fails or the cluster ends.
     fn serve(&mut self) -> Result<(), String> {
         let mut remote = Remote::launch(self.launch.clone()).map_err(|error| error.to_string())?;
-        self.instruct(&mut remote, &MemberOptions::new());
+        self.send_options(&mut remote, &MemberOptions::new());
         remote.new_game();
         remote.check()?;
         if self.pause > FIRST_PAUSE {
@@ -158,11 +158,11 @@ impl Supervisor {
         }
         *self.state.lock() = MemberState::Free;
         let remote = Mutex::new(Box::new(remote));
-        while let Ok(order) = self.orders.recv() {
-            match order {
+        while let Ok(command) = self.commands.recv() {
+            match command {
                 MemberCommand::Configure(member_options) => {
                     let known = std::mem::replace(&mut self.member_options, member_options);
-                    self.instruct(&mut remote.lock(), &known);
+                    self.send_options(&mut remote.lock(), &known);
                     remote.lock().prepare();
                 }
                 MemberCommand::NewGame => remote.lock().new_game(),
@@ -180,11 +180,11 @@ impl Supervisor {
     }
 
     /// Sets the options that are not `known` to it, and then the member's own.
-    fn instruct(&self, remote: &mut Remote, known: &MemberOptions) {
+    fn send_options(&self, remote: &mut Remote, known: &MemberOptions) {
         // Another engine need not have all of Marid's options.
         let news = self.member_options.iter().filter(|option| !known.contains(option));
         news.for_each(|(name, value)| drop(remote.set_option(name, value)));
-        for (name, value) in &self.post.options {
+        for (name, value) in &self.spec.options {
             if let (Err(error), true) = (remote.set_option(name, value), known.is_empty()) {
                 self.tell(&format!("says: {error}"));
             }
@@ -194,7 +194,7 @@ impl Supervisor {
     /// Stays out until `deadline`, and tells whether the cluster is still there.
     fn wait(&mut self, deadline: Instant) -> bool {
         loop {
-            match self.orders.recv_deadline(deadline) {
+            match self.commands.recv_deadline(deadline) {
                 Ok(MemberCommand::Configure(member_options)) => self.member_options = member_options,
                 Ok(MemberCommand::Work(job)) => job.report(JobReport::Failed),
                 Ok(MemberCommand::NewGame) => {}
@@ -205,6 +205,6 @@ impl Supervisor {
 
     fn tell(&self, news: &str) {
         // When many are waiting, nobody is reading them.
-        let _ = self.notices.try_send(format!("{} ({}) {news}", self.name, self.post.command.join(" ")));
+        let _ = self.notices.try_send(format!("{} ({}) {news}", self.name, self.spec.command.join(" ")));
     }
 }

@@ -1,7 +1,7 @@
 //! Several engines as one.
 //!
-//! A `roster` names the members. Each `member` has a thread that runs its `job`s. A search is a `debate`, which keeps a
-//! `tally` of their lines at a `pace`, while a `sentry` has the mate workers check the moves.
+//! `options` names the `members`. Each `member` has a thread that runs its `job`s. A `search` counts their `votes` within
+//! its `time`, while the `mate_workers` check the moves.
 
 mod job;
 mod mate_workers;
@@ -78,22 +78,22 @@ impl Cluster {
         Ok(cluster)
     }
 
-    /// Files, the book and the clock are this machine's affair.
+    /// Files, the book and the clock belong to this machine.
     fn is_shared(&self, spec: Spec) -> bool {
         let uses_book = with_game!(self.game, G => BookPlayer::<G>::options().any(|own| own == spec));
         !matches!(spec.kind, Kind::Path | Kind::Button) && !uses_book && spec != MOVE_OVERHEAD.spec
     }
 
-    /// The options of the member in `seat`, or with none, of a mate worker.
-    fn member_options(&self, seat: Option<usize>) -> MemberOptions {
+    /// The options of the member `id`, or with none, of a mate worker.
+    fn member_options(&self, id: Option<usize>) -> MemberOptions {
         // A member that has read the same config file must not start members of its own.
         let mut member_options = vec![(METHOD.spec, "off".to_owned()), (OWN_BOOK.spec, "false".to_owned())];
         let shared = self.options.iter().filter(|(spec, _)| self.shared.contains(spec));
         member_options.extend(shared.map(|(spec, value)| (*spec, value.to_string())));
-        if let Some(seat) = seat {
+        if let Some(id) = id {
             let is_council = self.options.get(&METHOD) == ClusterMethod::Council && self.member_list.members.len() > 1;
             let noise = self.options.get(&EVAL_NOISE).max(if is_council { self.options.get(&NOISE) } else { 0 });
-            let seed = self.options.get(&EVAL_NOISE_SEED).wrapping_add(seat as i32) & i32::MAX;
+            let seed = self.options.get(&EVAL_NOISE_SEED).wrapping_add(id as i32) & i32::MAX;
             member_options.retain(|(spec, _)| ![EVAL_NOISE.spec, EVAL_NOISE_SEED.spec].contains(spec));
             member_options.extend([(EVAL_NOISE.spec, noise.to_string()), (EVAL_NOISE_SEED.spec, seed.to_string())]);
         }
@@ -109,10 +109,12 @@ impl Cluster {
             self.all_options.clear();
         }
         let team = self.team.clone()?;
-        let seats = (HOME + 1..team.members.len()).map(Some).chain(team.mate_workers.iter().map(|_| None));
-        let all_options: Vec<MemberOptions> = seats.map(|seat| self.member_options(seat)).collect();
+        let ids = (HOME + 1..team.members.len()).map(Some).chain(team.mate_workers.iter().map(|_| None));
+        let all_options: Vec<MemberOptions> = ids.map(|id| self.member_options(id)).collect();
         if all_options != self.all_options {
-            team.away().zip(&all_options).for_each(|(member, member_options)| member.configure(member_options.clone()));
+            team.remote()
+                .zip(&all_options)
+                .for_each(|(member, member_options)| member.configure(member_options.clone()));
             self.all_options = all_options;
         }
         Some(team)
@@ -123,8 +125,8 @@ impl Cluster {
         TimeBudget::new(limits, overhead, &with_game!(self.game, G => G::PARAMETERS))
     }
 
-    /// Whether there is nothing to debate, or the question is one that members cannot share.
-    fn is_for_home(&mut self, request: &Request, game: &dyn Arbiter, moves: &[String]) -> bool {
+    /// Whether there is nothing to choose, or the request is one that members cannot share.
+    fn is_for_home_engine(&mut self, request: &Request, game: &dyn Arbiter, moves: &[String]) -> bool {
         let is_set = |(spec, value): &(Spec, Value)| SOLO_OPTIONS.contains(&spec.name) && *value != spec.kind.default();
         let is_solo = self.options.iter().any(is_set);
         let is_playable = |(mv, stats): &(String, Stats)| stats.is_playable() && moves.contains(mv);
@@ -154,7 +156,7 @@ impl Engine for Cluster {
             self.shared.extend(Some(spec).filter(|&spec| self.is_shared(spec) && !self.shared.contains(&spec)));
         }
         if spec == CLEAR_HASH.spec {
-            self.team.iter().flat_map(|team| team.away()).for_each(member::Member::new_game);
+            self.team.iter().flat_map(|team| team.remote()).for_each(member::Member::new_game);
         }
         self.options = options;
         Ok(())
@@ -168,7 +170,7 @@ impl Engine for Cluster {
     fn new_game(&mut self) {
         self.stop();
         self.home.lock().new_game();
-        self.team.iter().flat_map(|team| team.away()).for_each(member::Member::new_game);
+        self.team.iter().flat_map(|team| team.remote()).for_each(member::Member::new_game);
     }
 
     fn game_over(&mut self, result: Outcome, side: Option<Side>) {
@@ -189,7 +191,7 @@ impl Engine for Cluster {
         let timing = ClusterTime::new(request.limits, request.mode, self.budget(&request.limits));
         let game = self.arbiter(&request.setup)?;
         let moves = candidates(&request, game.as_ref());
-        let Some(team) = self.team().filter(|_| !self.is_for_home(&request, game.as_ref(), &moves)) else {
+        let Some(team) = self.team().filter(|_| !self.is_for_home_engine(&request, game.as_ref(), &moves)) else {
             return self.home.lock().search(request, listener);
         };
         let options = self.options.clone();
@@ -203,7 +205,7 @@ impl Engine for Cluster {
         self.stop();
         let setup = self.arbiter(setup)?.setup();
         let Some(team) = self.team() else { return self.home.lock().solve(&setup, time, listener) };
-        self.spawn(move |stop| team.race(&job::JobKind::Solve(setup, time), &stop, listener));
+        self.spawn(move |stop| team.solve(&job::JobKind::Solve(setup, time), &stop, listener));
         Ok(())
     }
 

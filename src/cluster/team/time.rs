@@ -122,7 +122,7 @@ impl ClusterTime {
     }
 
     /// What a member is told for one round of a root split, or with none, for the whole search.
-    pub fn orders(&self, round: Option<u32>) -> (Limits, Mode) {
+    pub fn member_limits(&self, round: Option<u32>) -> (Limits, Mode) {
         let Limits { mut depth, mut nodes, .. } = self.limits;
         if let Some(round) = round.map(|round| round.min(ROUNDS - 1)) {
             depth = depth.map(|depth| (depth - 2 * (ROUNDS - 1 - round) as i32).max(1));

@@ -104,7 +104,7 @@ impl<'a, 'b> CsaGame<'a, 'b> {
                 ServerInput::Event(Event::Message(message)) => self.client.note(&message),
                 ServerInput::Event(_) => {}
                 ServerInput::Line(line, at) => match ServerMessage::parse(&line) {
-                    ServerMessage::Move(text, units) => self.hear_move(text, units, at)?,
+                    ServerMessage::Move(text, units) => self.receive_move(text, units, at)?,
                     ServerMessage::Claim(units) => {
                         claim_time = units.map(|units| self.summary.times[self.mover()].time_of(units));
                         self.await_result();
@@ -138,7 +138,7 @@ impl<'a, 'b> CsaGame<'a, 'b> {
     }
 
     /// The game and the clocks follow the server's word alone, even for our own moves.
-    fn hear_move(&mut self, text: &str, units: Option<f64>, at: Instant) -> io::Result<()> {
+    fn receive_move(&mut self, text: &str, units: Option<f64>, at: Instant) -> io::Result<()> {
         let Ok(mv) = self.line.position().read_human(text) else {
             // A server passes on an illegal move before it ends the game for it.
             self.client.say(&format!("the server reports the illegal move {}", quote(text)));
@@ -149,14 +149,14 @@ impl<'a, 'b> CsaGame<'a, 'b> {
         let measured = Duration::from_secs(at.saturating_duration_since(self.turn_began).as_secs());
         let time = units.map_or(measured, |units| self.summary.times[mover].time_of(units));
         let native = self.line.write_moves(&[mv], Notation::Native).concat();
-        let thought =
-            self.sent.take().filter(|sent| sent.moves.first() == Some(&native)).map(|sent| self.thought(&sent));
+        let score_and_pv =
+            self.sent.take().filter(|sent| sent.moves.first() == Some(&native)).map(|sent| self.score_and_pv(&sent));
         self.clocks[mover].iter_mut().for_each(|clock| clock.charge(self.line.plies(), time));
         self.line.play(mv);
         self.turn_began = at;
         self.player.follow(&mut self.client.session, &native);
         self.begin_turn()?;
-        self.write_down(&written, Some(time), thought.as_deref());
+        self.record(&written, Some(time), score_and_pv.as_deref());
         Ok(())
     }
 
@@ -186,7 +186,7 @@ impl<'a, 'b> CsaGame<'a, 'b> {
         let line = match mv {
             Some(mv) => {
                 let comment = answer.info.as_ref().filter(|_| self.client.account.tells_scores);
-                let comment = comment.map(|info| format!(",'* {}", self.thought(info))).unwrap_or_default();
+                let comment = comment.map(|info| format!(",'* {}", self.score_and_pv(info))).unwrap_or_default();
                 csa_action(&position, Action::Move(mv)) + &comment
             }
             None if choice == Choice::Declare => "%KACHI".to_owned(),
@@ -198,7 +198,7 @@ impl<'a, 'b> CsaGame<'a, 'b> {
     }
 
     /// Sente's score, and the line after the coming move.
-    fn thought(&self, info: &Info) -> String {
+    fn score_and_pv(&self, info: &Info) -> String {
         let write = |(position, mv): (Shogi, _)| csa_action(&position, Action::Move(mv));
         let moves = self.line.position().read_line(&info.moves).map(write).skip(1).take(SHOWN_PLIES);
         [self.summary.side.pick(info.score, -info.score).0.to_string()]
@@ -208,8 +208,8 @@ impl<'a, 'b> CsaGame<'a, 'b> {
             .join(" ")
     }
 
-    fn write_down(&mut self, action: &str, time: Option<Duration>, thought: Option<&str>) {
-        if let Some(Err(error)) = self.file.as_mut().map(|file| file.add(action, time, thought)) {
+    fn record(&mut self, action: &str, time: Option<Duration>, score_and_pv: Option<&str>) {
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.add(action, time, score_and_pv)) {
             self.client.say(&format!("the rest of the game is not saved: {error}"));
             self.file = None;
         }
@@ -218,7 +218,7 @@ impl<'a, 'b> CsaGame<'a, 'b> {
     fn conclude(&mut self, reason: &str, result: Option<Outcome>, time: Option<Duration>) {
         self.player.stop(&mut self.client.session);
         let end = record_file::end(reason, result, self.summary.side, self.mover());
-        self.write_down(&csa_action(self.line.position(), Action::End(end)), time, None);
+        self.record(&csa_action(self.line.position(), Action::End(end)), time, None);
         result.into_iter().for_each(|result| self.client.session.engine.game_over(result, None));
         let (reason, file) = (self.client.account.censor(reason), self.file.take().map(|file| file.path));
         (self.client.tell)(ClientEvent::Game { id: std::mem::take(&mut self.id), result, reason, file });

@@ -23,7 +23,7 @@ use crate::text;
 use connection::{ServerConnection, stalled};
 use game::{CsaGame, GameTerms};
 
-/// The wait before another login. It doubles with each setback since the last game.
+/// The wait before another login. It doubles with each failure since the last game.
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_mins(2);
 /// A server that has never let us in is tried so often. One that has is tried for ever.
@@ -104,7 +104,7 @@ struct Client<'a> {
     played: u64,
     has_logged_in: bool,
     /// How many logins and offers have come to nothing since the last game.
-    setbacks: u32,
+    failures: u32,
 }
 
 /// Plays the games of `account`. It fails only if the server never lets it in.
@@ -116,10 +116,10 @@ pub fn connect(account: &Account, settings: &Settings, tell: &mut dyn FnMut(Clie
     }
     session.configure(settings).into_iter().for_each(|refusal| tell(ClientEvent::Notice(refusal)));
     session.engine.prepare();
-    let mut client = Client { account, settings, tell, session, played: 0, has_logged_in: false, setbacks: 0 };
+    let mut client = Client { account, settings, tell, session, played: 0, has_logged_in: false, failures: 0 };
     while !client.is_done() {
-        let Err(error) = client.visit() else { continue };
-        if !client.has_logged_in && client.setbacks + 1 >= FIRST_TRIES {
+        let Err(error) = client.run_login() else { continue };
+        if !client.has_logged_in && client.failures + 1 >= FIRST_TRIES {
             return Err(error);
         }
         let pause = client.back_off();
@@ -146,12 +146,12 @@ impl<'a> Client<'a> {
     }
 
     fn back_off(&mut self) -> Duration {
-        self.setbacks += 1;
-        FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.setbacks - 1)).min(LONGEST_PAUSE)
+        self.failures += 1;
+        FIRST_PAUSE.saturating_mul(2_u32.saturating_pow(self.failures - 1)).min(LONGEST_PAUSE)
     }
 
     /// Logs in, plays for as long as there are games to play, and logs out.
-    fn visit(&mut self) -> io::Result<()> {
+    fn run_login(&mut self) -> io::Result<()> {
         let mut connection = ServerConnection::connect(self.account)?;
         connection.log_in();
         let verdict =
@@ -204,7 +204,7 @@ impl<'a> Client<'a> {
             return Ok(false);
         }
         CsaGame::new(self, connection, terms).run()?;
-        (self.played, self.setbacks) = (self.played + 1, 0);
+        (self.played, self.failures) = (self.played + 1, 0);
         Ok(true)
     }
 

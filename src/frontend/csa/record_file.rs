@@ -29,22 +29,21 @@ impl RecordFile {
             let path = directory.join(format!("game-{name}{suffix}.csa"));
             File::create_new(&path).map(|file| Self { path, file })
         };
-        let is_free =
-            |sheet: &io::Result<Self>| !sheet.as_ref().is_err_and(|e| e.kind() == io::ErrorKind::AlreadyExists);
-        let mut sheet = (1..u64::MAX).map(create).find(is_free).ok_or(io::ErrorKind::AlreadyExists)??;
+        let is_free = |file: &io::Result<Self>| !file.as_ref().is_err_and(|e| e.kind() == io::ErrorKind::AlreadyExists);
+        let mut file = (1..u64::MAX).map(create).find(is_free).ok_or(io::ErrorKind::AlreadyExists)??;
         let mut text = (CSA.writer.write)(record);
         if let Some(rest) = text.strip_prefix("V2.2").filter(|_| unit.subsec_nanos() > 0) {
             // Only version 3 has fractions of a second.
             text = format!("'CSA encoding=UTF-8\nV3.0{rest}");
         }
-        sheet.file.write_all(text.as_bytes()).map(|()| sheet)
+        file.file.write_all(text.as_bytes()).map(|()| file)
     }
 
     /// Adds a move or an end, with its time and the engine's score and line.
-    pub fn add(&mut self, action: &str, time: Option<Duration>, thought: Option<&str>) -> io::Result<()> {
+    pub fn add(&mut self, action: &str, time: Option<Duration>, score_and_pv: Option<&str>) -> io::Result<()> {
         let time = time.map(|time| format!("T{}\n", time.as_millis() as f64 / 1000.0)).unwrap_or_default();
-        let thought = thought.map(|thought| format!("'** {thought}\n")).unwrap_or_default();
-        self.file.write_all(format!("{action}\n{time}{thought}").as_bytes())
+        let score_and_pv = score_and_pv.map(|score_and_pv| format!("'** {score_and_pv}\n")).unwrap_or_default();
+        self.file.write_all(format!("{action}\n{time}{score_and_pv}").as_bytes())
     }
 }
 

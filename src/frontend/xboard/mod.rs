@@ -84,7 +84,7 @@ impl Xboard<'_> {
                 // What was waiting comes first, and must not set the engine thinking again.
                 self.deferred.push(line);
                 self.player.role = EngineRole::Referee;
-                return self.rest();
+                return self.stop_search();
             }
         }
         self.obey(command, &line);
@@ -92,7 +92,7 @@ impl Xboard<'_> {
 
     fn obey(&mut self, command: Command<'_>, line: &str) {
         if command.cancels_move() {
-            self.rest();
+            self.stop_search();
         }
         match command {
             Command::Protover => self.introduce(),
@@ -156,7 +156,7 @@ impl Xboard<'_> {
             return self.complain("no legal position", line);
         }
         if !self.player.is_thinking() {
-            self.rest();
+            self.stop_search();
             self.player.role = EngineRole::Player(self.game.mover());
         }
     }
@@ -185,7 +185,7 @@ impl Xboard<'_> {
     }
 
     fn lose_position(&mut self, cause: &str) {
-        self.rest();
+        self.stop_search();
         self.is_playable = false;
         self.link.send(&format!("tellusererror Illegal position: {cause}"));
     }

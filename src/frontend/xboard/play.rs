@@ -34,7 +34,7 @@ impl Xboard<'_> {
     }
 
     /// Drops the running search, and turns to the commands that waited for it.
-    pub(super) fn rest(&mut self) {
+    pub(super) fn stop_search(&mut self) {
         self.player.stop(&mut self.session);
         self.link.put_back(std::mem::take(&mut self.deferred));
     }
@@ -62,7 +62,7 @@ impl Xboard<'_> {
             Event::CurrentMove { mv, number, .. } => self.current_move = Some((mv, number)),
             Event::Message(message) | Event::Failed(message) => self.link.send(&format!("# {message}")),
             Event::Done(answer) => self.act(&answer),
-            Event::Solved(_) => self.rest(),
+            Event::Solved(_) => self.stop_search(),
         }
     }
 
@@ -83,7 +83,7 @@ impl Xboard<'_> {
 
     fn act(&mut self, answer: &Answer) {
         let turn = self.player.conclude(&mut self.session, answer);
-        self.rest();
+        self.stop_search();
         let Some((choice, spent)) = turn else { return };
         self.limits.charge(self.game.plies(), spent);
         if self.may_claim_draw(&choice) && answer.info.as_ref().is_none_or(|info| !info.score.is_win()) {
@@ -118,7 +118,7 @@ impl Xboard<'_> {
     }
 
     fn end_game(&mut self, line: &str) {
-        self.rest();
+        self.stop_search();
         self.link.send(line);
         self.player.role = EngineRole::Referee;
     }

@@ -125,7 +125,7 @@ impl<'a> Xboard<'a> {
 
     /// Sets an option for this variant and for those to come.
     fn choose(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        self.rest();
+        self.stop_search();
         let elsewhere = || GameKind::ALL.into_iter().flat_map(GameKind::options).find(|spec| spec.answers_to(name));
         match self.session.set(name, value) {
             Err(OptionError::Unknown(_)) if let Some(spec) = elsewhere() => spec.parse(value).map(drop),

@@ -24,7 +24,7 @@ use crate::record::{Record, Recorded};
 use crate::tools::Interrupt;
 
 /// For each game of a pair, who moves first and who second: the first engine, or its opponent.
-const SEATS: [[Side; 2]; 2] = [Side::BOTH, [Side::BOTH[1], Side::BOTH[0]]];
+const MOVE_ORDERS: [[Side; 2]; 2] = [Side::BOTH, [Side::BOTH[1], Side::BOTH[0]]];
 
 /// Two games from one opening. In the first, the first engine moves first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub struct GamePair {
 impl GamePair {
     /// The first engine's results.
     pub fn outcomes(&self) -> [Outcome; 2] {
-        Side::BOTH.map(|seat| self.games[seat].outcome_of(seat))
+        Side::BOTH.map(|game| self.games[game].outcome_of(game))
     }
 }
 
@@ -115,8 +115,8 @@ impl MatchResults {
         let mut pairs: Vec<&GamePair> = self.pairs.iter().collect();
         pairs.sort_by_key(|pair| (pair.round, pair.opponent));
         pairs.into_iter().flat_map(move |pair| {
-            pair.games.iter().zip(SEATS).map(move |(game, seats)| {
-                let names = seats.map(|engine| self.standings[pair.opponent].name(engine));
+            pair.games.iter().zip(MOVE_ORDERS).map(move |(game, order)| {
+                let names = order.map(|engine| self.standings[pair.opponent].name(engine));
                 record::of_game(openings.nth(pair.round), game, pair.round + 1, names)
             })
         })
@@ -137,12 +137,12 @@ pub struct Match<G: Recorded> {
 }
 
 impl<G: Recorded> Match<G> {
-    /// Plays the pairs that are missing. Each board gets its own engines from `seat`, the first engine first, and
+    /// Plays the pairs that are missing. Each board gets its own engines from `start_engines`, the first engine first, and
     /// `report` hears of each pair.
     pub fn run(
         &self,
         boards: NonZeroUsize,
-        seat: &(dyn Fn() -> Result<Vec<Player>> + Sync),
+        start_engines: &(dyn Fn() -> Result<Vec<Player>> + Sync),
         report: &(dyn Fn(&MatchResults, &GamePair) -> Result<()> + Sync),
     ) -> Result<()> {
         let schedule = Mutex::new(self.schedule());
@@ -150,7 +150,7 @@ impl<G: Recorded> Match<G> {
             let mut players = Vec::new();
             for (round, opponent) in std::iter::from_fn(|| schedule.lock().next()) {
                 if players.is_empty() {
-                    players = seat()?;
+                    players = start_engines()?;
                 }
                 let [first, other] = players.get_disjoint_mut([0, opponent + 1])?;
                 let Some(games) = self.settings.play_pair(round, first, other)? else { break };

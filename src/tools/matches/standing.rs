@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::game::Termination;
 use super::statistics::{Elo, MatchScore, Sprt};
-use super::{GamePair, SEATS};
+use super::{GamePair, MOVE_ORDERS};
 use crate::game::Side;
 
 /// The games that one engine lost by its own fault.
@@ -53,8 +53,8 @@ impl Standing {
         if self.verdict().is_none() {
             self.sprt = sprt.map(|test| Test { llr: test.ratio(&self.score), passed: test.verdict(&self.score) });
         }
-        for (game, seats) in pair.games.iter().zip(SEATS) {
-            let faults = &mut self.faults[seats[game.last_mover()]];
+        for (game, order) in pair.games.iter().zip(MOVE_ORDERS) {
+            let faults = &mut self.faults[order[game.last_mover()]];
             faults.crashes += u64::from(game.finish == Termination::Crash);
             faults.time_losses += u64::from(game.finish == Termination::TimeLoss);
             faults.illegal_moves += u64::from(matches!(game.finish, Termination::IllegalMove(_)));
@@ -67,7 +67,7 @@ impl Standing {
     }
 
     /// The lead and the test, in few words.
-    pub fn brief(&self) -> String {
+    pub fn summary(&self) -> String {
         let parts = [self.elo.map(|elo| elo.to_string()), self.sprt.map(|test| format!("LLR {:.2}", test.llr))];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }

@@ -1,7 +1,7 @@
 //! One search by a cluster. It runs on a thread of its own, and never waits for a member past the time for the move.
 //!
-//! It goes in rounds: a council has one, and a root split several. This file says who gets which moves, `minutes` takes
-//! down what is heard, and `closure` says when a round ends.
+//! It goes in rounds: a council has one, and a root split several. This file says who gets which moves, `reports` takes
+//! in what the members send, and `rounds` says when a round ends.
 
 mod reports;
 mod rounds;
@@ -38,11 +38,11 @@ enum NextRound {
 /// A member's part in a round.
 #[derive(Debug)]
 struct MemberTask {
-    seat: usize,
+    id: usize,
     /// Its moves in a root split; empty if it has them all.
     share: Vec<String>,
     /// Dropping this halts it.
-    leash: Option<Sender<()>>,
+    halt_sender: Option<Sender<()>>,
     nodes: u64,
     has_answered: bool,
     has_failed: bool,
@@ -59,7 +59,7 @@ struct SearchRound {
     /// The moves that have been vetoed since it began.
     vetoed: Vec<String>,
     /// Whether a member is spending it on a move that has been vetoed.
-    is_spoilt: bool,
+    must_restart: bool,
 }
 
 pub struct ClusterSearch {
@@ -120,7 +120,7 @@ impl ClusterSearch {
                 first_part: 0,
                 earlier: None,
                 vetoed: Vec::new(),
-                is_spoilt: false,
+                must_restart: false,
             },
             mate_workers: MateWorkers::new(game, &moves),
             parts: Vec::new(),
@@ -144,10 +144,10 @@ impl ClusterSearch {
             cluster_search.team.is_starting() && !cluster_search.timing.is_up()
         });
         loop {
-            let next_round = self.hold_round();
+            let next_round = self.run_round();
             let earlier = self.best().map(|best| (best, self.round.started.elapsed()));
             match next_round {
-                NextRound::Decision if self.is_cleared() => break,
+                NextRound::Decision if self.passes_mate_check() => break,
                 NextRound::Next => (self.round.number, self.round.earlier) = (self.round.number + 1, earlier),
                 NextRound::Again | NextRound::Decision => {}
             }
@@ -164,90 +164,91 @@ impl ClusterSearch {
         (self.listener)(Event::Done(Answer { choice, info }));
     }
 
-    fn hold_round(&mut self) -> NextRound {
-        (self.round.started, self.round.first_part, self.round.is_spoilt) = (Instant::now(), self.parts.len(), false);
+    fn run_round(&mut self) -> NextRound {
+        (self.round.started, self.round.first_part, self.round.must_restart) =
+            (Instant::now(), self.parts.len(), false);
         self.round.vetoed.clear();
-        self.deal();
+        self.assign_moves();
         let next_round = loop {
             let is_late = self.round.started.elapsed() > HOME_JOINS.min(self.timing.part(3)) || self.timing.is_up();
-            let have_all_failed = self.present().iter().all(|part| part.has_failed);
+            let have_all_failed = self.round_tasks().iter().all(|part| part.has_failed);
             if have_all_failed || (self.votes.0.is_empty() && (is_late || !self.is_anyone_running())) {
-                self.call_home();
+                self.use_home_engine();
             }
             if let Some(next_round) = self.next_round() {
                 break next_round;
             }
             if !self.is_split {
-                self.idle_seats().into_iter().for_each(|seat| self.engage(seat, Vec::new()));
+                self.idle_members().into_iter().for_each(|id| self.assign(id, Vec::new()));
             }
             self.listen();
         };
-        self.adjourn();
+        self.halt_round();
         next_round
     }
 
     /// The members that could take part in this round, and do not.
-    fn idle_seats(&self) -> Vec<usize> {
-        let has_part = |seat| self.present().iter().any(|part| part.seat == seat && !part.has_failed);
-        let is_idle = |&seat: &usize| self.team.members[seat].is(MemberState::Free) && !has_part(seat);
+    fn idle_members(&self) -> Vec<usize> {
+        let has_part = |id| self.round_tasks().iter().any(|part| part.id == id && !part.has_failed);
+        let is_idle = |&id: &usize| self.team.members[id].is(MemberState::Free) && !has_part(id);
         (HOME + 1..self.team.members.len()).filter(is_idle).collect()
     }
 
-    fn deal(&mut self) {
-        let seats = self.idle_seats();
-        if seats.is_empty() || self.timing.is_up() {
-            self.call_home();
+    fn assign_moves(&mut self) {
+        let ids = self.idle_members();
+        if ids.is_empty() || self.timing.is_up() {
+            self.use_home_engine();
         } else if self.is_split {
-            self.votes.share_out(&self.moves, &seats).into_iter().for_each(|(seat, share)| self.engage(seat, share));
+            self.votes.share_out(&self.moves, &ids).into_iter().for_each(|(id, share)| self.assign(id, share));
         } else {
-            seats.into_iter().for_each(|seat| self.engage(seat, Vec::new()));
+            ids.into_iter().for_each(|id| self.assign(id, Vec::new()));
         }
     }
 
-    fn call_home(&mut self) {
-        if self.present().iter().all(|part| part.seat != HOME) {
-            self.engage(HOME, if self.is_split { self.moves.clone() } else { Vec::new() });
+    fn use_home_engine(&mut self) {
+        if self.round_tasks().iter().all(|part| part.id != HOME) {
+            self.assign(HOME, if self.is_split { self.moves.clone() } else { Vec::new() });
         }
     }
 
-    fn engage(&mut self, seat: usize, share: Vec<String>) {
-        let (limits, mode) = self.timing.orders(self.is_split.then_some(self.round.number));
+    fn assign(&mut self, id: usize, share: Vec<String>) {
+        let (limits, mode) = self.timing.member_limits(self.is_split.then_some(self.round.number));
         let moves = if share.is_empty() { &self.moves } else { &share };
         let only = if moves.len() < self.legal_moves { moves.clone() } else { Vec::new() };
         let work = JobKind::Search(Request { setup: self.setup.clone(), limits, mode, only, ..Request::default() });
-        let leash = Some(self.team.members[seat].engage(work, self.parts.len(), &self.reporter));
-        self.parts.push(MemberTask { seat, share, leash, nodes: 0, has_answered: false, has_failed: false });
+        let halt_sender = Some(self.team.members[id].assign(work, self.parts.len(), &self.reporter));
+        self.parts.push(MemberTask { id, share, halt_sender, nodes: 0, has_answered: false, has_failed: false });
     }
 
     /// The parts in this round.
-    fn present(&self) -> &[MemberTask] {
+    fn round_tasks(&self) -> &[MemberTask] {
         &self.parts[self.round.first_part..]
     }
 
     fn is_anyone_running(&self) -> bool {
-        self.present().iter().any(MemberTask::is_running)
+        self.round_tasks().iter().any(MemberTask::is_running)
     }
 
     /// Halts the members and takes their answers. A council does without those that fail to give one.
-    fn adjourn(&mut self) {
-        self.parts.iter_mut().for_each(|part| part.leash = None);
+    fn halt_round(&mut self) {
+        self.parts.iter_mut().for_each(|part| part.halt_sender = None);
         self.listen_while(self.timing.grace(), Self::is_anyone_running);
         if self.votes.0.is_empty() && self.proved.is_none() && self.timing.is_up() {
-            self.call_home();
-            self.parts.iter_mut().for_each(|part| part.leash = None);
+            self.use_home_engine();
+            self.parts.iter_mut().for_each(|part| part.halt_sender = None);
         }
-        while self.present().iter().any(|part| part.seat == HOME && part.is_running()) {
+        while self.round_tasks().iter().any(|part| part.id == HOME && part.is_running()) {
             self.listen();
         }
         let answered: Vec<usize> =
-            self.present().iter().filter(|part| part.has_answered).map(|part| part.seat).collect();
-        if !self.is_split && self.votes.0.iter().any(|finding| answered.contains(&finding.seat)) {
-            self.votes.0.retain(|finding| answered.contains(&finding.seat));
+            self.round_tasks().iter().filter(|part| part.has_answered).map(|part| part.id).collect();
+        if !self.is_split && self.votes.0.iter().any(|candidate| answered.contains(&candidate.id)) {
+            self.votes.0.retain(|candidate| answered.contains(&candidate.id));
         }
     }
 
     /// Gives the mate workers a try at the chosen move if there is time, and tells whether the choice stands.
-    fn is_cleared(&mut self) -> bool {
+    fn passes_mate_check(&mut self) -> bool {
         let is_unchecked = |cluster_search: &Self| {
             let mv = cluster_search.votes.leader(cluster_search.vote).map(MemberLine::mv);
             cluster_search.mate_workers.is_at_work()
@@ -256,6 +257,6 @@ impl ClusterSearch {
         };
         self.mate_workers.dispatch(&self.team.mate_workers, self.votes.leader(self.vote).map(MemberLine::mv));
         self.listen_while(self.timing.within(FIRST_TRY * 5), is_unchecked);
-        self.proved.is_some() || !self.round.is_spoilt || (self.timing.is_up() && !self.votes.0.is_empty())
+        self.proved.is_some() || !self.round.must_restart || (self.timing.is_up() && !self.votes.0.is_empty())
     }
 }

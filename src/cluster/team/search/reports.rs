@@ -1,4 +1,4 @@
-//! Taking down what is heard during a debate, and showing how it stands.
+//! Taking in the members' reports, and showing how the search stands.
 
 use std::time::{Duration, Instant};
 
@@ -27,9 +27,9 @@ impl ClusterSearch {
     pub(super) fn listen(&mut self) {
         self.mate_workers.dispatch(&self.team.mate_workers, self.votes.leader(self.vote).map(MemberLine::mv));
         select! {
-            recv(self.reports) -> report => report.into_iter().for_each(|(ticket, report)| self.hear(ticket, report)),
+            recv(self.reports) -> report => report.into_iter().for_each(|(job_number, report)| self.take_report(job_number, report)),
             recv(self.mate_workers.reports) -> report => {
-                report.ok().and_then(|report| self.mate_workers.hear(report)).into_iter().for_each(|mate_report| self.heed(mate_report));
+                report.ok().and_then(|report| self.mate_workers.take_report(report)).into_iter().for_each(|mate_report| self.take_mate_report(mate_report));
             }
             recv(self.hits) -> hit => match hit {
                 Ok(budget) => self.timing.ponder_hit(budget),
@@ -48,29 +48,29 @@ impl ClusterSearch {
         self.team.notices.try_iter().for_each(|notice| (self.listener)(Event::Message(notice)));
     }
 
-    fn hear(&mut self, ticket: usize, report: JobReport) {
-        let part = &mut self.parts[ticket];
-        part.has_answered = matches!(report, JobReport::Answered(_));
-        let (JobReport::Thought(line) | JobReport::Answered(line)) = report else { return part.has_failed = true };
+    fn take_report(&mut self, job_number: usize, report: JobReport) {
+        let part = &mut self.parts[job_number];
+        part.has_answered = matches!(report, JobReport::Answer(_));
+        let (JobReport::Line(line) | JobReport::Answer(line)) = report else { return part.has_failed = true };
         part.nodes = line.nodes;
         let has_caught_up = self.round.earlier.as_ref().is_none_or(|(leader, length)| {
-            let had_time = part.leash.is_some() || self.round.started.elapsed() >= *length;
+            let had_time = part.halt_sender.is_some() || self.round.started.elapsed() >= *length;
             line.depth + CATCH_UP_PLIES >= leader.depth || (part.has_answered && had_time) || self.votes.0.is_empty()
         });
-        let finding = MemberLine { seat: part.seat, weight: self.team.members[part.seat].weight, line };
-        if ticket < self.round.first_part || !has_caught_up {
+        let candidate = MemberLine { id: part.id, weight: self.team.members[part.id].weight, line };
+        if job_number < self.round.first_part || !has_caught_up {
             return;
         }
-        if !self.moves.contains(finding.mv()) {
-            self.round.is_spoilt |= self.round.vetoed.contains(finding.mv());
+        if !self.moves.contains(candidate.mv()) {
+            self.round.must_restart |= self.round.vetoed.contains(candidate.mv());
         } else if self.is_split {
-            self.votes.note_share(finding, &part.share);
+            self.votes.note_share(candidate, &part.share);
         } else {
-            self.votes.note_vote(finding);
+            self.votes.note_vote(candidate);
         }
     }
 
-    fn heed(&mut self, mate_report: MateReport) {
+    fn take_mate_report(&mut self, mate_report: MateReport) {
         match mate_report {
             MateReport::Mate(moves) if self.moves.contains(&moves[0]) => {
                 let (score, depth) = (Score::mate_in(moves.len()), moves.len() as i32);
@@ -78,8 +78,8 @@ impl ClusterSearch {
             }
             // When all moves lose, one must still be played.
             MateReport::Veto(mv) if self.moves.len() > 1 => {
-                if self.votes.0.extract_if(.., |finding| *finding.mv() == mv).count() > 0 {
-                    self.round.is_spoilt = true;
+                if self.votes.0.extract_if(.., |candidate| *candidate.mv() == mv).count() > 0 {
+                    self.round.must_restart = true;
                     (self.listener)(Event::Message(format!("{mv} is vetoed: it walks into mate")));
                 }
                 self.moves.retain(|other| *other != mv);

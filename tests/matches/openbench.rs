@@ -53,6 +53,24 @@ fn genfens_starts_from_a_book() {
 }
 
 #[test]
+fn genfens_reads_games_and_keeps_the_castling_of_chess960() {
+    let folder = tempfile::tempdir().unwrap();
+    let double = "rkrbbnnq/pppppppp/8/8/8/8/PPPPPPPP/QNNBBRKR w";
+    for (name, text, expected) in [
+        (
+            "a.pgn",
+            "[Event \"?\"]\n\n1. e4 e5 *\n".to_owned(),
+            "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2",
+        ),
+        ("a.epd", format!("{double} KQkq - 0 1\n"), &format!("{double} FHac - 0 1")),
+    ] {
+        let book = folder.path().join(name);
+        fs::write(&book, text).unwrap();
+        assert_eq!(genfens(&[&format!("genfens 2 seed 1 book {} plies 0", book.display())]), [expected; 2]);
+    }
+}
+
+#[test]
 fn spsa_lists_each_parameter_within_its_range() {
     let listed = run(&["spsa"]).stdout;
     assert!(listed.lines().count() > 40 && listed.contains("futility_margin, int, "), "{listed}");

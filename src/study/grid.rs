@@ -37,6 +37,10 @@ pub struct GridLayout {
     pub kinds: &'static [PieceKind],
     /// How many of the first kinds can be held in hand.
     pub held_kinds: usize,
+    /// How its players write a loss, a draw and a win of the first player.
+    pub results: [&'static str; 3],
+    /// Whether they read a score as a whole number, and not in pawns.
+    pub has_whole_scores: bool,
 }
 
 impl GridLayout {
@@ -80,6 +84,11 @@ pub trait Gridded: Game {
 
     /// A third way to type a legal move, beside those of books and of the protocol.
     fn other_spelling(&self, _mv: Self::Move) -> Option<String> {
+        None
+    }
+
+    /// `text`, which books print for `mv`, as they shorten it after the move `last`, if they do.
+    fn abbreviate(_text: &str, _mv: Self::Move, _last: Self::Move) -> Option<String> {
         None
     }
 

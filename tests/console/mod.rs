@@ -56,7 +56,7 @@ fn boards_mark_the_last_move_and_turn_round() {
     assert_has(&output("force\ne4\nboard"), &["8 r n b q k b n r", "4 . . . .[P]. . .", "2 P P P P[.]P P P", "a b c"]);
     assert_has(&output("force\ne4\nstress off\ndisplay 2"), &["1 R N B K Q B N R", "4 . . . P . . . .", "h g f e"]);
     let shogi = output("new shogi\nunicode\n7g7f 3c3d 8822UM 同銀\nboard\ngame");
-    assert_has(&shogi, &["hand: 角", "9   8", "b 二", "[v銀]", "hand: 角", "3.▲２二角成 4.△２二銀"]);
+    assert_has(&shogi, &["hand: 角", "9   8", "b 二", "[v銀]", "hand: 角", "3.▲２二角成 4.△同銀"]);
     assert_has(&output("new draughts\nmove 32-28\nturn"), &["50-46", "35-31 ", "[.]", "30-26", "[w]", "5-1"]);
 }
 
@@ -108,6 +108,7 @@ fn a_mistake_says_why_and_changes_nothing() {
                 ("undo 3", "Only 2"),
                 ("setboard 8/8/8/8/8/8/8/8 w - -", "a king is missing"),
                 ("new PI82KA", "no handicap"),
+                ("new chess960 960", "0 to 959"),
                 ("new checkers", "no game"),
                 ("set hsah 5", "Did you mean Hash?"),
                 ("hash lots", "it takes a size"),
@@ -150,7 +151,10 @@ fn positions_are_set_in_every_form() {
         ("setboard startpos moves e2e4", after_e4),
         ("setboard 6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id \"x\";", MATE_IN_ONE),
         ("new PI82HI22KA", handicap),
-        ("new shogi 二枚落ち", handicap),
+        ("setboard 二枚落ち", handicap),
+        ("new shogi\nnew chess960 518", START),
+        ("new chess960 0", "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w FHfh - 0 1"),
+        ("new chess960 959", "rkrnnqbb/pppppppp/8/8/8/8/PPPPPPPP/RKRNNQBB w ACac - 0 1"),
         ("setboard W:W31,K32:B1-2\nflip", "B:W49,50:BK19,20"),
         ("move e4\nflip", "rnbqkbnr/pppp1ppp/8/4p3/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"),
         (&format!("setboard {MATE_IN_ONE}\nflop"), "1k6/ppp5/8/8/8/8/8/3K3R w - - 0 1"),
@@ -235,6 +239,7 @@ fn old_spellings_set_options_and_echo_what_they_mean() {
         ("egtb-cache 1M", "TablebaseCache is 1 MB."),
         ("resign 5", "Marid resigns when 5 pawns behind for 3 moves."),
         ("resign 7 2", "Marid resigns when 7 pawns behind for 2 moves."),
+        ("resign 2000", "Marid resigns when 20 pawns behind for 2 moves."),
         ("tlp 2 # a comment", "Threads is 2."),
         ("time response 200", "Move Overhead is 200."),
         ("set move overhead = 30", "Move Overhead is 30."),
@@ -264,6 +269,37 @@ fn games_end_and_the_engine_ponders_resigns_and_can_be_hurried() {
     let text = output("setboard 7k/8/6K1/8/8/8/8/5R2 w - -\nponder on\nsd 5\nexclude all\ninclude Re1\ngo\nKg8");
     assert_has(&text, &["Marid plays 1. Re1", "Marid plays 2. Re8#"]);
     assert_has(&output("book off\nst 1000\npeek on\ngo\ns\nping"), &["Marid plays 1. ", "pong"]);
+}
+
+#[test]
+fn a_reflected_game_comes_back() {
+    for way_back in ["flip\nundo", "flip\nflip", "flop\nflip\nmove a6\nundo\nundo\nflop"] {
+        assert_eq!(last_line(&format!("1 e4 e5 2 Nf3 Nc6\n{way_back}\nundo\ngame")), "1. e4 e5 2. Nf3", "{way_back}");
+    }
+}
+
+#[test]
+fn a_draw_is_taken_only_by_an_engine_that_stands_worse() {
+    let offer = |mover| last_line(&format!("sd 3\nsetboard 4k3/8/8/8/8/8/PP6/QR2K3 {mover} - -\ndraw"));
+    assert_eq!(["w", "b"].map(offer), ["Game over: a draw by agreement (1/2-1/2).", "Marid declines the draw."]);
+}
+
+#[test]
+fn each_game_is_shown_in_its_own_idiom() {
+    assert_eq!(last_line("new draughts\nresign"), "Game over: Black wins by resignation (0-2).");
+    assert_has(&output("sd 1\nnew 二枚落ち\n7g7f"), &["Marid plays 1. ", "Marid plays 3. "]);
+    let analysis = |characters| last_line(&format!("new shogi\n{characters}\n7g7f 3c3d 8822UM\nsd 3\nanalyze"));
+    let score = |line: &str| line.split_whitespace().nth(1).unwrap().to_owned();
+    let (shown, scripted) = (analysis("unicode"), analysis("ascii"));
+    assert_eq!(format!("{:+.2}", f64::from(score(&shown).parse::<i32>().unwrap()) / 100.0), score(&scripted));
+    assert_has(&shown, &["4.△同"]);
+}
+
+#[test]
+fn a_bare_annotate_reviews_the_present_game() {
+    assert_has(&output("sd 2\nforce\nf3 e5 g4 Qh4\nannotate"), &["1. f3", "[%eval", "g4", "Qh4#"]);
+    assert_has(&output("new shogi\n7g7f 3c3d\nannotate --depth 1"), &["７六歩", "３四歩"]);
+    assert_has(&output("new draughts\n32-28 19-23\nannotate --depth=1"), &["32-28", "[%eval"]);
 }
 
 #[test]

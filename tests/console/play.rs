@@ -97,6 +97,45 @@ fn a_record_keeps_what_it_had_and_gets_its_result() {
 }
 
 #[test]
+fn the_prose_round_a_game_stays() {
+    let directory = tempdir().unwrap();
+    let here = directory.path();
+    for (file, text) in [
+        ("a.pgn", "Note one.\n\n[Event \"x\"]\n\n% Note two.\n1. e4 e5 *\n\nNote three.\n"),
+        ("a.pdn", "Note one.\nNote two.\n\n[Event \"x\"]\n1. 32-28 18-23 *\nNote three.\n"),
+        ("a.kif", "# Note one. é\n先手：私\n手数----指手--\n1 ７六歩(77)\n# Note two.\n2 ３四歩(33)\n\nNote three.\n"),
+        ("a.csa", "'Note one.\nV2.2\nPI\n+\n+7776FU\n'Note two.\n-3334FU\n'Note three.\n"),
+        ("a.sfen", "# Note one.\n# Note two.\nstartpos moves 7g7f 3c3d\n# Note three.\n"),
+    ] {
+        fs::write(here.join(file), text).unwrap();
+        run_in(here, &format!("play {file}"), "quit");
+        assert_eq!(fs::read_to_string(here.join(file)).unwrap(), text);
+        (0..2).for_each(|_| _ = run_in(here, &format!("play {file} --batch --depth 1"), ""));
+        assert!(
+            run_in(here, "--game chess", &format!("read {file}\nsave {file}")).stdout.contains("4 plies"),
+            "{file}"
+        );
+        let saved = fs::read_to_string(here.join(file)).unwrap();
+        for note in ["Note one.", "Note two.", "Note three."] {
+            assert_eq!(saved.matches(note).count(), 1, "{note} in {saved}");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_changes_during_the_game_is_left_so() {
+    let directory = tempdir().unwrap();
+    let (here, file) = (directory.path(), directory.path().join("g.pgn"));
+    let mut gui = Gui::start(marid(&["play", "g.pgn", "--depth=1"]).current_dir(here));
+    gui.ask("e4\nsave g.pgn\nping", "pong");
+    let more = fs::read_to_string(&file).unwrap() + "[Event \"2\"]\n\n1. d4 *\n";
+    fs::write(&file, &more).unwrap();
+    gui.ask("Ke2\nping", "pong");
+    assert_eq!(fs::read_to_string(&file).unwrap(), more);
+    assert_eq!(moves(here, "g.2.pgn").len(), 4);
+}
+
+#[test]
 fn a_file_that_cannot_be_played_on_is_left_alone() {
     let directory = tempdir().unwrap();
     let here = directory.path();

@@ -11,6 +11,20 @@ fn squares() -> impl Iterator<Item = Square> {
     Square::ALL.into_iter().map(Square::flip_vertical)
 }
 
+/// The start with this number of Scharnagl's: its digits place the bishops, the queen and the knights in turn.
+fn chess960(number: usize) -> Result<Chess, PositionError> {
+    let knights = (0..5).flat_map(|left| (left + 1..5).map(move |right| [left, right])).nth(number / 96);
+    let mut rank = vec!['r', 'k', 'r'];
+    knights.into_iter().flatten().for_each(|file| rank.insert(file, 'n'));
+    rank.insert(number / 16 % 6, 'q');
+    let mut bishops = [number % 4 * 2 + 1, number / 4 % 4 * 2];
+    bishops.sort_unstable();
+    bishops.into_iter().for_each(|file| rank.insert(file, 'b'));
+    let black = String::from_iter(rank);
+    let fen = format!("{black}/pppppppp/8/8/8/8/PPPPPPPP/{} w KQkq -", black.to_uppercase());
+    Chess::read(&fen, &Rules { chess960: true })
+}
+
 impl Gridded for Chess {
     const LAYOUT: &'static GridLayout = &GridLayout {
         colours: ["white", "black"],
@@ -27,6 +41,8 @@ impl Gridded for Chess {
             PieceKind::new(["K", "k"], ["♔", "♚"]),
         ],
         held_kinds: 0,
+        results: ["0-1", "1/2-1/2", "1-0"],
+        has_whole_scores: false,
     };
 
     fn sketch(&self) -> Grid {
@@ -45,8 +61,13 @@ impl Gridded for Chess {
     }
 
     /// Eight ranks, and then perhaps `white` or `black`, the castling rights and the en passant square, all parted by
-    /// commas or slashes.
+    /// commas or slashes. Or `chess960`, with the number of a start unless any will do.
     fn read_typed(text: &str, rules: &Rules) -> Option<Result<Self, PositionError>> {
+        if let Some(number) = text.to_ascii_lowercase().strip_prefix("chess960").map(str::trim) {
+            let number = if number.is_empty() { Some(fastrand::usize(..960)) } else { number.parse().ok() };
+            let wrong = || PositionError::Unreadable("the starts of Chess960 are numbered from 0 to 959".to_owned());
+            return Some(number.filter(|&number| number < 960).ok_or_else(wrong).and_then(chess960));
+        }
         let parts: Vec<&str> = text.trim_matches('/').split([',', '/']).map(str::trim).collect();
         let (ranks, terms) = parts.split_at_checked(8)?;
         if terms.len() > 3 || parts.iter().any(|part| part.contains(' ')) {

@@ -23,6 +23,8 @@ impl Gridded for Draughts {
             PieceKind { letter: "K", plain: ["W", "B"], glyphs: ["♔", "♚"] },
         ],
         held_kinds: 0,
+        results: ["0-2", "1-1", "2-0"],
+        has_whole_scores: false,
     };
 
     fn sketch(&self) -> Grid {

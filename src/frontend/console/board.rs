@@ -15,7 +15,7 @@ const CELL_COLUMNS: usize = 3;
 
 pub struct Board<'a> {
     pub layout: &'a GridLayout,
-    pub sketch: &'a Grid,
+    pub grid: &'a Grid,
     /// The position before the last move, if that is to be marked.
     pub before: Option<&'a Grid>,
     /// Who sits at the bottom.
@@ -87,7 +87,7 @@ impl Board<'_> {
     }
 
     fn is_marked(&self, square: usize) -> bool {
-        self.before.is_some_and(|before| before.squares[square] != self.sketch.squares[square])
+        self.before.is_some_and(|before| before.squares[square] != self.grid.squares[square])
     }
 
     fn row(&self, row: usize) -> String {
@@ -100,7 +100,7 @@ impl Board<'_> {
         for square in self.squares(row) {
             let empty = if self.layout.name_of(square).is_some() { "." } else { "" };
             line.push(gap(was_marked, self.is_marked(square)));
-            line += &style::right(self.sketch.squares[square].map_or(empty, |it| self.face(it)), self.face_width());
+            line += &style::right(self.grid.squares[square].map_or(empty, |it| self.face(it)), self.face_width());
             was_marked = self.is_marked(square);
         }
         line.push(gap(was_marked, false));
@@ -111,7 +111,7 @@ impl Board<'_> {
         let (layout, columns) = (self.layout, self.layout.columns.len());
         let shade = usize::from(layout.is_chequered) * ((square % columns + square / columns) % 2);
         let paper = if self.is_marked(square) { MARKED[shade] } else { WOOD[shade] };
-        let (text, ink) = match self.sketch.squares[square] {
+        let (text, ink) = match self.grid.squares[square] {
             Some(piece @ (Side::Second, _)) if !layout.is_chequered => (self.face(piece).to_owned(), OTHER_INK),
             Some(piece) => (self.face(piece).to_owned(), INK),
             None if self.is_numbered() => (layout.name_of(square).unwrap_or_default(), FAINT_INK),
@@ -126,7 +126,7 @@ impl Board<'_> {
             let face = self.face((if self.look.unicode { Side::First } else { side }, kind)).trim();
             (count > 0).then(|| if count > 1 { format!("{face}{count}") } else { face.to_owned() })
         };
-        let piles: Vec<String> = self.sketch.hands[side].iter().enumerate().filter_map(pile).collect();
+        let piles: Vec<String> = self.grid.hands[side].iter().enumerate().filter_map(pile).collect();
         let piles = if piles.is_empty() { "-".to_owned() } else { piles.join(" ") };
         (self.layout.held_kinds > 0).then(|| format!(" {} {piles}", self.look.paint("hand:", "dim")))
     }

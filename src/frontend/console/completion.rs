@@ -36,7 +36,7 @@ impl Vocabulary {
             },
             _ if command.usage.contains("FILE") || command.usage.contains("ARGUMENTS") => return None,
             _ if command.usage.contains("MOVE") && !command.usage.contains("MOVES") => return Some(self.moves.clone()),
-            _ if command.usage.contains("GAME") => GameKind::ALL.map(GameKind::name).to_vec(),
+            _ if command.usage.contains("GAME") => [&GameKind::ALL.map(GameKind::name)[..], &["chess960"]].concat(),
             _ => {
                 command.usage.split([' ', '|', '[', ']']).filter(|word| word.starts_with(char::is_lowercase)).collect()
             }

@@ -83,17 +83,17 @@ fn obstacle(record: &dyn GameRecord, text: &str, moves: &[MoveNotations]) -> Str
 
 /// What keeps a move from being legal, found by taking each piece off the board in turn: one that blocks, pins or guards.
 fn hindrance(record: &dyn GameRecord, text: &str) -> Option<String> {
-    let (sketch, _) = record.sketches();
-    let allows = |sketch: &Grid| with_game!(record.kind(), G => G::from_sketch(sketch).is_ok_and(|position| position.read_human(text).is_ok()));
-    if allows(&sketch) {
+    let (grid, _) = record.grids();
+    let allows = |grid: &Grid| with_game!(record.kind(), G => G::from_sketch(grid).is_ok_and(|position| position.read_human(text).is_ok()));
+    if allows(&grid) {
         return Some("the right to it has been lost".to_owned());
     }
     let hinders = |&square: &usize| {
-        let mut without = sketch.clone();
+        let mut without = grid.clone();
         without.squares[square].take().is_some() && allows(&without)
     };
-    let square = (0..sketch.squares.len()).find(hinders)?;
-    let owner = record.players()[sketch.squares[square]?.0];
+    let square = (0..grid.squares.len()).find(hinders)?;
+    let owner = record.players()[grid.squares[square]?.0];
     Some(format!("{owner}'s piece on {} prevents it", record.layout().name_of(square)?))
 }
 

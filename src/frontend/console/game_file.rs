@@ -1,122 +1,54 @@
-//! `marid play`: a game that lives in a record file, and is saved at every move.
+//! A file that holds one game, and loses nothing else when that is saved.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::{fs, io};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 
-use super::clock_comments::MoveTimes;
-use super::entry::side_named;
 use super::game_record::GameRecord;
-use super::reading::{self, Found};
-use super::{Console, EngineRole, Host};
-use crate::clock::{Periods, TimeControl};
+use super::prose::Prose;
+use super::reading;
 use crate::engine::{GameKind, with_game};
 use crate::files;
-use crate::frontend::{Link, NAME, Settings};
-use crate::game::Side;
-use crate::options::Options;
-use crate::record::{Format, Recorded};
-
-const CONTROL_TAG: &str = "TimeControl";
-/// The ply at which the time control began, if that was not the first.
-const SINCE_TAG: &str = "TimeControlPly";
-const PACKED: [&str; 3] = ["gz", "zst", "zip"];
-
-/// How to play the game in a file.
-#[derive(Clone, Debug, Default)]
-pub struct PlayOptions {
-    /// The file. It is made if need be.
-    pub path: PathBuf,
-    /// The side that the engine plays, by any of its names.
-    pub side: Option<String>,
-    /// Whether to make one move and leave.
-    pub is_batch: bool,
-    /// Whether to leave the file as it is.
-    pub is_read_only: bool,
-    /// The first position of a new game.
-    pub start: Option<String>,
-    /// The limits of each move, and the periods that take the place of the file's.
-    pub control: TimeControl,
-    /// The periods, if neither `control` nor the file has any.
-    pub usual_periods: Option<Periods>,
-    /// The time that the engine has used so far, in place of what the file says.
-    pub used: Option<Duration>,
-    /// The game, if neither the file nor the position nor the host shows it.
-    pub usual_game: GameKind,
-}
-
-/// What was asked for in a [`PlayOptions`] does not fit the game.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct PlayError(String);
+use crate::record::{Format, ReadOptions, Recorded};
 
 #[derive(Debug)]
 pub struct GameFile {
     pub path: PathBuf,
     format: &'static str,
+    prose: Prose,
+    /// What it held when it was last read or written.
+    bytes: Vec<u8>,
 }
 
-/// Plays the game in a file.
-pub fn play(link: &mut Link, settings: &Settings, host: &Host, play: &PlayOptions) -> Result<()> {
-    let is_packed = files::has_extension(&play.path, &PACKED);
-    ensure!(play.is_read_only || !is_packed, PlayError("moves cannot be added to a packed file".to_owned()));
-    let Found { record, format, .. } = open(play, host, settings)?;
-    let mut console = Console::new(link, settings, host, record.kind())?;
-    console.session.engine.arbiter(&record.game().setup())?;
-    console.record = record;
-    console.record.follow(console.session.engine.options());
-    let side = console.own_side(play)?;
-    (console.player.role, console.bottom) = (EngineRole::Player(side), !side);
-    console.set_clocks(play, side)?;
-    console.file = (!play.is_read_only).then(|| GameFile { path: play.path.clone(), format });
-    if format == "moves" && console.limits.clocks.is_some() && !play.is_read_only {
-        console.screen.complain("This file has only moves, and cannot keep the clocks.");
+impl GameFile {
+    /// A file that holds one `game`, unless it is missing or blank.
+    pub fn open(path: &Path, format: &'static str, game: Option<GameKind>, options: ReadOptions) -> Result<Self> {
+        let bytes = if path.exists() { fs::read(path)? } else { Vec::new() };
+        let prose = game.map(|game| with_game!(game, G => Prose::read::<G>(path, options)));
+        Ok(Self { path: path.to_owned(), format, prose: prose.transpose()?.unwrap_or_default(), bytes })
     }
-    if play.is_batch {
-        console.screen.only_scripts = true;
-        console.ensure_in_play()?;
-        ensure!(side == console.mover(), "It is {}'s turn.", console.record.players()[!side]);
-        return console.reply();
-    }
-    console.welcome();
-    if console.record.verdict().is_some() {
-        console.record.verdict().iter().for_each(|verdict| console.show_verdict(verdict));
-    } else {
-        console.sign(side, NAME);
-        console.save_game()?;
-        if side == console.mover() {
-            console.reply()?;
-        }
-    }
-    console.run(|_| None);
-    Ok(())
-}
 
-/// The game in the file, or a new one.
-fn open(play: &PlayOptions, host: &Host, settings: &Settings) -> Result<Found> {
-    let wrong = |cause: String| anyhow::Error::from(PlayError(cause));
-    let named = host.game.or_else(|| reading::game_of_name(&play.path));
-    let found = reading::only_record(&play.path, named.unwrap_or(play.usual_game), host.reading)?;
-    let game = found.as_ref().map(|found| found.record.kind()).or(named).unwrap_or(play.usual_game);
-    let (options, _): (Options, _) = settings.options(game, &game.options());
-    let start = play.start.as_ref().map(|text| reading::position(text, game, &options)).transpose();
-    let start = start.map_err(|error| wrong(error.to_string()))?;
-    let first = |record: &dyn GameRecord| record.game().setup().start;
-    let found = match (found, start) {
-        (Some(found), Some(start)) if first(found.record.as_ref()) != first(start.as_ref()) => {
-            return Err(wrong(format!("the game in {} starts from another position", play.path.display())));
-        }
-        (Some(found), _) => found,
-        (None, start) => {
-            let record = start.unwrap_or_else(|| reading::start(game, &options));
-            let format = format_for(&play.path, record.kind()).map_err(|error| wrong(error.to_string()))?;
-            Found { record, format, has_more: false }
-        }
-    };
-    match host.game.filter(|&asked| asked != found.record.kind()) {
-        Some(asked) => Err(wrong(format!("the game is {}, and not {asked}", found.record.kind()))),
-        None => Ok(found),
+    /// Whether something else has written to it.
+    pub fn has_changed(&self) -> bool {
+        let has_other_bytes = || fs::read(&self.path).is_ok_and(|bytes| bytes != self.bytes);
+        self.path.metadata().is_ok_and(|file| file.len() != self.bytes.len() as u64 || has_other_bytes())
+    }
+
+    /// Leaves the file as it is, for the first of `game.2.pgn`, `game.3.pgn` and so on that is not there.
+    pub fn move_aside(&mut self) -> io::Result<()> {
+        let numbered = |copy: u32| {
+            self.path.with_extension(copy.to_string()).with_added_extension(self.path.extension().unwrap_or_default())
+        };
+        let is_free = |path: &PathBuf| path.symlink_metadata().is_err();
+        self.path = (2..u32::MAX).map(numbered).find(is_free).ok_or(io::ErrorKind::AlreadyExists)?;
+        Ok(())
+    }
+
+    pub fn save(&mut self, record: &dyn GameRecord) -> Result<()> {
+        let bytes = record.write(self.format, reading::extension(&self.path), &self.prose).unwrap_or_default();
+        let written = files::replace(&self.path, |file| file.write_all(&bytes));
+        written.with_context(|| format!("Cannot save {}", self.path.display())).map(|()| self.bytes = bytes)
     }
 }
 
@@ -127,68 +59,4 @@ pub fn format_for(path: &Path, game: GameKind) -> Result<&'static str> {
     });
     let format = own.or(reading::game_of_name(path).is_none().then_some(usual));
     format.with_context(|| format!("{} is not the name of a {game} record; try .{usual}", path.display()))
-}
-
-impl Console<'_> {
-    /// The side that is asked for, or the one that the record gives to Marid, or else the one that is to wait.
-    fn own_side(&self, play: &PlayOptions) -> Result<Side> {
-        let is_own = |side: Side| {
-            self.record.tags().get(self.record.player_tags()[side]).is_some_and(|name| name.starts_with("Marid"))
-        };
-        Ok(match &play.side {
-            Some(name) => side_named(self.record.as_ref(), name).map_err(|error| PlayError(error.to_string()))?,
-            None if play.is_batch || is_own(self.mover()) && !is_own(!self.mover()) => self.mover(),
-            None => !self.mover(),
-        })
-    }
-
-    fn set_clocks(&mut self, play: &PlayOptions, side: Side) -> Result<()> {
-        let (tags, timings) = (self.record.tags(), self.record.timings());
-        let recorded = tags.get(CONTROL_TAG).and_then(|text| text.parse::<TimeControl>().ok()?.periods);
-        let periods = play.control.periods.clone().or(recorded.clone()).or(play.usual_periods.clone());
-        let since = match recorded {
-            Some(_) if recorded != periods => timings.len(),
-            _ => tags.get(SINCE_TAG).and_then(|ply| ply.parse().ok()).unwrap_or(0),
-        };
-        self.limits.fixed = play.control.limits;
-        self.limits.start_clocks(periods, since);
-        self.limits.recount(&timings);
-        if let Some(used) = play.used {
-            let mut unspent = self.limits.clone();
-            unspent.recount(&timings.iter().map(|&(side, _)| (side, MoveTimes::default())).collect::<Vec<_>>());
-            let missing = || PlayError("time already used needs a time control, such as --clock 40/120m".to_owned());
-            let (clocks, unspent) = self.limits.clocks.as_mut().zip(unspent.clock(side)).ok_or_else(missing)?;
-            clocks[side].left = unspent.left.saturating_sub(used);
-        }
-        Ok(())
-    }
-
-    /// Saves the game in its file, if it lives in one.
-    pub(super) fn save_game(&mut self) -> Result<()> {
-        let Some(GameFile { path, format }) = &self.file else { return Ok(()) };
-        self.write_game(&path.clone(), format)
-    }
-
-    /// Gives a side's player a name in the record, unless it has one.
-    pub(super) fn sign(&mut self, side: Side, name: &str) {
-        let tag = self.record.player_tags()[side];
-        if self.record.tags().get(tag).is_none_or(|name| name == "?") {
-            self.record.set_tag(tag, Some(name));
-        }
-    }
-
-    /// Writes the game, with its time control.
-    pub(super) fn write_game(&mut self, path: &Path, format: &str) -> Result<()> {
-        if let Some(clock) = self.limits.clock(Side::First) {
-            self.record.set_tag(CONTROL_TAG, Some(&clock.periods.to_string()));
-            self.record.set_tag(SINCE_TAG, (clock.since > 0).then(|| clock.since.to_string()).as_deref());
-        }
-        let bytes = self.record.write(format, reading::extension(path)).unwrap_or_default();
-        files::replace(path, |file| file.write_all(&bytes)).with_context(|| format!("Cannot save {}", path.display()))
-    }
-
-    /// Takes the time control out of the record, when the game goes on without one.
-    pub(super) fn drop_control_tags(&mut self) {
-        [CONTROL_TAG, SINCE_TAG].into_iter().for_each(|tag| self.record.set_tag(tag, None));
-    }
 }

@@ -1,7 +1,7 @@
 //! The game on the console's board, with its record, behind one object that speaks text.
 
-use super::clock_comments;
-use super::clock_comments::MoveTimes;
+use super::clock_comments::{self, MoveTimes};
+use super::prose::Prose;
 use crate::engine::GameKind;
 use crate::game::{Arbiter, Ending, Line, Notation, Outcome, Reason, SetupError, Side};
 use crate::options::{FromOptions, Options};
@@ -57,7 +57,7 @@ pub trait GameRecord {
     fn follow(&mut self, options: &Options);
 
     /// The position, and the one before it.
-    fn sketches(&self) -> (Grid, Option<Grid>);
+    fn grids(&self) -> (Grid, Option<Grid>);
     /// The label of the coming move.
     fn label(&self) -> String;
     fn is_in_check(&self) -> bool;
@@ -81,7 +81,7 @@ pub trait GameRecord {
     fn end(&mut self, end: End);
     /// Drops the end and the result that the record has after its moves, and tells whether there were any.
     fn reopen(&mut self) -> bool;
-    fn verdict(&self) -> Option<GameResult>;
+    fn result(&self) -> Option<GameResult>;
     fn forget_times(&mut self);
 
     fn tags(&self) -> &Tags;
@@ -89,7 +89,7 @@ pub trait GameRecord {
     /// The tags that name the players.
     fn player_tags(&self) -> [&'static str; 2];
     /// The record as a file with this extension holds it, in the format that `format` names or is the extension of.
-    fn write(&self, format: &str, extension: &str) -> Option<Vec<u8>>;
+    fn write(&self, format: &str, extension: &str, prose: &Prose) -> Option<Vec<u8>>;
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ pub struct TypedRecord<G: Recorded> {
     undone: Vec<(Step<G>, Option<Outcome>)>,
 }
 
-impl<G: Recorded> TypedRecord<G> {
+impl<G: Playable> TypedRecord<G> {
     pub fn blank(start: G, rules: G::Rules) -> Self {
         Self { record: Record { rules, ..Record::new(start) }, line: Line::new(start, rules), undone: Vec::new() }
     }
@@ -118,6 +118,16 @@ impl<G: Recorded> TypedRecord<G> {
     fn spelling(&self, position: &G, mv: G::Move) -> MoveNotations {
         let native = position.write_move(mv, Notation::Native, self.line.rules());
         MoveNotations { label: position.move_label(), human: position.write_human(mv), native, other: None }
+    }
+
+    /// Moves that follow one another after the move `last`, each with the position that it is played in.
+    fn spell_line(&self, last: Option<G::Move>, moves: impl Iterator<Item = (G, G::Move)>) -> Vec<MoveNotations> {
+        let spell = |last: &mut Option<G::Move>, (position, mv): (G, G::Move)| {
+            let notations = self.spelling(&position, mv);
+            let short = last.replace(mv).and_then(|last| G::abbreviate(&notations.human, mv, last));
+            Some(MoveNotations { human: short.unwrap_or(notations.human), ..notations })
+        };
+        moves.scan(last, spell).collect()
     }
 
     /// How the rules end the game. A declaration is the mover's to make.
@@ -174,7 +184,7 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
         self.record.moves().for_each(|(_, mv)| self.line.play(mv));
     }
 
-    fn sketches(&self) -> (Grid, Option<Grid>) {
+    fn grids(&self) -> (Grid, Option<Grid>) {
         (self.line.position().sketch(), self.line.past().last().map(|(before, _)| before.sketch()))
     }
 
@@ -197,7 +207,7 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
     }
 
     fn past(&self) -> Vec<MoveNotations> {
-        self.line.past().iter().map(|(position, mv)| self.spelling(position, *mv)).collect()
+        self.spell_line(None, self.line.past().iter().copied())
     }
 
     fn timings(&self) -> Vec<(Side, MoveTimes)> {
@@ -206,7 +216,7 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
     }
 
     fn spell(&self, moves: &[String]) -> Vec<MoveNotations> {
-        self.line.position().read_line(moves).map(|(position, mv)| self.spelling(&position, mv)).collect()
+        self.spell_line(self.line.past().last().map(|&(_, last)| last), self.line.position().read_line(moves))
     }
 
     fn read_move(&self, text: &str, side: Side) -> Result<String, MoveError> {
@@ -257,7 +267,7 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
         self.record.result.take().is_some()
     }
 
-    fn verdict(&self) -> Option<GameResult> {
+    fn result(&self) -> Option<GameResult> {
         if let Some(Ending { outcome, reason }) = self.ending() {
             return Some(GameResult {
                 result: outcome.relative_to(self.line.mover()),
@@ -267,6 +277,7 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
         let cause = match self.stated_end() {
             Some(End::Resignation) => Some("resignation"),
             Some(End::Declaration) => Some("declaration"),
+            Some(End::Draw) => Some("agreement"),
             _ => None,
         };
         Some(GameResult { result: self.record.result?, cause: cause.map(str::to_owned) })
@@ -291,12 +302,12 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
         G::PLAYER_TAGS
     }
 
-    fn write(&self, format: &str, extension: &str) -> Option<Vec<u8>> {
+    fn write(&self, format: &str, extension: &str, prose: &Prose) -> Option<Vec<u8>> {
         let format = Format::<G>::named(format).or_else(|| Format::with_extension(format))?;
-        let mut bytes = Vec::new();
-        Output::new(&mut bytes, extension)
-            .push(&format.writer, &clock_comments::write(format, self.completed()))
-            .ok()?;
-        Some(bytes)
+        let (text, mut bytes) = (prose.around(&clock_comments::write(format, self.completed())), Vec::new());
+        let mut output = Output::new(&mut bytes, extension);
+        output.push(&format.writer, &text).ok()?;
+        // UTF-8 keeps the characters that Shift_JIS lacks.
+        Some(if output.misfits > 0 { text.into_bytes() } else { bytes })
     }
 }

@@ -1,7 +1,7 @@
 //! The console: a person at a terminal, or a script, plays and studies any game.
 //!
 //! This file reads lines and keeps the state. `commands` is the table of all that a line can ask for, `thinking` runs
-//! the searches, `view` shows the game, and `game_file` keeps it in a file for `marid play`. A game's own types stay
+//! the searches, `view` shows the game, and `play` keeps it in a `game_file`. A game's own types stay
 //! behind the `GameRecord`.
 
 mod board;
@@ -15,6 +15,8 @@ mod game_file;
 mod game_record;
 mod limits;
 mod options;
+mod play;
+mod prose;
 mod pv_table;
 mod reading;
 mod screen;
@@ -29,8 +31,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-pub use game_file::{PlayError, PlayOptions, play};
 pub use options::OPTIONS;
+pub use play::{PlayError, PlayOptions, play};
 
 use super::Settings;
 use super::editor::BoardEditor;
@@ -43,6 +45,7 @@ use crate::game::Side;
 use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::record::ReadOptions;
+use crate::study::Reflection;
 use crate::text;
 use game_record::GameRecord;
 use limits::ThinkingLimits;
@@ -50,7 +53,7 @@ use pv_table::PvTable;
 use screen::Screen;
 use terminal::Typed;
 
-/// How often a search's news is shown, and Ctrl-C is looked for.
+/// How often a search's events are shown, and Ctrl-C is looked for.
 const TICK: Duration = Duration::from_millis(100);
 
 /// What the program that runs the console tells it.
@@ -76,6 +79,8 @@ struct Console<'a> {
     /// The options that were set here, for the engine of another game and for the tools.
     chosen: Vec<(&'static str, String)>,
     record: Box<dyn GameRecord>,
+    /// The games that `flip` and `flop` have led away from, the latest last.
+    unreflected: Vec<(Reflection, Box<dyn GameRecord>)>,
     file: Option<game_file::GameFile>,
     /// Where `next` goes on.
     bookmark: Option<commands::Bookmark>,
@@ -127,6 +132,7 @@ impl<'a> Console<'a> {
             host,
             session,
             chosen: Vec::new(),
+            unreflected: Vec::new(),
             file: None,
             bookmark: None,
             editor: None,
@@ -146,7 +152,7 @@ impl<'a> Console<'a> {
     /// Obeys lines until they end, or until one is a `greeting`.
     fn run(&mut self, greeting: fn(&str) -> Option<Protocol>) -> Option<Protocol> {
         while !self.has_quit {
-            self.screen.heed_interrupt();
+            self.screen.drop_lines_if_interrupted();
             let resumed = self.carry_on();
             self.report(resumed);
             match self.read() {
@@ -175,7 +181,7 @@ impl<'a> Console<'a> {
             if let Some(typed) = self.screen.read(|| question.take().unwrap_or_default(), patience) {
                 return typed;
             }
-            self.take_news(Duration::ZERO);
+            self.show_events(Duration::ZERO);
         }
     }
 
@@ -190,7 +196,7 @@ impl<'a> Console<'a> {
         if self.editor.take().is_some() {
             self.is_stale = true;
         } else if self.player.role == EngineRole::Analyst {
-            self.assume(EngineRole::Referee);
+            self.set_role(EngineRole::Referee);
         } else {
             self.screen.say("Type quit to leave.");
         }
@@ -218,13 +224,17 @@ impl<'a> Console<'a> {
         self.record.game().mover()
     }
 
-    fn assume(&mut self, role: EngineRole) {
-        self.rest();
+    fn set_role(&mut self, role: EngineRole) {
+        self.stop_search();
         self.player.role = role;
     }
 
     /// Begins another game, of whichever kind, in which the engine waits for the person's move.
-    fn begin(&mut self, mut record: Box<dyn GameRecord>) -> Result<()> {
+    fn begin(&mut self, record: Box<dyn GameRecord>) -> Result<()> {
+        self.replace_game(record).map(|()| self.unreflected.clear())
+    }
+
+    fn replace_game(&mut self, mut record: Box<dyn GameRecord>) -> Result<()> {
         self.ensure_replaceable()?;
         if record.kind() == self.session.game {
             self.session.engine.arbiter(&record.game().setup())?;
@@ -267,10 +277,10 @@ impl<'a> Console<'a> {
     fn begin_turn(&mut self) -> Result<()> {
         self.is_stale = true;
         let saved = self.save_game();
-        if let Some(verdict) = self.record.verdict() {
+        if let Some(verdict) = self.record.result() {
             self.player.reset(&mut self.session);
             self.session.engine.game_over(verdict.result, Some(Side::First));
-            self.show_verdict(&verdict);
+            self.show_result(&verdict);
         }
         self.turn_began = Instant::now();
         saved

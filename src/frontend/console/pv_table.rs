@@ -60,7 +60,7 @@ impl Columns<'_> {
             (Bound::Lower | Bound::Upper, _) => "<",
             _ => "",
         };
-        format!("{sign}{}", style::score(if is_turned { -info.score } else { info.score }))
+        format!("{sign}{}", self.look.score(if is_turned { -info.score } else { info.score }))
     }
 
     fn write(&self, info: &Info) -> String {

@@ -1,4 +1,4 @@
-//! Making a sheet from a typed position or from a file, in whichever game that is of.
+//! Making a record from a typed position or from a file, in whichever game that is of.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::options::{FromOptions, Options};
 use crate::record::{Format, Input, ReadOptions, Record};
 use crate::study::{Gridded, epd};
 
-/// A sheet on which nothing has been played from `position`.
+/// A record on which nothing has been played from `position`.
 pub fn blank<G: Playable>(position: G, options: &Options) -> Box<dyn GameRecord> {
     Box::new(TypedRecord::blank(position, G::Rules::from_options(options)))
 }

@@ -89,7 +89,7 @@ impl<'a> Screen<'a> {
     }
 
     /// After Ctrl-C, drops the lines that were waiting to be obeyed.
-    pub fn heed_interrupt(&mut self) {
+    pub fn drop_lines_if_interrupted(&mut self) {
         if self.terminal.as_ref().is_some_and(Terminal::is_interrupted) {
             (self.scripts, self.pasted) = Default::default();
         }

@@ -13,6 +13,8 @@ use crate::game::Score;
 pub struct Appearance {
     pub unicode: bool,
     pub colour: bool,
+    /// Whether a score is a whole number, and not in pawns.
+    pub has_whole_scores: bool,
 }
 
 impl Appearance {
@@ -24,6 +26,18 @@ impl Appearance {
     /// `text`, without what the screen cannot show.
     pub fn legible(self, text: &str) -> String {
         text.chars().filter(|c| self.unicode || c.is_ascii()).collect::<String>().trim().to_owned()
+    }
+
+    pub fn amount(self, centipawns: i32) -> String {
+        if self.has_whole_scores { centipawns.to_string() } else { format!("{:+.2}", Score(centipawns).pawns()) }
+    }
+
+    pub fn score(self, score: Score) -> String {
+        match score.mate_moves() {
+            Some(moves) => format!("#{moves}"),
+            None if score.is_decisive() => if score.is_win() { "won" } else { "lost" }.to_owned(),
+            None => self.amount(score.0),
+        }
     }
 
     /// A move as books print it, or as the protocol does where that cannot be shown.
@@ -76,18 +90,6 @@ pub fn fill<T: AsRef<str>>(items: impl IntoIterator<Item = T>, gap: &str, column
         }
     }
     lines
-}
-
-pub fn pawns(centipawns: i32) -> String {
-    format!("{:+.2}", f64::from(centipawns) / 100.0)
-}
-
-pub fn score(score: Score) -> String {
-    match score.mate_moves() {
-        Some(moves) => format!("#{moves}"),
-        None if score.is_decisive() => if score.is_win() { "won" } else { "lost" }.to_owned(),
-        None => pawns(score.0),
-    }
 }
 
 /// A large number in five columns at most.

@@ -21,7 +21,7 @@ impl Console<'_> {
             return self.resume(entry::after_list(self.record.as_ref(), &tokens, self.look())?);
         };
         self.play(&self.read_turn(text)?)?;
-        if self.player.plays(self.mover()) && self.record.verdict().is_none() { self.reply() } else { Ok(()) }
+        if self.player.plays(self.mover()) && self.record.result().is_none() { self.reply() } else { Ok(()) }
     }
 
     /// The move that `text` names, if one may be played now. A referee or an analyst lets a drawn game go on.
@@ -33,7 +33,7 @@ impl Console<'_> {
     }
 
     pub(super) fn ensure_in_play(&self) -> Result<()> {
-        match self.record.verdict() {
+        match self.record.result() {
             Some(verdict) => bail!("The game is over: {}.", self.describe(&verdict)),
             None => Ok(()),
         }
@@ -129,7 +129,7 @@ impl Console<'_> {
     }
 
     /// Ends the search that ran while commands were read.
-    pub(super) fn rest(&mut self) {
+    pub(super) fn stop_search(&mut self) {
         self.player.stop(&mut self.session);
     }
 
@@ -143,7 +143,7 @@ impl Console<'_> {
             if self.screen.is_interrupted() {
                 self.session.engine.stop();
             }
-            if let Some(last) = self.take_news(TICK) {
+            if let Some(last) = self.show_events(TICK) {
                 self.session.events = None;
                 return last;
             }
@@ -151,7 +151,7 @@ impl Console<'_> {
     }
 
     /// Shows the events that come within `patience`, and returns the search's last if that is among them.
-    pub(super) fn take_news(&mut self, patience: Duration) -> Option<Event> {
+    pub(super) fn show_events(&mut self, patience: Duration) -> Option<Event> {
         let (events, deadline) = (self.session.events.clone()?, Instant::now() + patience);
         let last = loop {
             match events.recv_deadline(deadline) {

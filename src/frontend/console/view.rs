@@ -21,7 +21,10 @@ impl Console<'_> {
     pub(super) fn look(&self) -> Appearance {
         let characters = self.session.options.get(&CHARACTERS);
         let colour = characters != Characters::Ascii && self.screen.has_colour();
-        Appearance { unicode: colour || characters == Characters::Unicode, colour }
+        let unicode = colour || characters == Characters::Unicode;
+        // Scripts read scores in pawns, whatever the game.
+        let has_whole_scores = self.record.layout().has_whole_scores && (unicode || self.screen.is_live());
+        Appearance { unicode, colour, has_whole_scores }
     }
 
     /// Whose lead scores are.
@@ -64,7 +67,7 @@ impl Console<'_> {
         let turn = format!("{} {}", players[self.mover()], number_of(&self.record.label()).unwrap_or(1));
         let prompt = match (&self.editor, self.player.role) {
             (Some(editor), _) => format!("edit {}> ", players[editor.side]),
-            (None, _) if self.record.verdict().is_some() => "Game over> ".to_owned(),
+            (None, _) if self.record.result().is_some() => "Game over> ".to_owned(),
             (None, EngineRole::Analyst) => format!("{turn} (analyze)> "),
             (None, EngineRole::Referee) => format!("{turn} (force)> "),
             (None, EngineRole::Player(_)) => format!("{turn}> "),
@@ -77,28 +80,28 @@ impl Console<'_> {
     }
 
     pub(super) fn show_board(&mut self) {
-        let (look, (sketch, before)) = (self.look(), self.record.sketches());
+        let (look, (grid, before)) = (self.look(), self.record.grids());
         let before = before.filter(|_| self.editor.is_none() && self.session.options.get(&MARK_LAST_MOVE));
-        let sketch = self.editor.as_ref().map_or(&sketch, |editor| &editor.grid);
+        let grid = self.editor.as_ref().map_or(&grid, |editor| &editor.grid);
         let seat = |side: Side| {
-            let text = format!("{} {}", if side == sketch.mover { '>' } else { ' ' }, self.seat(side));
-            look.paint(text.trim_end(), if side == sketch.mover { "bold" } else { "" })
+            let text = format!("{} {}", if side == grid.mover { '>' } else { ' ' }, self.seat(side));
+            look.paint(text.trim_end(), if side == grid.mover { "bold" } else { "" })
         };
         let notes = [seat(!self.bottom), self.last_move().unwrap_or_default(), seat(self.bottom)];
-        let board = Board { layout: self.record.layout(), sketch, before: before.as_ref(), bottom: self.bottom, look };
+        let board = Board { layout: self.record.layout(), grid, before: before.as_ref(), bottom: self.bottom, look };
         self.screen.show(&[vec![String::new()], board.lines(notes), vec![String::new()]].concat());
         self.is_stale = false;
     }
 
     fn last_move(&self) -> Option<String> {
         let (look, last) = (self.look(), self.record.past().pop().filter(|_| self.editor.is_none())?);
-        let is_check = self.record.is_in_check() && self.record.verdict().is_none();
+        let is_check = self.record.is_in_check() && self.record.result().is_none();
         Some(format!("  {}{}", look.numbered(&last, look.name(&last)), if is_check { ", check" } else { "" }))
     }
 
     /// A side, with its clock and its player. Without a time control the clock shows the time used.
     pub(super) fn seat(&self, side: Side) -> String {
-        let is_running = side == self.mover() && self.record.verdict().is_none();
+        let is_running = side == self.mover() && self.record.result().is_none();
         let running = Duration::from_secs(if is_running { self.turn_began.elapsed().as_secs() } else { 0 });
         let clock = match self.limits.clock(side).map(|clock| clock.reading(self.record.game().plies())) {
             Some(clock) => {
@@ -145,11 +148,11 @@ impl Console<'_> {
         verdict.cause.as_ref().map_or(result.clone(), |cause| format!("{result} by {cause}"))
     }
 
-    pub(super) fn show_verdict(&mut self, verdict: &GameResult) {
+    pub(super) fn show_result(&mut self, verdict: &GameResult) {
         if self.is_stale && self.screen.is_live() {
             self.show_board();
         }
-        let points = ["0-1", "1/2-1/2", "1-0"][verdict.result as usize];
+        let points = self.record.layout().results[verdict.result as usize];
         self.screen.show(&[self.look().paint(&format!("Game over: {} ({points}).", self.describe(verdict)), "bold")]);
     }
 

@@ -56,6 +56,8 @@ impl Gridded for Shogi {
             PieceKind::new(["+P", "+p"], [" と", "vと"]),
         ],
         held_kinds: Role::IN_HAND.len(),
+        results: ["0-1", "1/2-1/2", "1-0"],
+        has_whole_scores: true,
     };
 
     fn sketch(&self) -> Grid {
@@ -93,6 +95,11 @@ impl Gridded for Shogi {
     /// CSA's, without the sign.
     fn other_spelling(&self, mv: Move) -> Option<String> {
         Some(csa_action(self, Action::Move(mv)).split_off(1))
+    }
+
+    /// `同` takes the place of the two characters that name the square.
+    fn abbreviate(text: &str, mv: Move, last: Move) -> Option<String> {
+        (mv.to() == last.to()).then(|| "同".chars().chain(text.chars().skip(2)).collect())
     }
 
     fn spell_out(text: &str, last: Move) -> String {

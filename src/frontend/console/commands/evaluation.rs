@@ -91,11 +91,12 @@ pub fn show(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let phase = when.and_then(phase_named).unwrap_or(phase);
     for (term, values) in &terms {
         let lead = values[view] + -values[!view];
-        let cells = [values[0].at(phase), values[1].at(phase), lead.0, lead.1, lead.at(phase)].map(style::pawns);
+        let cells =
+            [values[0].at(phase), values[1].at(phase), lead.0, lead.1, lead.at(phase)].map(|it| look.amount(it));
         lines.push(row(&crate::text::single_line(term), cells.each_ref().map(String::as_str)));
     }
     let total = |&(name, score): &(&str, Score)| {
-        format!("{name} {}", style::score(if view == console.mover() { score } else { -score }))
+        format!("{name} {}", look.score(if view == console.mover() { score } else { -score }))
     };
     let totals: Vec<String> = scores.iter().map(total).collect();
     lines.extend(is_whole.then(|| format!("For {}: {}", players[view], totals.join(", "))));

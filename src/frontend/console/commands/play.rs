@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, bail, ensure};
 
 use super::{ConsoleCommand, Usage, command, number};
-use crate::engine::{Choice, GameKind, Limits};
+use crate::engine::{Answer, Choice, GameKind, Limits, Request};
 use crate::frontend::console::{Console, EngineRole, entry, reading, style};
-use crate::frontend::player::Activity;
+use crate::frontend::player::{Activity, accepts_draw};
 use crate::frontend::session::{RESIGN, RESIGN_MOVES};
 use crate::game::Side;
 use crate::record::End;
@@ -17,7 +17,7 @@ pub const COMMANDS: &[ConsoleCommand] = &[
         &["new", "newgame"],
         "[GAME] [POSITION]",
         new,
-        "Start a game, in which you move first: `new shogi`. A position may be a handicap, as in `new PI82HI22KA`.",
+        "Start a game, in which you move first: `new shogi`, `new chess960 [N]`. With `new 二枚落ち` Marid gives the handicap.",
     ),
     command(&["go"], "", go, "Marid takes the side to move, and moves."),
     command(&["move", "usermove"], "[MOVE]", make_move, "Play a move and get no reply; with none, the same as `go`."),
@@ -36,13 +36,21 @@ pub const COMMANDS: &[ConsoleCommand] = &[
         &["resign"],
         "[PAWNS [MOVES]]",
         resign,
-        "Resign. With numbers, let Marid resign when it has been PAWNS behind for MOVES moves; 0 is never.",
+        "Resign. With numbers, let Marid resign when it has been PAWNS behind for MOVES moves; 0 is never, and 2000 is 20 pawns.",
+    ),
+    command(
+        &["draw"],
+        "",
+        draw,
+        "Offer a draw. Marid takes it when half a pawn down, or from move 40 no better than level.",
     ),
     command(&["declare"], "", declare, "Claim the win with an entered king, in shogi."),
     command(&["name"], "NAME", name, "Give your name, for the record."),
 ];
 
 const HINT_TIME: Duration = Duration::from_millis(500);
+/// Nobody means so many pawns, so from here up a threshold is in Bonanza's units.
+const BONANZA_PAWN: u32 = 100;
 
 fn new(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let named = arguments.first().and_then(|name| GameKind::named(name));
@@ -61,13 +69,16 @@ fn new(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         console.player.role = EngineRole::Player(Side::Second);
     }
     console.bottom = Side::First;
-    console.begin(record)
+    console.begin(record)?;
+    // After Bonanza's `new PI82HI22KA` it is for the user to say who moves.
+    let gives_handicap = position.concat().contains('落') && console.player.side().is_some();
+    if gives_handicap { go(console, &[]) } else { Ok(()) }
 }
 
 fn go(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     console.ensure_in_play()?;
     console.ensure_choice()?;
-    console.assume(EngineRole::Player(console.mover()));
+    console.set_role(EngineRole::Player(console.mover()));
     console.reply()
 }
 
@@ -81,13 +92,13 @@ fn make_move(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 
 fn take_side(console: &mut Console<'_>, name: &str) -> Result<()> {
     let side = entry::side_named(console.record.as_ref(), name)?;
-    console.assume(EngineRole::Player(side));
+    console.set_role(EngineRole::Player(side));
     (console.bottom, console.is_stale) = (!side, true);
     if side == console.mover() { go(console, &[]) } else { Ok(()) }
 }
 
 fn force(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    console.assume(EngineRole::Referee);
+    console.set_role(EngineRole::Referee);
     Ok(())
 }
 
@@ -102,7 +113,7 @@ fn count(arguments: &[&str], usual: usize) -> Result<usize> {
 fn selfplay(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     for _ in 0..count(arguments, usize::MAX)? {
         go(console, &[])?;
-        if console.record.verdict().is_some() || console.screen.is_interrupted() {
+        if console.record.result().is_some() || console.screen.is_interrupted() {
             break;
         }
         if console.screen.is_live() {
@@ -134,14 +145,18 @@ fn list_moves(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     Ok(())
 }
 
+fn quick_search(console: &mut Console<'_>, excluded: Vec<String>) -> Result<Answer> {
+    console.stop_search();
+    let limits = Limits { move_time: Some(HINT_TIME), ..console.limits.fixed };
+    Ok(console.session.engine.think(Request { excluded, ..console.request(limits) })?)
+}
+
 fn hint(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     console.ensure_choice()?;
     let mv = match analysed_move(console) {
         Some(mv) => mv,
         None => {
-            console.rest();
-            let limits = Limits { move_time: Some(HINT_TIME), ..console.limits.fixed_limits() };
-            let answer = console.session.engine.think(console.request(limits))?;
+            let answer = quick_search(console, console.player.excluded.clone())?;
             if let Choice::Move(mv) = answer.choice { mv } else { "declare".to_owned() }
         }
     };
@@ -154,6 +169,9 @@ fn undo(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let (count, plies) = (count(arguments, 1)?, console.record.game().plies());
     if plies == 0 && console.record.reopen() {
         return console.changed();
+    }
+    if plies == 0 && !console.unreflected.is_empty() {
+        return console.unreflect();
     }
     ensure!(plies > 0, "There is no move to take back.");
     ensure!(count <= plies, "Only {plies} can be taken back.");
@@ -171,7 +189,7 @@ fn forward(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 
 fn game(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     let mut words = console.look().line(&console.record.past());
-    words.extend(console.record.verdict().map(|verdict| format!("({})", console.describe(&verdict))));
+    words.extend(console.record.result().map(|verdict| format!("({})", console.describe(&verdict))));
     words.extend(words.is_empty().then(|| "No move has been played.".to_owned()));
     console.screen.show(&style::fill(words, " ", console.screen.columns()));
     Ok(())
@@ -184,6 +202,9 @@ fn resign(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
             ensure!(!console.player.plays(console.mover()), "It is Marid's turn; resign on yours.");
             return console.end_game(End::Resignation);
         }
+        [points] if let Ok(points @ BONANZA_PAWN..) = points.parse::<u32>() => {
+            console.set_option(RESIGN.spec, &points.div_ceil(BONANZA_PAWN).to_string())?;
+        }
         [pawns] => console.set_option(RESIGN.spec, pawns)?,
         [pawns, moves] => {
             RESIGN_MOVES.spec.parse(moves)?;
@@ -193,6 +214,19 @@ fn resign(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         _ => bail!(Usage),
     }
     console.echo(RESIGN.spec)
+}
+
+/// Where Marid plays neither side, the players have agreed.
+fn draw(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
+    console.ensure_in_play()?;
+    if let Some(side) = console.player.side() {
+        let score = quick_search(console, Vec::new())?.info.unwrap_or_default().score;
+        if !accepts_draw(if side == console.mover() { score } else { -score }, console.record.game().plies(), 0) {
+            console.screen.say("Marid declines the draw.");
+            return Ok(());
+        }
+    }
+    console.end_game(End::Draw)
 }
 
 fn declare(console: &mut Console<'_>, _: &[&str]) -> Result<()> {

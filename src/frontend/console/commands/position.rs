@@ -8,7 +8,7 @@ use minijinja::context;
 use super::{ConsoleCommand, Usage, command, number, path};
 use crate::engine::{GameKind, with_game};
 use crate::files;
-use crate::frontend::console::game_file::format_for;
+use crate::frontend::console::game_file::{GameFile, format_for};
 use crate::frontend::console::game_record::{GameRecord, number_of};
 use crate::frontend::console::style::Appearance;
 use crate::frontend::console::{Console, entry, reading};
@@ -49,7 +49,7 @@ pub const COMMANDS: &[ConsoleCommand] = &[
         &["flip"],
         "",
         |it, _| reflect(it, Reflection::Flipped),
-        "Exchange the sides: ranks, colours and the move.",
+        "Exchange the sides: ranks, colours and the move. `undo`, or the same again, brings the game back.",
     ),
     command(&["flop"], "", |it, _| reflect(it, Reflection::Mirrored), "Exchange left and right. Castling is lost."),
     command(&["flip-flop"], "", |it, _| reflect(it, Reflection::Both), "Both `flip` and `flop`."),
@@ -64,6 +64,11 @@ pub struct Bookmark {
 }
 
 impl Console<'_> {
+    /// Goes back to the game as it was before its last reflection.
+    pub(super) fn unreflect(&mut self) -> Result<()> {
+        self.unreflected.pop().map_or(Ok(()), |(_, record)| self.replace_game(record))
+    }
+
     /// The game so far, in the types of `G`, which must be its game.
     pub(super) fn line<G: Game>(&self) -> Result<Line<G>> {
         Ok(Line::from_setup(&self.record.game().setup(), G::Rules::from_options(self.session.engine.options()))?)
@@ -101,7 +106,10 @@ fn set_board(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 }
 
 fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
-    console.begin(with_game!(console.session.game, G => {
+    if console.record.game().plies() == 0 && console.unreflected.last().is_some_and(|last| last.0 == reflection) {
+        return console.unreflect();
+    }
+    let image = with_game!(console.session.game, G => {
         ensure!(G::REFLECTIONS.contains(&reflection), "Left and right cannot be exchanged in {}.", G::NAME);
         let position = *console.line::<G>()?.position();
         let image = match reflection {
@@ -110,12 +118,16 @@ fn reflect(console: &mut Console<'_>, reflection: Reflection) -> Result<()> {
             Reflection::Both => position.mirrored().flipped(),
         };
         reading::blank(image, console.session.engine.options())
-    }))
+    });
+    let before = (reflection, console.record.duplicate());
+    console.replace_game(image)?;
+    console.unreflected.push(before);
+    Ok(())
 }
 
 fn edit(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     console.ensure_replaceable()?;
-    console.rest();
+    console.stop_search();
     let editor = BoardEditor::new(console.session.game, &console.record.game().write_position(Notation::Native));
     if console.screen.is_live() {
         console.say_wrapped(&editor.advice());
@@ -228,9 +240,15 @@ fn save(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     console.screen.ensure_trusted()?;
     let (path, game) = (path(file), console.session.game);
     let format = format_for(&path, game)?;
-    reading::only_record(&path, game, console.host.reading)
-        .context("Nothing is saved, as the file would lose what it holds")?;
-    console.write_game(&path, format)?;
+    if console.file.as_ref().is_some_and(|own| files::are_same(&own.path, &path)) {
+        console.save_game()?;
+    } else {
+        let found = reading::only_record(&path, game, console.host.reading)
+            .context("Nothing is saved, as the file would lose what it holds")?;
+        console.write_control_tags();
+        GameFile::open(&path, format, found.map(|it| it.record.kind()), console.host.reading)?
+            .save(console.record.as_ref())?;
+    }
     console.screen.say(&format!("Saved {}.", path.display()));
     Ok(())
 }
@@ -242,12 +260,12 @@ fn write_html(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let path = if is_page { path(file) } else { path(&format!("{file}.html")) };
     let (shapes, board) =
         with_game!(console.session.game, G => (html::shapes::<G>(), html::board(console.line::<G>()?.position(), &[])));
-    let (record, look) = (&console.record, Appearance { unicode: true, colour: false });
+    let (record, look) = (&console.record, Appearance { unicode: true, colour: false, ..console.look() });
     let page = context! {
         shapes,
         board,
         mover => record.players()[console.mover()],
-        verdict => record.verdict().map(|verdict| console.describe(&verdict)),
+        verdict => record.result().map(|verdict| console.describe(&verdict)),
         position => record.game().write_position(Notation::Native),
         moves => look.line(&record.past()).join(" "),
     };

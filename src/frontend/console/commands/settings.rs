@@ -73,7 +73,7 @@ impl Console<'_> {
         if spec.kind == Kind::Button {
             self.screen.ensure_trusted()?;
         }
-        self.rest();
+        self.stop_search();
         self.session.set(spec.name, &value)?;
         self.record.follow(self.session.engine.options());
         self.chosen.retain(|(earlier, _)| *earlier != spec.name);

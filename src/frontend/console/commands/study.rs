@@ -61,13 +61,13 @@ const MATE_TIME: Duration = Duration::from_secs(30);
 const GREATEST_EXCHANGE: i32 = 10_000;
 
 fn analyze(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
-    console.assume(EngineRole::Analyst);
+    console.set_role(EngineRole::Analyst);
     Ok(())
 }
 
 fn exit(console: &mut Console<'_>, _: &[&str]) -> Result<()> {
     ensure!(console.player.role == EngineRole::Analyst, "No analysis is running; `quit` leaves Marid.");
-    console.assume(EngineRole::Referee);
+    console.set_role(EngineRole::Referee);
     Ok(())
 }
 
@@ -88,7 +88,7 @@ fn restrict(console: &mut Console<'_>, arguments: &[&str], excludes: bool) -> Re
     let is_excluded = |mv: &String| if moves.contains(mv) { excludes } else { console.player.excluded.contains(mv) };
     let excluded: Vec<_> = record.legal_moves().into_iter().filter(|mv| is_excluded(&mv.native)).collect();
     let names: Vec<String> = excluded.iter().map(|mv| look.name(mv).to_owned()).collect();
-    console.rest();
+    console.stop_search();
     console.player.excluded = excluded.into_iter().map(|mv| mv.native).collect();
     console.say_list(if names.is_empty() { "No move is excluded." } else { "Excluded:" }, &names);
     Ok(())
@@ -135,7 +135,7 @@ fn show_exchanges<G: Tactics + Recorded>(
         let (native, human) = (position.write_move(mv, Notation::Native, line.rules()), position.write_human(mv));
         if fits(&position, mv, &native) {
             let name = if console.look().unicode || human.is_ascii() { human } else { native };
-            let value = style::pawns(exchange_value(&position, mv));
+            let value = console.look().amount(exchange_value(&position, mv));
             console.screen.say(&format!("{name}: {value} for {}", console.record.players()[side]));
             is_found = true;
         }
@@ -161,7 +161,7 @@ fn swap_all(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         console.screen.say(&format!(
             "{} has no capture on {name}: {}",
             console.record.players()[side],
-            style::pawns(0)
+            console.look().amount(0)
         ));
     }
     Ok(())
@@ -184,7 +184,7 @@ fn dfpn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         ["go", time] | [time] => duration(time).filter(|time| !time.is_zero()).ok_or(Usage)?,
         _ => bail!(Usage),
     };
-    console.rest();
+    console.stop_search();
     console.session.solve(&console.record.game().setup(), Some(time))?;
     match console.await_end() {
         Event::Solved(Solution::Mate(moves)) => {

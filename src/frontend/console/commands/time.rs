@@ -48,7 +48,7 @@ pub const COMMANDS: &[ConsoleCommand] = &[
 ];
 
 fn echo(console: &mut Console<'_>) -> Result<()> {
-    console.rest();
+    console.stop_search();
     console.screen.say(&format!("Limits: {}.", console.limits));
     Ok(())
 }

@@ -9,8 +9,9 @@ use tempfile::TempDir;
 
 use super::{ConsoleCommand, Usage, command, number, path};
 use crate::book::{BOOK_FILE, BookFormat, Bookable};
-use crate::engine::{GameKind, with_game};
+use crate::engine::{GameKind, Limits, with_game};
 use crate::files;
+use crate::frontend::console::prose::Prose;
 use crate::frontend::console::{Console, reading};
 use crate::protocol::csa::PASSWORD_VARIABLE;
 use crate::text::LineReader;
@@ -40,8 +41,8 @@ pub const COMMANDS: &[ConsoleCommand] = &[
         write_book,
         "Write the book in use as lines of moves; with -v, with results.",
     ),
-    tool!("annotate", "Mark the mistakes in games. Each of these tools lists its arguments with --help."),
-    tool!("convert", "Write records in another format."),
+    command(&["annotate"], "[FLAGS] | ARGUMENTS", annotate, "Mark the mistakes in this game, or in those of files."),
+    tool!("convert", "Write records in another format. Each of these tools lists its arguments with --help."),
     tool!("mate", "Solve a file of mate problems."),
     tool!("tables", "Make and read endgame tables."),
     tool!("match", "Play engines against each other."),
@@ -64,6 +65,9 @@ pub const COMMANDS: &[ConsoleCommand] = &[
     ),
     command(&["mnj", "dfpn_client"], "[WORDS]", replaced, "Bonanza's cluster commands, which say what replaces them."),
 ];
+
+/// Those that people can read, one for each game.
+const REVIEW_FORMATS: [&str; 3] = ["pgn", "kifu", "pdn"];
 
 pub fn replaced(_: &mut Console<'_>, _: &[&str]) -> Result<()> {
     bail!(
@@ -88,7 +92,7 @@ fn run_with_variables(
     if let Some(out) = out.as_ref().filter(|out| paths.iter().any(|input| files::are_same(input, out))) {
         bail!("{} is one of the inputs.", out.display());
     }
-    console.rest();
+    console.stop_search();
     let mut tool = process::Command::new(program);
     tool.args(flags).args(console.chosen.iter().map(|(name, value)| format!("--set={name}={value}"))).args(paths);
     tool.envs(variables.iter().copied());
@@ -121,17 +125,37 @@ pub fn pass_on(console: &mut Console<'_>, name: &str, arguments: &[&str]) -> Res
     run(console, &[flags, &[name], arguments].concat(), None)
 }
 
-/// Runs `test` with the console's limits, unless `flags` give others.
-fn run_suite(console: &mut Console<'_>, arguments: &[&str], flags: &[&str]) -> Result<()> {
-    let limits = console.limits.fixed_limits();
+/// `flags`, after those that give `limits` unless they have limits of their own.
+fn with_limits(limits: Limits, flags: &[&str]) -> Vec<String> {
     let limits = [
         limits.move_time.map(|time| format!("--time={}", time.as_secs_f64())),
         limits.depth.map(|depth| format!("--depth={depth}")),
         limits.nodes.map(|nodes| format!("--nodes={nodes}")),
     ];
     let has_own = flags.iter().any(|flag| ["--time", "--depth", "--nodes"].iter().any(|name| flag.starts_with(name)));
-    let limits: Vec<&str> = limits.iter().flatten().map(String::as_str).filter(|_| !has_own).collect();
-    run(console, &[&["test"], arguments, &limits, flags].concat(), None)
+    limits.into_iter().flatten().filter(|_| !has_own).chain(flags.iter().map(|&flag| flag.to_owned())).collect()
+}
+
+fn run_suite(console: &mut Console<'_>, arguments: &[&str], flags: &[&str]) -> Result<()> {
+    let flags = with_limits(console.limits.fixed_limits(), flags);
+    run(console, &[&["test"], arguments, &flags.iter().map(String::as_str).collect::<Vec<_>>()].concat(), None)
+}
+
+/// Unless a file is named, the present game is reviewed, within any limits that have been set.
+fn annotate(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
+    let is_input = |at: usize| {
+        let is_value = at > 0 && arguments[at - 1].starts_with('-') && !arguments[at - 1].contains('=');
+        !arguments[at].starts_with('-') && !is_value || ["-h", "--help"].contains(&arguments[at])
+    };
+    if (0..arguments.len()).any(is_input) {
+        return pass_on(console, "annotate", arguments);
+    }
+    ensure!(console.record.game().plies() > 0, "No move has been played; `annotate FILE` reviews a record.");
+    let written = |format| Some((format, console.record.write(format, format, &Prose::default())?));
+    let (format, bytes) = REVIEW_FORMATS.into_iter().find_map(written).context("This game cannot be reviewed.")?;
+    let (_directory, game) = temporary(&format!("game.{format}"), &bytes)?;
+    let words = [vec![game], with_limits(console.limits.fixed, arguments)].concat();
+    pass_on(console, "annotate", &words.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 fn split_at_flags<'a, 'b>(arguments: &'a [&'b str]) -> (&'a [&'b str], &'a [&'b str]) {

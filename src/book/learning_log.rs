@@ -1,4 +1,4 @@
-//! The engine's moves in the game at hand, and the lessons that they teach.
+//! The engine's moves in the game at hand, and what is learned from them.
 
 use super::learning_file::LearningEntry;
 use crate::game::{Game, Key, Line, MoveCode, Outcome, Ply, Score, Side};
@@ -8,7 +8,7 @@ const FALL: i32 = 100;
 const BAD: Score = Score(-150);
 const HOPELESS: Score = Score(-300);
 /// What a win counts for, and the most that the score on leaving the book does, in centipawns.
-const STAKE: i16 = 200;
+const MAX_REWARD: i16 = 200;
 
 /// A move that the engine made.
 #[derive(Clone, Copy, Debug)]
@@ -24,12 +24,12 @@ pub struct LoggedMove<G: Game> {
 }
 
 impl<G: Game> LoggedMove<G> {
-    fn teaches(&self, learned: impl FnOnce(MoveCode) -> LearningEntry) -> (Key, LearningEntry) {
+    fn entry(&self, learned: impl FnOnce(MoveCode) -> LearningEntry) -> (Key, LearningEntry) {
         (self.position.key(), learned(G::encode(self.mv)))
     }
 
     /// The result that is all but certain after this move.
-    fn foregone_result(&self) -> Option<Outcome> {
+    fn expected_result(&self) -> Option<Outcome> {
         let next = self.position.play(self.mv);
         let is_lost = |end: G| end.count_moves() == 0 && end.ending_without_moves().outcome == Outcome::Loss;
         if self.score <= HOPELESS || next.legal_moves().into_iter().any(|reply| is_lost(next.play(reply))) {
@@ -61,7 +61,7 @@ impl<G: Game> LearningLog<G> {
         self.turns.iter().take_while(is_played).count()
     }
 
-    /// Whether `line` is not the diary's game. Not every GUI announces a new one.
+    /// Whether `line` is not the log's game. Not every GUI announces a new one.
     pub fn is_other_game(&self, line: &Line<G>) -> bool {
         self.played_in(line) == 0
     }
@@ -72,13 +72,13 @@ impl<G: Game> LearningLog<G> {
         let (earlier, mut learned_entries) = (self.turns_of(turn.position.mover()), Vec::new());
         if let Some(last) = earlier.last().filter(|_| !turn.is_from_book) {
             if last.is_from_book && earlier.iter().all(|turn| turn.is_from_book) {
-                let reward = turn.score.0.clamp((-STAKE).into(), STAKE.into()) as i16;
-                learned_entries.extend(judge_opening(&earlier, reward, turn.score <= BAD));
+                let reward = turn.score.0.clamp((-MAX_REWARD).into(), MAX_REWARD.into()) as i16;
+                learned_entries.extend(reward_opening(&earlier, reward, turn.score <= BAD));
             }
             if last.score > HOPELESS && turn.score <= (last.score - FALL).clamp(HOPELESS, BAD) {
                 let collapse = LearningEntry::Collapse(turn.depth.clamp(0, 255) as u8, turn.score.0 as i16);
                 learned_entries.push((turn.position.key(), collapse));
-                learned_entries.extend(blame(&earlier));
+                learned_entries.extend(mark_blunder(&earlier));
             }
         }
         self.turns.push(turn);
@@ -93,9 +93,11 @@ impl<G: Game> LearningLog<G> {
         let turns = self.turns_of(engine);
         self.turns.clear();
         let told = result.map(|result| if side == Some(!engine) { !result } else { result });
-        match told.or_else(|| last.foregone_result()) {
-            Some(Outcome::Win) => judge_opening(&turns, STAKE, false),
-            Some(Outcome::Loss) => judge_opening(&turns, -STAKE, true).into_iter().chain(blame(&turns)).collect(),
+        match told.or_else(|| last.expected_result()) {
+            Some(Outcome::Win) => reward_opening(&turns, MAX_REWARD, false),
+            Some(Outcome::Loss) => {
+                reward_opening(&turns, -MAX_REWARD, true).into_iter().chain(mark_blunder(&turns)).collect()
+            }
             Some(Outcome::Draw) | None => Vec::new(),
         }
     }
@@ -106,15 +108,15 @@ impl<G: Game> LearningLog<G> {
 }
 
 /// Rewards each book move. A refuted opening is given up at its last fork, or with no fork, at its end.
-fn judge_opening<G: Game>(turns: &[LoggedMove<G>], reward: i16, is_refuted: bool) -> Vec<(Key, LearningEntry)> {
+fn reward_opening<G: Game>(turns: &[LoggedMove<G>], reward: i16, is_refuted: bool) -> Vec<(Key, LearningEntry)> {
     let opening = turns.iter().filter(|turn| turn.is_from_book);
     let fork = opening.clone().max_by_key(|turn| turn.had_choice).filter(|_| is_refuted);
-    let rewards = opening.map(|turn| turn.teaches(|code| LearningEntry::Reward(code, reward)));
-    rewards.chain(fork.map(|turn| turn.teaches(LearningEntry::Refuted))).collect()
+    let rewards = opening.map(|turn| turn.entry(|code| LearningEntry::Reward(code, reward)));
+    rewards.chain(fork.map(|turn| turn.entry(LearningEntry::Refuted))).collect()
 }
 
 /// Blames the last free choice that was made with hope, or if there never was any, the last free choice.
-fn blame<G: Game>(turns: &[LoggedMove<G>]) -> Option<(Key, LearningEntry)> {
-    let culprit = turns.iter().filter(|turn| turn.had_choice).max_by_key(|turn| turn.score > HOPELESS)?;
-    Some(culprit.teaches(LearningEntry::Blunder))
+fn mark_blunder<G: Game>(turns: &[LoggedMove<G>]) -> Option<(Key, LearningEntry)> {
+    let last_choice = turns.iter().filter(|turn| turn.had_choice).max_by_key(|turn| turn.score > HOPELESS)?;
+    Some(last_choice.entry(LearningEntry::Blunder))
 }

@@ -51,7 +51,7 @@ pub struct BookCandidate {
 
 impl BookCandidate {
     /// What its chance is multiplied by.
-    fn favour(&self) -> f64 {
+    fn chance_factor(&self) -> f64 {
         let merit = f64::from(self.experience) + f64::from(self.stats.value.unwrap_or(0)) / 10.0;
         let doublings = merit / DOUBLING + f64::from(u8::from(self.stats.mark == Mark::Good));
         doublings.clamp(-MOST_DOUBLINGS, MOST_DOUBLINGS).exp2()
@@ -94,8 +94,9 @@ impl BookStyle {
             Self::Narrow => favourite / 2.0,
             Self::Wide => favourite / 20.0,
         };
-        let chance =
-            |(share, candidate): (f64, &BookCandidate)| if share < least { 0.0 } else { share * candidate.favour() };
+        let chance = |(share, candidate): (f64, &BookCandidate)| {
+            if share < least { 0.0 } else { share * candidate.chance_factor() }
+        };
         shares.into_iter().zip(candidates).map(chance).collect()
     }
 }

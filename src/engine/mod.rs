@@ -14,6 +14,7 @@
 mod book;
 mod games;
 mod local;
+mod mate;
 mod pool;
 mod run;
 mod skill;
@@ -52,7 +53,8 @@ pub trait Engine: Send {
     fn arbiter(&self, setup: &Setup) -> Result<Box<dyn Arbiter>, SetupError>;
     /// Starts a search and returns at once. Its last event is [`Event::Done`].
     fn search(&mut self, request: Request, listener: Listener) -> Result<(), SetupError>;
-    /// Starts on a mate problem, in which every attacking move must check. Its last event is [`Event::Solved`].
+    /// Starts on a mate problem, in which every attacking move must check. If only the mover has a king, it is the
+    /// defender, and the mate has an even length. The last event is [`Event::Solved`].
     fn solve(&mut self, setup: &Setup, time: Option<Duration>, listener: Listener) -> Result<(), SetupError>;
     /// Tells a pondering search that the move was played, and what its time limits now are.
     fn ponder_hit(&mut self, limits: &Limits);
@@ -151,6 +153,13 @@ pub enum Event {
         mv: String,
         /// Its place in the order, from 1.
         number: usize,
+    },
+    /// A mate search is still at work.
+    Progress {
+        /// The nodes so far.
+        nodes: u64,
+        /// The time so far.
+        time: Duration,
     },
     /// Something that the user should read.
     Message(String),

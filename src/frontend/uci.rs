@@ -233,6 +233,10 @@ impl Uci<'_> {
                 let number = self.dialect.pick(format!(" currmovenumber {number}"), String::new());
                 self.link.send(&format!("info depth {depth} currmove {mv}{number}"));
             }
+            Event::Progress { nodes, time } => {
+                let speed = Info { nodes, time, ..Info::default() }.speed();
+                self.link.send(&format!("info nodes {nodes} nps {speed} time {}", time.as_millis()));
+            }
             Event::Message(message) | Event::Failed(message) => self.say(&message),
             Event::Done(answer) => {
                 let resigns = self.queue.is_running(Mode::Play) && self.session.should_resign(&answer);

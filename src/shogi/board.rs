@@ -246,6 +246,12 @@ impl Shogi {
         next
     }
 
+    /// Moves a piece from the hand of `side` to the other's.
+    pub(super) fn hand_over(&mut self, side: Side, role: Role) {
+        self.take_from_hand(side, role);
+        self.add_to_hand(!side, role);
+    }
+
     /// Every change to the board passes through here, which keeps the keys true.
     #[inline]
     fn toggle(&mut self, side: Side, role: Role, square: Square) {

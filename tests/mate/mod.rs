@@ -1,5 +1,6 @@
 //! The mate solver, against brute force and on problem sets.
 
+mod composer;
 mod shogi_checks;
 
 use std::collections::HashMap;

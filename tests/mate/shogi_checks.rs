@@ -16,8 +16,8 @@ fn verify(position: &Shogi) -> Vec<Move> {
     let moves_of = |choices: Vec<MateMove<Move>>| {
         assert!(choices.first().is_none_or(|first| !first.can_wait), "{sfen}");
         for choice in &choices {
-            assert!(!choice.costs.contains(&0), "{sfen}");
-            assert_eq!(position.identity_after(choice.mv), position.play(choice.mv).identity(), "{sfen}");
+            assert!(!choice.numbers.contains(&0), "{sfen}");
+            assert_eq!(position.mate_key_after(choice.mv), position.play(choice.mv).mate_key(), "{sfen}");
         }
         sorted(choices.iter().map(|choice| choice.mv).collect())
     };

@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Take the first mate that is proved, and do not shorten it
     #[arg(long)]
     first: bool,
+    /// Leave out futile interpositions, report other solutions and pieces left in hand, and check a record's solution
+    #[arg(long, conflicts_with = "first")]
+    composer: bool,
     #[command(flatten)]
     run: RunArguments,
 }
@@ -46,7 +49,7 @@ impl Arguments {
                 shortening_nodes: if self.first { 0 } else { u64::MAX },
                 ..Effort::new(options.get(&HASH))
             };
-            Ok(Box::new(Proving { effort, time: limits.move_time }) as Box<dyn Solver>)
+            Ok(Box::new(Proving { effort, time: limits.move_time, is_for_composer: self.composer }) as Box<dyn Solver>)
         };
         let limits = flags::describe(&limits) + " a problem";
         self.run.run(context, &|| format!("Marid {} mate solver", env!("CARGO_PKG_VERSION")), limits, &new_solver)

@@ -26,7 +26,8 @@ pub struct RunArguments {
     /// Print JSON in place of text
     #[arg(long)]
     json: bool,
-    /// Save the results: as JSON if FILE ends in .json, as analysed EPD if in .epd, and otherwise as they are printed
+    /// Save the results: as JSON if FILE ends in .json, as analysed EPD if in .epd, as records if in .kif, .pgn or the like,
+    /// and otherwise as they are printed
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write web pages into this directory
@@ -60,6 +61,13 @@ impl RunArguments {
             problems = problems.drain(part.start as usize..part.end as usize).collect();
         }
 
+        if let Some((extension, game)) = self.record_format()
+            && let Some(other) = problems.iter().find(|problem| problem.entry.game != game)
+        {
+            let (id, own) = (&other.entry.id, other.entry.game);
+            return Err(UsageError(format!("a .{extension} file holds {game}, and {id} is {own}")).into());
+        }
+
         let (interrupt, heading) = (Interrupt::on_ctrl_c()?, std::sync::Once::new());
         let show = |problem: &Problem, attempt: &Attempt| {
             if !self.json {
@@ -87,6 +95,12 @@ impl RunArguments {
         Ok(())
     }
 
+    /// The extension of `--out` and its game, if it names a file of records.
+    fn record_format(&self) -> Option<(&str, GameKind)> {
+        let extension = self.out.as_ref()?.extension()?.to_str()?;
+        Some((extension, suite::game_of_extension(extension)?))
+    }
+
     /// Finds out before a long run, and not after it, that its results would have nowhere to go.
     fn check_outputs(&self, context: &Context) -> Result<()> {
         let inputs = || self.suites.iter().chain(&self.compare);
@@ -107,6 +121,8 @@ impl RunArguments {
             files::save(out, |file| {
                 if files::has_extension(out, &["epd"]) {
                     finished.iter().try_for_each(|(problem, attempt)| writeln!(file, "{}", problem.analysed(attempt)))
+                } else if let Some((extension, _)) = self.record_format() {
+                    suite::write_records(finished, extension, file)
                 } else if self.json || files::has_extension(out, &["json"]) {
                     writeln!(file, "{}", serde_json::to_string_pretty(report)?)
                 } else {

@@ -121,7 +121,7 @@ fn checked_answer(Answer { choice, info }: Answer, game: &dyn Arbiter) -> Result
 fn checked_solution(solution: Solution<String>, game: &dyn Arbiter) -> Result<JobReport, String> {
     let Solution::Mate(moves) = solution else { return Ok(JobReport::Solved(solution)) };
     let legal = game.translate(&moves, Notation::Native);
-    if legal.len() == moves.len() && legal.len() % 2 == 1 {
+    if legal.len() == moves.len() && !legal.is_empty() {
         Ok(JobReport::Solved(Solution::Mate(legal)))
     } else {
         Err(format!("the engine gave the false mate {}", quote(&moves.join(" "))))

@@ -108,6 +108,8 @@ impl MateWorkers {
         (problem.halt_sender, problem.is_running, problem.tries) = (None, false, problem.tries + 1);
         problem.is_closed = matches!(report, JobReport::Solved(Solution::Mate(_) | Solution::NoMate));
         let JobReport::Solved(Solution::Mate(line)) = report else { return None };
+        // A line of even length is a mate against the mover, which is not what was asked.
+        let line = Some(line).filter(|line| line.len() % 2 == 1)?;
         let mv = problem.mv.clone();
         // The solver knows nothing of repetitions or of counting rules, which may end the game before its mate.
         self.after(&[mv.as_slice(), &line].concat(), |_| mv.map_or(MateReport::Mate(line.clone()), MateReport::Veto))

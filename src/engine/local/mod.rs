@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::pool::ThreadPool;
 use super::run::SharedSearch;
 use super::skill::Skill;
-use super::{Engine, Event, Listener, Mode, Request, Solution, book};
+use super::{Engine, Event, Listener, Mode, Request, book};
 use crate::book::{BookPlayer, Bookable, Stats};
 use crate::endgame::{SWINDLE, TablebaseProber, Tablebases};
 use crate::eval::Evaluation;
@@ -219,13 +219,8 @@ impl<G: Searchable + Bookable> Engine for Local<G> {
             shortening_nodes: if time.is_some() { u64::MAX } else { UNTIMED_SHORTENING_NODES },
             ..mate::Effort::new(self.options.get(&HASH))
         };
-        self.pool.assign(0, move |_| {
-            listener(Event::Solved(match mate::prove(line.position(), &effort, &control) {
-                Solution::Mate(moves) => Solution::Mate(line.write_moves(&moves, Notation::Native)),
-                Solution::NoMate => Solution::NoMate,
-                Solution::Unknown => Solution::Unknown,
-            }));
-        });
+        let is_for_composer = self.options.get(&mate::MATE_COMPOSER);
+        self.pool.assign(0, move |_| super::mate::solve(&line, is_for_composer, &effort, &control, listener));
         Ok(())
     }
 

@@ -79,6 +79,7 @@ impl<G: Searchable + Bookable> Local<G> {
             .chain(Skill::options::<G>())
             .chain(Method::OPTIONS.iter().copied())
             .chain(G::IS_FOR_PLAY.then_some(mate::MATE_THREAD.spec))
+            .chain(G::HAS_DROPS.then_some(mate::MATE_COMPOSER.spec))
             .chain(rules)
             .chain(Evaluation::<G>::options())
             .chain(G::PARAMETERS.options())

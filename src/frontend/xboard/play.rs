@@ -63,6 +63,7 @@ impl Xboard<'_> {
             Event::Message(message) | Event::Failed(message) => self.link.send(&format!("# {message}")),
             Event::Done(answer) => self.act(&answer),
             Event::Solved(_) => self.stop_search(),
+            Event::Progress { .. } => {}
         }
     }
 

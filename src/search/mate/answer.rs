@@ -1,122 +1,98 @@
-//! From proofs to an answer: finding a mate, shortening it, and reading out its line.
+//! The stages of answering a problem: proving a mate, shortening it, and for a composer, examining it.
 
-use std::cmp::Reverse;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
+use std::time::Duration;
 
-use super::proof::{FOREVER, Proof};
-use super::prover::{Prover, Shared};
-use super::table::MateTable;
-use super::{Effort, MAX_PLIES, Mating, Solution};
-use crate::search::state::Stopped;
-use crate::search::{Control, STACK_BYTES};
+use super::composer::ComposerReport;
+use super::intended::IntendedResult;
+use super::node::MateNode;
+use super::path::Path;
+use super::proof::FOREVER;
+use super::prover::Deadline;
+use super::pv::MateLine;
+use super::solver::{Solver, with_solver};
+use super::{Effort, MAX_PLIES, MateAnswer, MateTask, Mating, Solution, cooks, positions};
+use crate::search::Control;
 
-pub(super) fn find<G: Mating>(position: &G, effort: &Effort, control: &Control) -> Solution<G::Move> {
-    let (table, never) = (MateTable::new(effort.memory, effort.threads, position.mover()), AtomicBool::new(false));
-    let mut shared = Shared { table: &table, control, last_node: effort.nodes, is_answered: &never };
-    let plies = match settle_together(position, effort.plies.clamp(1, MAX_PLIES) as u16, shared, effort.threads) {
-        Ok(finding) if finding.is_won_by(table.attacker) => finding.plies,
-        Ok(finding) if finding.plies == FOREVER => return Solution::NoMate,
-        _ => return Solution::Unknown,
+pub(super) fn find<G: Mating>(
+    task: &MateTask<G>,
+    effort: &Effort,
+    control: &Control,
+    report: &mut dyn FnMut(&[G::Move]),
+) -> MateAnswer<G> {
+    let time = control.budget().map_or(Duration::MAX, |budget| budget.limit);
+    let mut deadline = Deadline { nodes: effort.nodes, time };
+    let mut answer = with_solver(task.attacker, (effort, control, deadline), Path::new(), |solver| {
+        let mut line = first_mate(solver, task, effort);
+        line.iter().for_each(|line| report(&line.moves));
+        deadline = deadline.within(control, effort.shortening_nodes);
+        solver.prover.shared.deadline = deadline;
+        if task.is_for_composer {
+            return examine(solver, task, effort, line, report);
+        }
+        if let Ok(line) = &mut line
+            && effort.shortening_nodes > 0
+        {
+            solver.shorten(&MateNode::new(task.position), line, report);
+        }
+        MateAnswer { solution: line.map_or_else(|failure| failure, |line| Solution::Mate(line.moves)), composer: None }
+    });
+    if let MateAnswer { solution: Solution::Mate(line), composer: Some(composer) } = &mut answer {
+        composer.left_in_hand = positions(&task.position, line)[line.len()].write_hand(task.attacker);
+        (composer.cooks, composer.unsettled_moves) =
+            cooks::find((&task.position, line), task.attacker, (effort, control, deadline));
+    }
+    answer
+}
+
+/// Without a limit on the length, how it is counted makes no difference, and counting every move is quicker.
+fn first_mate<G: Mating>(
+    solver: &mut Solver<'_, G>,
+    task: &MateTask<G>,
+    effort: &Effort,
+) -> Result<MateLine<G::Move>, Solution<G::Move>> {
+    if task.is_for_composer && effort.plies < MAX_PLIES {
+        solver.count_as_composers_do();
+    }
+    let (root, most) = (MateNode::new(task.position), effort.plies.clamp(1, MAX_PLIES) as u16);
+    let left = if task.position.mover() == task.attacker { (most - 1) | 1 } else { most & !1 };
+    match solver.solve(&root, left) {
+        Ok(proof) if proof.is_won_by(task.attacker) => solver.first_line(&root, proof.plies).or(Err(Solution::Unknown)),
+        Ok(proof) if proof.plies == FOREVER => Err(Solution::NoMate),
+        _ => Err(Solution::Unknown),
+    }
+}
+
+/// Shortens the mate as composers count, and judges the author's solution, which is the answer if it is correct. Each
+/// stage leaves a third of the effort to those after it.
+fn examine<G: Mating>(
+    solver: &mut Solver<'_, G>,
+    task: &MateTask<G>,
+    effort: &Effort,
+    mut line: Result<MateLine<G::Move>, Solution<G::Move>>,
+    report: &mut dyn FnMut(&[G::Move]),
+) -> MateAnswer<G> {
+    let judge = |solver: &mut Solver<'_, G>, found: &[G::Move]| {
+        let stipulated = if effort.plies < MAX_PLIES { effort.plies } else { found.len() };
+        let horizon = if G::HAS_DROPS { MAX_PLIES } else { stipulated.max(task.intended.len()) };
+        let result = solver.for_two_thirds(|solver| solver.judge((&task.position, &task.intended), horizon, found));
+        result.unwrap_or(IntendedResult::Unsettled)
     };
-    let Ok(mut line) = Prover::new(shared, 0).line(position, plies, false) else { return Solution::Unknown };
-    shared.last_node = effort.nodes.min(control.nodes().saturating_add(effort.shortening_nodes));
-    if effort.shortening_nodes > 0 {
-        // Being stopped leaves the best line so far.
-        let _ = shorten(position, plies, shared, effort.threads, &mut line);
-    }
-    Solution::Mate(line)
-}
-
-/// Asks for a shorter mate until there is none.
-fn shorten<G: Mating>(
-    position: &G,
-    mut plies: u16,
-    shared: Shared<'_>,
-    threads: usize,
-    line: &mut Vec<G::Move>,
-) -> Result<(), Stopped> {
-    while plies > 1 {
-        let finding = settle_together(position, plies - 2, shared, threads)?;
-        if !finding.is_won_by(position.mover()) {
-            break;
+    solver.count_as_composers_do();
+    if let Ok(line) = &mut line {
+        // A proof of the author's length is the best start for shortening.
+        if !task.intended.is_empty() {
+            judge(solver, &task.intended);
         }
-        plies = finding.plies;
-        *line = Prover::new(shared, 0).line(position, plies, false)?;
+        solver.for_two_thirds(|solver| solver.shorten(&MateNode::new(task.position), line, report));
     }
-    *line = Prover::new(shared, 0).line(position, plies, true)?;
-    Ok(())
-}
-
-/// Sets all threads on one question, and takes the first answer.
-fn settle_together<G: Mating>(position: &G, left: u16, shared: Shared<'_>, threads: usize) -> Result<Proof, Stopped> {
-    let is_answered = AtomicBool::new(false);
-    let work = |thread| {
-        let finding = Prover::new(Shared { is_answered: &is_answered, ..shared }, thread).settle(position, left);
-        is_answered.store(true, Relaxed);
-        finding
+    let intended = (!task.intended.is_empty()).then(|| judge(solver, line.as_ref().map_or(&[], |line| &line.moves)));
+    let is_shortest = line.as_ref().is_ok_and(MateLine::is_shortest);
+    let solution = match line {
+        _ if intended == Some(IntendedResult::Correct) => Solution::Mate(task.intended.clone()),
+        Ok(line) => Solution::Mate(line.moves),
+        Err(failure) => failure,
     };
-    thread::scope(|scope| {
-        // A helper that cannot be started is done without.
-        let spawn =
-            |thread| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || work(thread)).ok();
-        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-        work(0).or_else(|stopped| helpers.into_iter().find_map(|helper| helper.join().ok()?.ok()).ok_or(stopped))
-    })
-}
-
-impl<G: Mating> Prover<'_, G> {
-    /// The line of a mate that has been proved within `plies`. If that `is_shortest`, so is the line, and no defence
-    /// lasts longer. Otherwise each side goes by the lengths of the proofs.
-    fn line(&mut self, position: &G, mut plies: u16, is_shortest: bool) -> Result<Vec<G::Move>, Stopped> {
-        let (mut position, mut line) = (*position, Vec::new());
-        while plies > 0 {
-            let attacks = position.mover() == self.shared.table.attacker;
-            let step = if attacks {
-                Some(self.attack(&position, plies)?)
-            } else {
-                self.defence(&position, plies, is_shortest)?
-            };
-            let Some((mv, rest)) = step else { break };
-            line.push(mv);
-            (position, plies) = (position.play(mv), rest);
-        }
-        Ok(line)
-    }
-
-    /// The plies of a mate within `left`, if there is one. What garbage collection has dropped is proved again.
-    fn mate_within(&mut self, position: &G, left: u16) -> Result<Option<u16>, Stopped> {
-        let finding = self.settle(position, left)?;
-        Ok(finding.is_won_by(self.shared.table.attacker).then_some(finding.plies))
-    }
-
-    /// The move with the shortest proof, and the plies after it.
-    fn attack(&mut self, position: &G, plies: u16) -> Result<(G::Move, u16), Stopped> {
-        let mut moves = Vec::new();
-        position.attacks(|choice| moves.push(choice.mv));
-        loop {
-            let findings = moves.iter().filter_map(|&mv| Some((mv, self.probe_leaf(&position.play(mv), plies - 1)?)));
-            let proved = findings.filter(|(_, finding)| finding.is_won_by(position.mover()));
-            if let Some((mv, finding)) = proved.min_by_key(|(_, finding)| finding.plies) {
-                return Ok((mv, finding.plies));
-            }
-            self.search(position, plies)?;
-        }
-    }
-
-    /// The move that lasts longest, if there is a move, and the plies after it.
-    fn defence(&mut self, position: &G, plies: u16, is_shortest: bool) -> Result<Option<(G::Move, u16)>, Stopped> {
-        let mut defences = Vec::new();
-        for mv in position.legal_moves() {
-            // Only a clash of keys could leave a move without a mate.
-            defences.push((mv, self.mate_within(&position.play(mv), plies - 1)?.ok_or(Stopped)?));
-        }
-        defences.sort_by_key(|&(_, rest)| Reverse(rest));
-        for &(mv, rest) in &defences {
-            if !is_shortest || rest == 1 || self.mate_within(&position.play(mv), plies - 3)?.is_none() {
-                return Ok(Some((mv, rest)));
-            }
-        }
-        Ok(defences.first().copied())
-    }
+    let composer =
+        ComposerReport { is_shortest, left_in_hand: String::new(), cooks: Vec::new(), unsettled_moves: 0, intended };
+    MateAnswer { solution, composer: Some(composer) }
 }

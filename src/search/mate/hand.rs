@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 const TOPS: u64 = 0x8080_8080_8080_8080;
 
 /// How many pieces of each kind a side holds: a byte for each of up to eight kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Zeroable)]
 // Aligned so that a table entry takes half a cache line.
 #[repr(C, packed(4))]
 pub struct Hand(u64);

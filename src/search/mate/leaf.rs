@@ -1,92 +1,109 @@
-//! What a prover can say of a position without searching it.
+//! What a prover can say of a node without expanding it.
 
-use super::frontier::PartialProof;
+use super::children::PartialProof;
+use super::node::{Counting, Edge, MateNode};
 use super::proof::{FOREVER, NO_LOOP, Proof};
 use super::prover::Prover;
 use super::table::MateProbe;
-use super::{Hand, MateKey, MateMove, Mating, ProofNumber, REPLY};
+use super::{Hand, MateKey, Mating, ProofNumber, REPLY};
 use crate::game::{Key, Outcome};
 
-/// What is added to the cost of a side that lost in a like position. The winner's is halved.
-const ILL_OMEN: ProofNumber = 4 * REPLY;
-/// Helpers add up to so much to their first guesses, and so go different ways.
+/// What is added to the number of a side that lost in a like position. The winner's is halved.
+const HISTORY_PENALTY: ProofNumber = 4 * REPLY;
+/// Helpers add up to so much to their initial numbers, and so go different ways.
 const NOISE: ProofNumber = 2 * REPLY;
 
 impl<G: Mating> Prover<'_, G> {
-    /// A first look at the position that a move of `parent`'s leads to, with `left` plies to go there.
+    /// The result or the initial numbers of the child that an edge leads to, with `left` plies to go there.
     #[inline]
-    pub fn appraise(
-        &self,
-        parent: &G,
-        likeness: Key,
-        (choice, child): &(MateMove<G::Move>, MateKey),
-        left: u16,
-    ) -> Proof {
-        let (mover, table) = (parent.mover(), self.shared.table);
-        let least = match self.probe(child, left) {
-            // What was left open with more plies to go has nothing to search with so few.
-            MateProbe::Found(finding) if finding.is_open() && left < 2 => [0; 2],
-            MateProbe::Found(finding) => return finding,
+    pub fn evaluate_child(&self, parent: &MateNode<G>, pattern: Key, edge: &Edge<G::Move>, left: u16) -> Proof {
+        let (mover, table) = (parent.position.mover(), self.shared.table);
+        let leaf = || {
+            let proof = self.evaluate_leaf(&parent.child(edge), left)?;
+            if proof.is_won_by(table.attacker) {
+                table.store(&edge.child, proof, 1);
+            }
+            Some(proof)
+        };
+        let least = match self.probe(&edge.child, left) {
+            // What was left open with more plies to go may have nothing to search with so few.
+            MateProbe::Found(proof) if proof.is_open() && left < 2 => return leaf().unwrap_or(proof),
+            MateProbe::Found(proof) => return proof,
             MateProbe::AtLeast(least) => least,
         };
         if (mover != table.attacker || left < 2)
-            && let Some(finding) = self.at_sight(&parent.play(choice.mv), left)
+            && let Some(proof) = leaf()
         {
-            if finding.is_won_by(table.attacker) {
-                table.store(child, finding, 1);
-            }
-            return finding;
+            return proof;
         }
-        let mut finding = Proof::open(mover, choice.costs, Hand::EMPTY, FOREVER);
-        if let Some(winner) = self.winner_history.winner::<G>(likeness, choice.mv) {
-            finding.costs[winner] = finding.costs[winner].div_ceil(2);
-            finding.costs[!winner] += ILL_OMEN;
+        let mut proof = Proof::open(mover, edge.choice.numbers, Hand::EMPTY, FOREVER);
+        if let Some(winner) = self.winner_history.winner::<G>(pattern, edge.choice.mv) {
+            proof.numbers[winner] = proof.numbers[winner].div_ceil(2);
+            proof.numbers[!winner] += HISTORY_PENALTY;
         }
         if self.thread > 0 {
-            finding.costs[mover] += Key::nth(child.board.0 ^ self.thread as u64).0 as ProofNumber % NOISE;
+            proof.numbers[mover] += Key::nth(edge.child.board.0 ^ self.thread as u64).0 as ProofNumber % NOISE;
         }
-        finding.raised_to(least)
+        proof.raised_to(least)
     }
 
-    /// The result of a position, if it is known or plain.
-    pub fn probe_leaf(&self, position: &G, left: u16) -> Option<Proof> {
-        self.at_sight(position, left).or_else(|| match self.probe(&position.identity(), left) {
-            MateProbe::Found(finding) if !finding.is_open() => Some(finding),
-            _ => None,
-        })
-    }
-
-    /// What the path or the table has on the next position.
-    #[inline]
-    fn probe(&self, position: &MateKey, left: u16) -> MateProbe {
-        let (table, defender) = (self.shared.table, !self.shared.table.attacker);
-        if let Some(loop_ply) = self.path.repeated(position, table.attacker) {
-            return MateProbe::Found(Proof { loop_ply, ..Proof::won(defender, position.hands[defender], FOREVER) });
-        }
-        match table.probe(position, left) {
-            MateProbe::Found(finding) if finding.loop_ply != NO_LOOP => {
-                match table.probe(&self.path.leading_to(position), left) {
-                    on_this_path @ MateProbe::Found(_) => on_this_path,
-                    MateProbe::AtLeast(_) => MateProbe::Found(finding),
-                }
+    /// The result of a node, if the table has it or it is a leaf.
+    pub fn known_result(&self, node: &MateNode<G>, left: u16) -> Option<Proof> {
+        match self.probe(&node.key(), left) {
+            MateProbe::Found(proof) if proof.is_won_by(self.shared.table.attacker) => {
+                self.evaluate_leaf(node, left).filter(|leaf| leaf.plies < proof.plies).or(Some(proof))
             }
-            recalled => recalled,
+            MateProbe::Found(proof) if !proof.is_open() => Some(proof),
+            _ => self.evaluate_leaf(node, left),
         }
     }
 
-    /// The result of a position that is one move from mate, or out of plies.
+    /// What the path or the table has on the next node.
     #[inline]
-    fn at_sight(&self, position: &G, left: u16) -> Option<Proof> {
-        let (attacker, hands) = (self.shared.table.attacker, position.identity().hands);
+    fn probe(&self, key: &MateKey, left: u16) -> MateProbe {
+        let (table, defender) = (self.shared.table, !self.shared.table.attacker);
+        if let Some(loop_ply) = self.path.repeated(key, table.attacker) {
+            return MateProbe::Found(Proof { loop_ply, ..Proof::won(defender, key.hands[defender], FOREVER) });
+        }
+        match table.probe(key, left) {
+            MateProbe::Found(proof) if proof.loop_ply != NO_LOOP => match table.probe(&self.path.leading_to(key), left)
+            {
+                on_this_path @ MateProbe::Found(_) => on_this_path,
+                MateProbe::AtLeast(_) => MateProbe::Found(proof),
+            },
+            probed => probed,
+        }
+    }
+
+    /// The result of a node that is one move from mate, or out of plies.
+    #[inline]
+    fn evaluate_leaf(&self, node: &MateNode<G>, left: u16) -> Option<Proof> {
+        let (position, attacker, counts_all) =
+            (&node.position, self.shared.table.attacker, self.shared.counting == Counting::EveryMove);
+        let hands = position.mate_key().hands;
         let survives = Proof::won(!attacker, hands[!attacker], left);
         if position.mover() != attacker {
-            return (left < 2)
-                .then(|| if position.count_moves() == 0 { Self::without_moves(position) } else { survives });
+            if left >= 2 {
+                return None;
+            }
+            let (mut has_move, mut has_real_move) = (false, false);
+            position.defences(|choice| {
+                (has_move, has_real_move) =
+                    (true, has_real_move || counts_all || !position.is_interposition(choice.mv));
+            });
+            return if has_move { has_real_move.then_some(survives) } else { Some(Self::without_moves(position)) };
         }
-        let Some(mv) = position.mating_move().filter(|_| left > 0) else { return (left < 3).then_some(survives) };
-        let mated = position.play(mv);
-        let needed = Self::without_moves(&mated).hand.before_move(hands[attacker], mated.identity().hands[attacker]);
-        Some(Proof::won(attacker, needed, 1))
+        let plies = node.plies_of_a_move();
+        if left >= plies
+            && let Some(mv) = position.mating_move()
+        {
+            let mated = position.play(mv);
+            let needed =
+                Self::without_moves(&mated).hand.before_move(hands[attacker], mated.mate_key().hands[attacker]);
+            return Some(Proof::won(attacker, needed, plies));
+        }
+        let is_out_of_plies = left < 3 && node.interposition.is_none();
+        (is_out_of_plies && (counts_all || !position.may_mate_from_afar())).then_some(survives)
     }
 
     /// The result where the defender has no move.
@@ -96,7 +113,7 @@ impl<G: Mating> Prover<'_, G> {
         if position.ending_without_moves().outcome == Outcome::Loss {
             PartialProof::new(position, !defender).loss
         } else {
-            Proof::won(defender, position.identity().hands[defender], FOREVER)
+            Proof::won(defender, position.mate_key().hands[defender], FOREVER)
         }
     }
 }

@@ -3,19 +3,19 @@
 use super::MateKey;
 use crate::game::{Key, Side};
 
-const CENSUS_SLOTS: usize = 1 << 13;
+const COUNT_SLOTS: usize = 1 << 13;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Path {
     /// Each position, with the key of the path up to it.
     steps: Vec<(MateKey, Key)>,
     /// How many steps' boards fall in each slot, which mostly saves looking back.
-    census: Vec<u16>,
+    counts: Vec<u16>,
 }
 
 impl Path {
     pub fn new() -> Self {
-        Self { steps: Vec::new(), census: vec![0; CENSUS_SLOTS] }
+        Self { steps: Vec::new(), counts: vec![0; COUNT_SLOTS] }
     }
 
     /// The ply of the next position.
@@ -26,18 +26,18 @@ impl Path {
 
     #[inline]
     pub fn push(&mut self, position: MateKey) {
-        self.census[position.board.slot(CENSUS_SLOTS)] += 1;
+        self.counts[position.board.slot(COUNT_SLOTS)] += 1;
         self.steps.push((position, self.leading_to(&position).board));
     }
 
     #[inline]
     pub fn pop(&mut self) {
         if let Some((position, _)) = self.steps.pop() {
-            self.census[position.board.slot(CENSUS_SLOTS)] -= 1;
+            self.counts[position.board.slot(COUNT_SLOTS)] -= 1;
         }
     }
 
-    /// The identity under which the table keeps what is true of the next position only on this path.
+    /// The key under which the table keeps what is true of the next position only on this path.
     #[inline]
     pub fn leading_to(&self, position: &MateKey) -> MateKey {
         let before = self.steps.last().map_or(0, |(_, key)| key.0);
@@ -48,7 +48,7 @@ impl Path {
     /// The latest ply with the same board at which the attacker held no less. The shortest mate never passes both.
     #[inline]
     pub fn repeated(&self, position: &MateKey, attacker: Side) -> Option<u16> {
-        if self.census[position.board.slot(CENSUS_SLOTS)] == 0 {
+        if self.counts[position.board.slot(COUNT_SLOTS)] == 0 {
             return None;
         }
         let held = position.hands[attacker];

@@ -1,11 +1,11 @@
-//! What is known of a position.
+//! What is known of a node.
 
 use bytemuck::Zeroable;
 
 use super::{Hand, ProofNumber};
 use crate::game::Side;
 
-pub(super) const ENDLESS: ProofNumber = ProofNumber::MAX;
+pub(super) const INFINITE: ProofNumber = ProofNumber::MAX;
 /// The plies of a defence that holds for good.
 pub(super) const FOREVER: u16 = u16::MAX;
 /// The `loop_ply` of a result that is true on every path.
@@ -13,9 +13,9 @@ pub(super) const NO_LOOP: u16 = u16::MAX;
 
 #[derive(Clone, Copy, Debug, Zeroable)]
 pub(super) struct Proof {
-    /// For each side, what it costs to show that it gets its way. Zero marks the winner.
-    pub costs: [ProofNumber; 2],
-    /// The least that the winner must hold; while there is none, the attacker's hand.
+    /// By side: the attacker's is the proof number, and the defender's the disproof number. Zero marks the winner.
+    pub numbers: [ProofNumber; 2],
+    /// The least that the winner must hold (proof or disproof pieces); while there is none, the attacker's hand.
     pub hand: Hand,
     /// The attacker mates within so many plies, or the defender survives so many. While there is no winner, the
     /// least ply at which the position has been searched, or [`FOREVER`].
@@ -28,24 +28,24 @@ pub(super) struct Proof {
 impl Proof {
     #[inline]
     pub fn won(winner: Side, hand: Hand, plies: u16) -> Self {
-        Self { costs: winner.pick([0, ENDLESS], [ENDLESS, 0]), hand, plies, loop_ply: NO_LOOP }
+        Self { numbers: winner.pick([0, INFINITE], [INFINITE, 0]), hand, plies, loop_ply: NO_LOOP }
     }
 
-    /// An open position, with the costs for `side` and for the other.
+    /// An open position, with the numbers of `side` and for the other.
     #[inline]
     pub fn open(side: Side, [own, other]: [ProofNumber; 2], hand: Hand, ply: u16) -> Self {
-        Self { costs: side.pick([own, other], [other, own]), hand, plies: ply, loop_ply: NO_LOOP }
+        Self { numbers: side.pick([own, other], [other, own]), hand, plies: ply, loop_ply: NO_LOOP }
     }
 
-    /// The same, with each cost no lower than that in `least`.
+    /// The same, with each number no lower than that in `least`.
     #[inline]
     pub fn raised_to(self, least: [ProofNumber; 2]) -> Self {
-        Self { costs: Side::BOTH.map(|side| self.costs[side].max(least[side])), ..self }
+        Self { numbers: Side::BOTH.map(|side| self.numbers[side].max(least[side])), ..self }
     }
 
     #[inline]
     pub fn is_won_by(&self, side: Side) -> bool {
-        self.costs[side] == 0
+        self.numbers[side] == 0
     }
 
     #[inline]
@@ -55,6 +55,6 @@ impl Proof {
 
     #[inline]
     pub fn is_open(&self) -> bool {
-        !self.costs.contains(&0)
+        !self.numbers.contains(&0)
     }
 }

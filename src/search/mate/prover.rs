@@ -1,13 +1,15 @@
-//! One thread's proof-number search.
+//! One thread's df-pn.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
-use super::frontier::{ChildSummary, PartialProof, ProofChild};
+use super::children::{ChildSummary, PartialProof, ProofChild};
+use super::node::{Counting, Edge, EdgeKind, MateNode};
 use super::path::Path;
-use super::proof::{ENDLESS, FOREVER, NO_LOOP, Proof};
+use super::proof::{FOREVER, INFINITE, NO_LOOP, Proof};
 use super::table::MateTable;
 use super::winner_history::WinnerHistory;
-use super::{MateKey, MateMove, Mating, ProofNumber, REPLY};
+use super::{Mating, ProofNumber, REPLY};
 use crate::game::Key;
 use crate::search::Control;
 use crate::search::state::Stopped;
@@ -15,30 +17,56 @@ use crate::search::state::Stopped;
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 1024;
 
+/// When a search stops, by what its [`Control`] has counted.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Deadline {
+    pub nodes: u64,
+    pub time: Duration,
+}
+
+impl Deadline {
+    pub fn has_passed(self, control: &Control) -> bool {
+        control.nodes() >= self.nodes || control.must_stop() || control.elapsed() >= self.time
+    }
+
+    /// The same, but no later than after so many more nodes.
+    pub fn within(self, control: &Control, nodes: u64) -> Self {
+        Self { nodes: self.nodes.min(control.nodes().saturating_add(nodes)), ..self }
+    }
+
+    /// The deadline after two thirds of what is left.
+    pub fn two_thirds(self, control: &Control) -> Self {
+        Self {
+            nodes: self.nodes - self.nodes.saturating_sub(control.nodes()) / 3,
+            time: self.time.saturating_sub(self.time.saturating_sub(control.elapsed()) / 3),
+        }
+    }
+}
+
 /// What all the threads that work on one question share.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shared<'a> {
     pub table: &'a MateTable,
     pub control: &'a Control,
-    /// The search stops when the control has counted so many nodes.
-    pub last_node: u64,
+    pub counting: Counting,
+    pub deadline: Deadline,
     /// Set when another thread has the answer.
     pub is_answered: &'a AtomicBool,
 }
 
-/// The moves of a position on the path. The vectors serve one position after another.
+/// The edges of a node on the path. The vectors serve one node after another.
 #[derive(Debug)]
 struct ProverFrame<M> {
-    /// Each with the position that it leads to.
-    choices: Vec<(MateMove<M>, MateKey)>,
-    /// The moves that are open, and not waiting for another.
-    branches: Vec<ProofChild>,
-    likeness: Key,
+    edges: Vec<Edge<M>>,
+    /// The children that are open, and not waiting for another.
+    children: Vec<ProofChild>,
+    /// See [`Mating::pattern_key`].
+    pattern: Key,
 }
 
 impl<M> ProverFrame<M> {
     fn new() -> Self {
-        Self { choices: Vec::new(), branches: Vec::new(), likeness: Key::default() }
+        Self { edges: Vec::new(), children: Vec::new(), pattern: Key::default() }
     }
 }
 
@@ -56,162 +84,166 @@ pub(super) struct Prover<'a, G: Mating> {
 }
 
 impl<'a, G: Mating> Prover<'a, G> {
-    pub fn new(shared: Shared<'a>, thread: usize) -> Self {
-        Self {
-            shared,
-            thread,
-            path: Path::new(),
-            winner_history: WinnerHistory::new(),
-            spare_frames: Vec::new(),
-            nodes: 0,
-            reported_nodes: 0,
-        }
+    /// Returning to a position of `path` is a defence.
+    pub fn new(shared: Shared<'a>, thread: usize, path: Path) -> Self {
+        let winner_history = WinnerHistory::new();
+        Self { shared, thread, path, winner_history, spare_frames: Vec::new(), nodes: 0, reported_nodes: 0 }
     }
 
-    /// Finds out whether there is a mate within `left` plies.
-    pub fn settle(&mut self, position: &G, left: u16) -> Result<Proof, Stopped> {
-        self.probe_leaf(position, left).map_or_else(|| self.search(position, left), Ok)
-    }
-
-    /// The same, by way of the position's moves, whatever is known of the position itself.
-    pub fn search(&mut self, position: &G, left: u16) -> Result<Proof, Stopped> {
+    /// Proves or disproves a mate within `left` plies by way of the node's children, whatever is known of the node.
+    pub fn search(&mut self, node: &MateNode<G>, left: u16) -> Result<Proof, Stopped> {
         loop {
-            let finding = self.explore(position, left, [ENDLESS; 2], false)?;
-            if !finding.is_open() {
-                return Ok(finding);
+            let proof = self.search_node(node, left, [INFINITE; 2], false)?;
+            if !proof.is_open() {
+                return Ok(proof);
             }
         }
     }
 
-    /// Searches until a position is settled or one of its costs, the mover's first, reaches its limit.
-    fn explore(&mut self, position: &G, left: u16, limits: [ProofNumber; 2], insists: bool) -> Result<Proof, Stopped> {
+    /// Searches until a node is solved or one of its numbers, the mover's first, reaches its threshold.
+    fn search_node(
+        &mut self,
+        node: &MateNode<G>,
+        left: u16,
+        thresholds: [ProofNumber; 2],
+        raises_thresholds: bool,
+    ) -> Result<Proof, Stopped> {
         self.poll()?;
-        let (identity, ply, nodes_before) = (position.identity(), self.path.ply(), self.nodes);
+        let (key, ply, nodes_before) = (node.key(), self.path.ply(), self.nodes);
         let mut frame = self.spare_frames.pop().unwrap_or_else(ProverFrame::new);
         self.nodes += 1;
-        self.path.push(identity);
-        let finding = self.explore_moves(position, &mut frame, left, limits, insists);
+        self.path.push(key);
+        let proof = self.search_children(node, &mut frame, left, thresholds, raises_thresholds);
         self.path.pop();
         self.spare_frames.push(frame);
 
-        let (mut finding, table, work) = (finding?, self.shared.table, self.nodes - nodes_before);
-        if finding.loop_ply >= ply {
-            finding.loop_ply = NO_LOOP;
-            table.store(&identity, finding, work);
+        let (mut proof, table, work) = (proof?, self.shared.table, self.nodes - nodes_before);
+        if proof.loop_ply >= ply {
+            proof.loop_ply = NO_LOOP;
+            table.store(&key, proof, work);
         } else {
-            table.store(&self.path.leading_to(&identity), finding, work);
-            let open = Proof::open(table.attacker, [REPLY; 2], identity.hands[table.attacker], ply);
-            table.store(&identity, Proof { loop_ply: finding.loop_ply, ..open }, work);
+            table.store(&self.path.leading_to(&key), proof, work);
+            let open = Proof::open(table.attacker, [REPLY; 2], key.hands[table.attacker], ply);
+            table.store(&key, Proof { loop_ply: proof.loop_ply, ..open }, work);
         }
-        Ok(finding)
+        Ok(proof)
     }
 
     #[inline]
-    fn explore_moves(
+    fn search_children(
         &mut self,
-        position: &G,
+        node: &MateNode<G>,
         frame: &mut ProverFrame<G::Move>,
         left: u16,
-        mut limits: [ProofNumber; 2],
-        insists: bool,
+        mut thresholds: [ProofNumber; 2],
+        raises_thresholds: bool,
     ) -> Result<Proof, Stopped> {
-        let (mover, attacker, ply) = (position.mover(), self.shared.table.attacker, self.path.ply() - 1);
-        let mut verdict = self.expand(position, frame, left);
-        // A move back toward the root may close a cycle, round which costs would rise for ever with nothing new
-        // being searched. From there on the limits give way until a new position is reached.
-        let insists = insists || frame.branches.iter().any(|branch| branch.finding.plies <= ply);
+        let (mover, attacker, ply) = (node.position.mover(), self.shared.table.attacker, self.path.ply() - 1);
+        let mut partial = self.expand(node, frame, left);
+        // A move back toward the root may close a cycle, round which the numbers would rise for ever with nothing new
+        // being searched. From there on the thresholds give way until a new node is reached (TCA).
+        let raises_thresholds = raises_thresholds || frame.children.iter().any(|child| child.proof.plies <= ply);
         let mut is_first = true;
-        while verdict.win.is_none() && !frame.branches.is_empty() {
-            let outlook = ChildSummary::of(&frame.branches, mover);
-            if std::mem::take(&mut is_first) && insists {
-                limits = [0, 1].map(|side| limits[side].max(outlook.costs[side] + 1));
+        while partial.win.is_none() && !frame.children.is_empty() {
+            let summary = ChildSummary::of(&frame.children, mover);
+            if std::mem::take(&mut is_first) && raises_thresholds {
+                thresholds = [0, 1].map(|side| thresholds[side].max(summary.numbers[side] + 1));
             }
-            if outlook.costs[0] >= limits[0] || outlook.costs[1] >= limits[1] {
-                return Ok(Proof::open(mover, outlook.costs, position.identity().hands[attacker], ply));
+            if summary.numbers[0] >= thresholds[0] || summary.numbers[1] >= thresholds[1] {
+                return Ok(Proof::open(mover, summary.numbers, node.position.mate_key().hands[attacker], ply));
             }
-            let branch = &mut frame.branches[outlook.best];
-            let (child, is_new) = (position.play(frame.choices[branch.number].0.mv), branch.finding.plies == FOREVER);
-            branch.finding = self.explore(&child, left - 1, outlook.limits_for_best(limits), insists && !is_new)?;
-            if let Some(winner) = branch.finding.winner() {
-                if branch.finding.loop_ply == NO_LOOP {
-                    self.winner_history.note::<G>(frame.likeness, frame.choices[branch.number].0.mv, winner);
+            let child = &mut frame.children[summary.best];
+            let (edge, raises) = (&frame.edges[child.edge], raises_thresholds && child.proof.plies != FOREVER);
+            let thresholds = summary.thresholds_for_best(thresholds);
+            child.proof = self.search_node(&node.child(edge), left - edge.plies, thresholds, raises)?;
+            if let Some(winner) = child.proof.winner() {
+                if child.proof.loop_ply == NO_LOOP && edge.kind != EdgeKind::HandBack {
+                    self.winner_history.note::<G>(frame.pattern, edge.choice.mv, winner);
                 }
-                let branch = frame.branches.remove(outlook.best);
-                self.admit(position, frame, &mut verdict, branch, left);
+                let child = frame.children.remove(summary.best);
+                self.add_child(node, frame, &mut partial, child, left);
             }
         }
-        Ok(verdict.win.unwrap_or(verdict.loss))
+        Ok(partial.win.unwrap_or(partial.loss))
     }
 
-    /// Lists a position's moves, and looks at those that cannot wait.
+    /// Lists a node's edges, and evaluates the children that cannot wait.
     #[inline]
-    fn expand(&mut self, position: &G, frame: &mut ProverFrame<G::Move>, left: u16) -> PartialProof {
-        let (table, mut verdict) = (self.shared.table, PartialProof::new(position, self.shared.table.attacker));
-        frame.likeness = position.likeness(table.attacker);
-        self.winner_history.prefetch(frame.likeness);
-        frame.choices.clear();
-        frame.branches.clear();
-        let list = |choice: MateMove<G::Move>| {
-            let identity = position.identity_after(choice.mv);
-            if !choice.can_wait {
-                table.prefetch(identity.board);
+    fn expand(&mut self, node: &MateNode<G>, frame: &mut ProverFrame<G::Move>, left: u16) -> PartialProof {
+        let (table, position) = (self.shared.table, &node.position);
+        let mut partial = PartialProof::new(position, table.attacker);
+        frame.pattern = position.pattern_key(table.attacker);
+        self.winner_history.prefetch(frame.pattern);
+        frame.edges.clear();
+        frame.children.clear();
+        node.edges(table.attacker, self.shared.counting, left, |edge| {
+            if !edge.choice.can_wait {
+                table.prefetch(edge.child.board);
             }
-            frame.choices.push((choice, identity));
-        };
-        if position.mover() == table.attacker {
-            position.attacks(list);
-        } else {
-            position.defences(list);
-            if frame.choices.is_empty() {
-                verdict.loss = Self::without_moves(position);
+            frame.edges.push(edge);
+        });
+        if position.mover() != table.attacker && frame.edges.is_empty() {
+            partial.loss = Self::without_moves(position);
+        } else if position.mover() == table.attacker && left < node.plies_of_a_move() {
+            // With more plies there would be more edges.
+            partial.loss.plies = left;
+        }
+        for edge in 0..frame.edges.len() {
+            if partial.win.is_none() && !frame.edges[edge].choice.can_wait {
+                let child = self.new_child(node, frame, edge, left);
+                self.add_child(node, frame, &mut partial, child, left);
             }
         }
-        for number in 0..frame.choices.len() {
-            if verdict.win.is_none() && !frame.choices[number].0.can_wait {
-                let branch = self.branch(position, frame, number, left);
-                self.admit(position, frame, &mut verdict, branch, left);
-            }
-        }
-        verdict
+        partial
     }
 
-    /// Adds a branch to the open ones, or to the verdict. One that has failed makes way for the move that waited.
+    /// Adds a child to the open ones, or to the partial proof. One that has failed makes way for the move that waited.
     #[inline]
-    fn admit(
+    fn add_child(
         &mut self,
-        position: &G,
+        node: &MateNode<G>,
         frame: &mut ProverFrame<G::Move>,
-        verdict: &mut PartialProof,
-        mut branch: ProofChild,
+        partial: &mut PartialProof,
+        mut child: ProofChild,
         left: u16,
     ) {
-        while !branch.finding.is_open() {
-            verdict.add(branch.finding, &frame.choices[branch.number].1);
-            if verdict.win.is_some() || !frame.choices.get(branch.number + 1).is_some_and(|(next, _)| next.can_wait) {
+        while !child.proof.is_open() {
+            let (edge, next) = (&frame.edges[child.edge], frame.edges.get(child.edge + 1));
+            partial.add(child.proof, edge.plies, &edge.child);
+            if partial.win.is_some() || !next.is_some_and(|next| next.choice.can_wait) {
                 return;
             }
-            branch = self.branch(position, frame, branch.number + 1, left);
+            child = self.new_child(node, frame, child.edge + 1, left);
         }
-        frame.branches.push(branch);
+        frame.children.push(child);
     }
 
     #[inline]
-    fn branch(&mut self, parent: &G, frame: &ProverFrame<G::Move>, number: usize, left: u16) -> ProofChild {
+    fn new_child(&mut self, parent: &MateNode<G>, frame: &ProverFrame<G::Move>, index: usize, left: u16) -> ProofChild {
         self.nodes += 1;
-        ProofChild { number, finding: self.appraise(parent, frame.likeness, &frame.choices[number], left - 1) }
+        let edge = &frame.edges[index];
+        ProofChild { edge: index, proof: self.evaluate_child(parent, frame.pattern, edge, left - edge.plies) }
     }
 
-    /// Adds this thread's new nodes to the shared count, and returns that.
-    fn report_nodes(&mut self) -> u64 {
-        self.shared.control.add_nodes(self.nodes - std::mem::replace(&mut self.reported_nodes, self.nodes))
+    /// Adds this thread's new nodes to the shared count.
+    pub fn report_nodes(&mut self) {
+        self.shared.control.add_nodes(self.nodes - std::mem::replace(&mut self.reported_nodes, self.nodes));
+    }
+
+    /// Counts a node that is looked at outside the search, which must heed the deadline too.
+    pub fn count_node(&mut self) -> Result<(), Stopped> {
+        self.nodes += 1;
+        self.poll()
     }
 
     #[inline]
     fn poll(&mut self) -> Result<(), Stopped> {
-        let Shared { control, last_node, is_answered, .. } = self.shared;
-        let must_stop = self.nodes >= self.reported_nodes + POLL_NODES
-            && (self.report_nodes() >= last_node || control.must_stop() || is_answered.load(Relaxed));
-        if must_stop { Err(Stopped) } else { Ok(()) }
+        if self.nodes < self.reported_nodes + POLL_NODES {
+            return Ok(());
+        }
+        self.report_nodes();
+        let Shared { control, deadline, is_answered, .. } = self.shared;
+        if deadline.has_passed(control) || is_answered.load(Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 }
 

@@ -27,7 +27,7 @@ const SAMPLE: usize = 1024;
 #[derive(Clone, Copy, Debug, Zeroable)]
 struct MateEntry {
     board: u64,
-    finding: Proof,
+    proof: Proof,
     /// The nodes spent on it. Zero marks an empty slot.
     work: u32,
 }
@@ -54,12 +54,12 @@ impl MateShard {
     /// Stores over the first entry for the board that `is_outdated`, or else beside them.
     #[inline]
     fn put(&mut self, mut entry: MateEntry, is_outdated: impl Fn(&Proof) -> bool) {
-        let fits = |old: MateEntry| old.work == 0 || (old.board == entry.board && is_outdated(&old.finding));
+        let fits = |old: MateEntry| old.work == 0 || (old.board == entry.board && is_outdated(&old.proof));
         let Some(slot) = self.slots_from_home(Key(entry.board)).find(|slot| fits(slot.get())) else { return };
         let old = slot.get();
-        if old.work > 0 && entry.finding.is_open() {
-            entry.finding.plies = entry.finding.plies.min(old.finding.plies);
-            entry.finding.loop_ply = entry.finding.loop_ply.min(old.finding.loop_ply);
+        if old.work > 0 && entry.proof.is_open() {
+            entry.proof.plies = entry.proof.plies.min(old.proof.plies);
+            entry.proof.loop_ply = entry.proof.loop_ply.min(old.proof.loop_ply);
         }
         slot.set(MateEntry { work: entry.work.saturating_add(old.work), ..entry });
         self.used += usize::from(old.work == 0);
@@ -98,7 +98,7 @@ impl MateShard {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum MateProbe {
     Found(Proof),
-    /// Only that each side's cost is no less than it was with a better hand.
+    /// Only that each side's number is no less than it was with a better hand.
     AtLeast([ProofNumber; 2]),
 }
 
@@ -135,28 +135,28 @@ impl MateTable {
         let shard = self.shard(position.board);
         let entries = shard.slots_from_home(position.board).map(Cell::get).take_while(|entry| entry.work > 0);
         let (mut mate, mut own, mut least) = (None::<Proof>, None::<Proof>, [0; 2]);
-        for finding in entries.filter(|entry| entry.board == position.board.0).map(|entry| entry.finding) {
-            if finding.is_won_by(attacker) {
-                if held.covers(finding.hand) && finding.plies <= mate.map_or(left, |mate| mate.plies) {
-                    mate = Some(finding);
+        for proof in entries.filter(|entry| entry.board == position.board.0).map(|entry| entry.proof) {
+            if proof.is_won_by(attacker) {
+                if held.covers(proof.hand) && proof.plies <= mate.map_or(left, |mate| mate.plies) {
+                    mate = Some(proof);
                 }
-            } else if finding.is_won_by(!attacker) {
-                if position.hands[!attacker].covers(finding.hand) && finding.plies >= left {
-                    return MateProbe::Found(finding);
+            } else if proof.is_won_by(!attacker) {
+                if position.hands[!attacker].covers(proof.hand) && proof.plies >= left {
+                    return MateProbe::Found(proof);
                 }
-            } else if finding.hand == held {
-                own = Some(finding);
-            } else if finding.hand.covers(held) {
-                least[attacker] = least[attacker].max(finding.costs[attacker]);
-            } else if held.covers(finding.hand) {
-                least[!attacker] = least[!attacker].max(finding.costs[!attacker]);
+            } else if proof.hand == held {
+                own = Some(proof);
+            } else if proof.hand.covers(held) {
+                least[attacker] = least[attacker].max(proof.numbers[attacker]);
+            } else if held.covers(proof.hand) {
+                least[!attacker] = least[!attacker].max(proof.numbers[!attacker]);
             }
         }
         mate.or(own.map(|own| own.raised_to(least))).map_or(MateProbe::AtLeast(least), MateProbe::Found)
     }
 
     #[inline]
-    pub fn store(&self, position: &MateKey, finding: Proof, work: u64) {
+    pub fn store(&self, position: &MateKey, proof: Proof, work: u64) {
         let mut shard = self.shard(position.board);
         if 2 * shard.used >= shard.slots().len() {
             shard.make_room(self.most_slots);
@@ -166,11 +166,11 @@ impl MateTable {
                 return old.hand == position.hands[self.attacker];
             }
             let says_more =
-                if old.is_won_by(self.attacker) { finding.plies <= old.plies } else { finding.plies >= old.plies };
-            old.costs == finding.costs && old.hand.covers(finding.hand) && says_more
+                if old.is_won_by(self.attacker) { proof.plies <= old.plies } else { proof.plies >= old.plies };
+            old.numbers == proof.numbers && old.hand.covers(proof.hand) && says_more
         };
         shard.put(
-            MateEntry { board: position.board.0, finding, work: work.clamp(1, u32::MAX.into()) as u32 },
+            MateEntry { board: position.board.0, proof, work: work.clamp(1, u32::MAX.into()) as u32 },
             is_outdated,
         );
     }

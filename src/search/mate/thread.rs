@@ -26,7 +26,7 @@ const GROWTH: u64 = 3;
 /// The nodes for the next try at a position that needs none.
 const SETTLED: u64 = u64::MAX;
 /// With nothing to do, it looks so often whether the search has changed its mind.
-const NAP: Duration = Duration::from_millis(1);
+const IDLE_WAIT: Duration = Duration::from_millis(1);
 
 /// What the solver and the search tell each other.
 #[derive(Debug)]
@@ -49,7 +49,7 @@ impl<G: Mating> MateThread<G> {
         let control = Control::new(None);
         thread::scope(|scope| {
             let solver =
-                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.keep(game, &control));
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.run(game, &control));
             let result = search();
             control.stop();
             solver.iter().for_each(|solver| solver.thread().unpark());
@@ -58,35 +58,37 @@ impl<G: Mating> MateThread<G> {
     }
 
     /// Tries whichever of the root and the watched position has had fewer nodes, until it is stopped.
-    fn keep(&self, game: &Line<G>, control: &Control) {
-        let (root, mut allowances) = (*game.position(), HashMap::new());
+    fn run(&self, game: &Line<G>, control: &Control) {
+        let (root, mut node_limits) = (*game.position(), HashMap::new());
         while !control.is_stopped() {
-            let allowance = |position: &G| allowances.get(&position.key()).copied().unwrap_or(FIRST_NODES);
-            let position = self.watched.lock().filter(|child| allowance(child) < allowance(&root)).unwrap_or(root);
-            let nodes = allowance(&position);
+            let node_limit = |position: &G| node_limits.get(&position.key()).copied().unwrap_or(FIRST_NODES);
+            let position = self.watched.lock().filter(|child| node_limit(child) < node_limit(&root)).unwrap_or(root);
+            let nodes = node_limit(&position);
             if nodes == SETTLED {
-                thread::park_timeout(NAP);
+                thread::park_timeout(IDLE_WAIT);
                 continue;
             }
             let effort = Effort { nodes: control.nodes().saturating_add(nodes), ..Effort::new(MEMORY) };
             let solution = prove(&position, &effort, control);
             let next = if control.nodes() < effort.nodes { SETTLED } else { nodes.saturating_mul(GROWTH) };
-            allowances.insert(position.key(), next);
+            node_limits.insert(position.key(), next);
             if let Solution::Mate(moves) = solution {
-                self.announce(game, &position, moves);
+                self.publish(game, &position, moves);
             }
         }
     }
 
     /// Tells the search of a mate from the root or from a child of it.
-    fn announce(&self, game: &Line<G>, position: &G, mut moves: Vec<G::Move>) {
+    fn publish(&self, game: &Line<G>, position: &G, mut moves: Vec<G::Move>) {
         let root = game.position();
         let first = if position.key() == root.key() {
             Some(moves.remove(0))
         } else {
             root.legal_moves().into_iter().find(|&mv| root.play(mv).key() == position.key())
         };
-        if let Some(first) = first.filter(|&first| holds(game.clone(), std::iter::once(first).chain(moves.clone()))) {
+        if let Some(first) =
+            first.filter(|&first| stands_in_game(game.clone(), std::iter::once(first).chain(moves.clone())))
+        {
             let mut mates = self.mates.lock();
             let known = mates.entry(root.play(first).key()).or_insert_with(|| moves.clone());
             if moves.len() < known.len() {
@@ -106,7 +108,7 @@ impl<G: Mating> MateThread<G> {
 
 /// Whether a line to mate stands in a real game, of whose past and move limit the solver knows nothing. One that goes
 /// back to an earlier position could be followed round and round, as a proof need not be the shortest.
-fn holds<G: Game>(mut game: Line<G>, mut moves: impl Iterator<Item = G::Move>) -> bool {
+fn stands_in_game<G: Game>(mut game: Line<G>, mut moves: impl Iterator<Item = G::Move>) -> bool {
     let is_new = |mv| {
         let goes_on = game.ending().is_none();
         game.play(mv);

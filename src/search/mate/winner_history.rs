@@ -20,26 +20,26 @@ impl WinnerHistory {
     }
 
     #[inline]
-    pub fn prefetch(&self, likeness: Key) {
-        memory::prefetch(&self.slots[likeness.slot(SLOTS)]);
+    pub fn prefetch(&self, pattern: Key) {
+        memory::prefetch(&self.slots[pattern.slot(SLOTS)]);
     }
 
     /// The place and the mark of a move. No mark is that of an empty slot.
     #[inline]
-    fn find<G: Game>(likeness: Key, mv: G::Move) -> (usize, u16) {
-        let key = Key::nth(likeness.0 ^ u64::from(G::encode(mv).0));
-        (likeness.slot(SLOTS) ^ key.slot(NEIGHBOURS), (key.0 as u16 | 2) & !1)
+    fn find<G: Game>(pattern: Key, mv: G::Move) -> (usize, u16) {
+        let key = Key::nth(pattern.0 ^ u64::from(G::encode(mv).0));
+        (pattern.slot(SLOTS) ^ key.slot(NEIGHBOURS), (key.0 as u16 | 2) & !1)
     }
 
     #[inline]
-    pub fn note<G: Game>(&mut self, likeness: Key, mv: G::Move, winner: Side) {
-        let (place, mark) = Self::find::<G>(likeness, mv);
+    pub fn note<G: Game>(&mut self, pattern: Key, mv: G::Move, winner: Side) {
+        let (place, mark) = Self::find::<G>(pattern, mv);
         self.slots[place] = mark | winner as u16;
     }
 
     #[inline]
-    pub fn winner<G: Game>(&self, likeness: Key, mv: G::Move) -> Option<Side> {
-        let (place, mark) = Self::find::<G>(likeness, mv);
+    pub fn winner<G: Game>(&self, pattern: Key, mv: G::Move) -> Option<Side> {
+        let (place, mark) = Self::find::<G>(pattern, mv);
         Side::BOTH.get(usize::from(self.slots[place] ^ mark)).copied()
     }
 }

@@ -10,7 +10,7 @@ const MATING_DROPS: [Role; 6] = [Role::Gold, Role::Silver, Role::Knight, Role::L
 /// These can be dropped on any empty square, and so into any check from afar.
 const SURE_BLOCKS: [Role; 4] = [Role::Gold, Role::Silver, Role::Bishop, Role::Rook];
 
-/// What a check's cost is guessed at: [`REPLY`] for each flight, and these.
+/// What a check's proof number is made of: [`REPLY`] for each flight, and these.
 const EACH_FLIGHT_PAST_TWO: ProofNumber = 6;
 const EACH_CAPTURE: ProofNumber = 6;
 const BLOCKABLE: ProofNumber = 4;
@@ -37,7 +37,7 @@ pub(super) struct KingAttacks<'a> {
     /// Where else a check might not be blocked.
     afar: Bitboard,
     /// The pieces whose move may uncover a check.
-    masks: Bitboard,
+    discoverers: Bitboard,
     /// The pieces that can get to a square from which they might mate.
     candidates: Bitboard,
     attacked: Bitboard,
@@ -52,9 +52,9 @@ impl<'a> KingAttacks<'a> {
         let ring = attacks::steps(us, Role::King, king);
         let can_block = SURE_BLOCKS.iter().any(|&role| position.in_hand(!us, role) > 0);
         let afar = if can_block { attacks::steps(!us, Role::Knight, king) } else { !ring };
-        let (masks, targets) = (position.masks(king), (ring | afar) & !position.by_side(us));
-        let (mut candidates, mut attacked, mut attacked_twice) = (masks, Bitboard::EMPTY, Bitboard::EMPTY);
-        for from in position.besiegers(king) {
+        let (discoverers, targets) = (position.discoverers(king), (ring | afar) & !position.by_side(us));
+        let (mut candidates, mut attacked, mut attacked_twice) = (discoverers, Bitboard::EMPTY, Bitboard::EMPTY);
+        for from in position.near_attackers(king) {
             let reach = position.reach(from);
             attacked_twice |= attacked & reach;
             attacked |= reach;
@@ -62,7 +62,7 @@ impl<'a> KingAttacks<'a> {
                 candidates |= Bitboard::of(from);
             }
         }
-        Some(Self { position, king, ring, afar, masks, candidates, attacked, attacked_twice })
+        Some(Self { position, king, ring, afar, discoverers, candidates, attacked, attacked_twice })
     }
 
     /// A move that mates at once, whenever there is one. The mover may be in check.
@@ -76,9 +76,9 @@ impl<'a> KingAttacks<'a> {
     pub fn checks(&self, mut visit: impl FnMut(Check)) {
         let (position, us) = (self.position, self.position.mover);
         let is_free = (position.checkers | position.pinned).is_empty();
-        for from in position.besiegers(self.king) | self.masks {
+        for from in position.near_attackers(self.king) | self.discoverers {
             let (reach, vacated) = (position.reach(from), Bitboard::of(from));
-            position.piece_checks(self.king, self.masks, from, reach & !position.by_side(us), |mv| {
+            position.piece_checks(self.king, self.discoverers, from, reach & !position.by_side(us), |mv| {
                 if (is_free && position.king(us) != Some(from)) || position.is_legal(mv) {
                     visit(Check { mv, vacated, guarded: self.guarded_without(from, reach) });
                 }
@@ -90,22 +90,37 @@ impl<'a> KingAttacks<'a> {
         }
     }
 
-    /// A guess at the cost of proving that a check leads to mate, mostly by counting the answers to it.
+    /// Whether a check that can be blocked leaves the king no sure flight.
     #[inline]
-    pub fn difficulty(&self, check: Check) -> ProofNumber {
+    pub fn may_mate_from_afar(&self) -> bool {
+        let mut found = false;
+        self.checks(|check| {
+            let is_distant =
+                (check.vacated & self.discoverers).any() || attacks::between(self.king, check.mv.to()).any();
+            found = found || (is_distant && self.flights(check).is_empty());
+        });
+        found
+    }
+
+    /// A check's initial proof number, mostly by counting the answers to it.
+    #[inline]
+    pub fn proof_number(&self, check: Check) -> ProofNumber {
         let (to, flights, captors) = (check.mv.to(), self.flights(check), self.captors(check));
         let is_sacrifice = flights.contains(to) || (captors.any() && !check.guarded.contains(to));
-        let gap =
-            if (check.vacated & self.masks).any() { 1 } else { attacks::between(self.king, to).len() as ProofNumber };
+        let gap = if (check.vacated & self.discoverers).any() {
+            1
+        } else {
+            attacks::between(self.king, to).len() as ProofNumber
+        };
         let flights = flights.len() as ProofNumber;
-        let cost = REPLY * flights
+        let estimate = REPLY * flights
             + EACH_FLIGHT_PAST_TWO * flights.saturating_sub(2)
             + EACH_CAPTURE * (ProofNumber::from(captors.any()) + ProofNumber::from(captors.more_than_one()))
             + BLOCKABLE * gap.min(1)
             + EACH_GAP_SQUARE * gap.min(4)
             + SACRIFICE * ProofNumber::from(is_sacrifice)
             + NO_VICTIM * ProofNumber::from(self.position.role_at(to).is_none());
-        cost.max(1)
+        estimate.max(1)
     }
 
     #[inline]
@@ -127,11 +142,17 @@ impl<'a> KingAttacks<'a> {
     fn mating_move_from(&self, from: Square) -> Option<Move> {
         let (position, reach) = (self.position, self.position.reach(from));
         let (vacated, guarded) = (Bitboard::of(from), self.guarded_without(from, reach));
-        let targets = self.ring & guarded | if self.masks.contains(from) { !self.ring } else { self.afar };
+        let targets = self.ring & guarded | if self.discoverers.contains(from) { !self.ring } else { self.afar };
         let mut found = None;
-        position.piece_checks(self.king, self.masks, from, reach & targets & !position.by_side(position.mover), |mv| {
-            found = found.or_else(|| self.mates(Check { mv, vacated, guarded }).then_some(mv));
-        });
+        position.piece_checks(
+            self.king,
+            self.discoverers,
+            from,
+            reach & targets & !position.by_side(position.mover),
+            |mv| {
+                found = found.or_else(|| self.mates(Check { mv, vacated, guarded }).then_some(mv));
+            },
+        );
         found
     }
 
@@ -168,7 +189,7 @@ impl<'a> KingAttacks<'a> {
         // What is not in line with the king cannot be pinned.
         let is_free = |captor| attacks::line(self.king, captor).is_empty();
         let is_answered = self.flights(check).any()
-            || ((check.vacated & self.masks).is_empty() && self.captors(check).into_iter().any(is_free));
+            || ((check.vacated & self.discoverers).is_empty() && self.captors(check).into_iter().any(is_free));
         if is_answered || !self.position.is_legal(check.mv) {
             return false;
         }

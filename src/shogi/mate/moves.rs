@@ -69,7 +69,7 @@ impl Shogi {
 
     /// The mover's pieces that might check the enemy king in one move, or attack a square next to it.
     #[inline(always)]
-    pub(super) fn besiegers(&self, king: Square) -> Bitboard {
+    pub(super) fn near_attackers(&self, king: Square) -> Bitboard {
         let sliders = [Role::Lance, Role::Bishop, Role::Horse, Role::Rook, Role::Dragon].map(|role| self.all(role));
         self.by_side(self.mover) & sliders.into_iter().fold(APPROACHES[self.mover][king.index()], BitOr::bitor)
     }
@@ -86,13 +86,13 @@ impl Shogi {
     pub(super) fn piece_checks(
         &self,
         king: Square,
-        masks: Bitboard,
+        discoverers: Bitboard,
         from: Square,
         targets: Bitboard,
         mut visit: impl FnMut(Move),
     ) {
         let Some(role) = self.role_at(from).filter(|_| targets.any()) else { return };
-        let uncovering = if masks.contains(from) { !attacks::line(king, from) } else { Bitboard::EMPTY };
+        let uncovering = if discoverers.contains(from) { !attacks::line(king, from) } else { Bitboard::EMPTY };
         let checking = |role| self.checking_squares(role, king) | uncovering;
         let (promoting, staying) = self.promotion_choices(role, MoveClass::All, from, targets);
         let promoting = if promoting.any() { promoting & checking(role.promoted().unwrap_or(role)) } else { promoting };
@@ -109,7 +109,7 @@ impl Shogi {
 
     /// The mover's pieces that alone stand between one of its sliders and the enemy king.
     #[inline(always)]
-    pub(super) fn masks(&self, king: Square) -> Bitboard {
+    pub(super) fn discoverers(&self, king: Square) -> Bitboard {
         let snipers = self.snipers(king, self.mover).into_iter();
         let shields = snipers.map(|sniper| attacks::between(king, sniper) & self.occupied());
         shields.filter(|shields| !shields.more_than_one()).fold(Bitboard::EMPTY, |all, shield| all | shield)

@@ -102,7 +102,7 @@ fn details<G: Draw + Recorded>(problem: &Problem, row: &Row) -> Value {
         line => start.read_line(&row.pv).map(numbered).collect::<Vec<_>>().join(" "),
         search => format!("{} nodes in {:.3} s", row.nodes, row.seconds),
         points => row.points.map(|points| points.to_string()),
-        note => row.note.clone(),
+        note => row.note.clone().or_else(|| Some(row.composer.as_ref()?.remarks.join("; "))),
         comments => comments.map(Operation::text).collect::<Value>(),
     }
 }

@@ -1,7 +1,7 @@
 //! A position with a goal, and an attempt at it.
 
 use super::goal::mate_length;
-use super::{Goal, SuiteEntry};
+use super::{Composition, Goal, SuiteEntry};
 use crate::engine::{Info, with_game};
 use crate::game::{Arbiter, Game, Line, Notation, Score};
 use crate::record::{ReadError, Recorded};
@@ -34,6 +34,8 @@ pub struct Attempt {
     pub solution: Option<Info>,
     /// What else the user should know: why there is no move, say.
     pub note: Option<String>,
+    /// What a composer wants to know, if that was asked.
+    pub composer: Option<Composition>,
 }
 
 impl Problem {

@@ -131,7 +131,10 @@ fn problems<G: Recorded>(input: Input) -> SuiteEntries<'static> {
             None => {
                 let solution = record.moves().next().filter(|_| G::PROBLEMS_HAVE_ONE_KEY);
                 let best = solution.map(|(start, mv)| Operation::new("bm", [start.write_human(mv)]));
-                Ok(SuiteEntry::new(place, &record.start, "", Vec::from_iter(best)))
+                let line =
+                    record.moves().map(|(position, mv)| position.write_move(mv, Notation::Native, &record.rules));
+                let line = Some(Operation::new("pv", line)).filter(|line| !line.operands.is_empty());
+                Ok(SuiteEntry::new(place, &record.start, "", best.into_iter().chain(line).collect()))
             }
         }
     };

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Goal, Problem};
+use super::{Attempt, Composition, Goal, Problem};
 use crate::files;
 use crate::record::ReadError;
 
@@ -41,6 +41,8 @@ pub struct Row {
     pub points: Option<Points>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub composer: Option<Composition>,
 }
 
 /// How far a search had come.
@@ -87,6 +89,7 @@ impl Row {
             pv,
             points: goal.most_points().map(|most| Points { earned: earned.into(), possible: most.into() }),
             note: attempt.note.clone(),
+            composer: attempt.composer.clone(),
         }
     }
 }

@@ -57,7 +57,10 @@ impl fmt::Display for Row {
             &depth,
             &self.solved_at(),
             &line,
-        ]))
+        ]))?;
+        let Some(composition) = &self.composer else { return Ok(()) };
+        let whole_line = (self.printed_pv.len() > SHOWN_PLIES).then(|| self.printed_pv.join(" "));
+        whole_line.iter().chain(&composition.remarks).try_for_each(|line| write!(f, "\n    {line}"))
     }
 }
 

@@ -11,7 +11,7 @@ use super::{Context, say, suites, warn};
 use crate::chess::CHESS960;
 use crate::engine::{Engine, GameKind, Limits, Request, with_game};
 use crate::game::{Key, Notation, Ply, Setup};
-use crate::record::{FileLine, Input, ReadError, Recorded, moves};
+use crate::record::{FileLine, Input, MOVES_FORMAT, ReadError, Recorded};
 use crate::search::Tactics;
 use crate::study::epd::{self, LineKind};
 use crate::tools::suite::{SuiteEntry, SuiteReader};
@@ -127,7 +127,7 @@ impl Genfens {
 fn read_book(path: &Path, count: usize, context: &Context, rng: &mut Rng) -> Result<(GameKind, Vec<String>)> {
     let input = Input::open(path, context.reading)?;
     let has_games =
-        |&game: &GameKind| with_game!(game, G => input.format::<G>().is_some_and(|it| it.name != moves::NAME));
+        |&game: &GameKind| with_game!(game, G => input.format::<G>().is_some_and(|it| it.name != MOVES_FORMAT));
     let (game, starts) = match context.game.or_else(|| GameKind::of_records(&input)).filter(has_games) {
         Some(game) => (game, with_game!(game, G => ends_of_games::<G>(input, count, rng)?)),
         None => {

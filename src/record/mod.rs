@@ -25,7 +25,7 @@ pub use tree::{Action, End, Glyph, ItemCount, MAX_NESTING, MAX_WARNINGS, Record,
 use crate::game::{Game, Score};
 
 /// The name of the format in [`moves`].
-const MOVES_FORMAT: &str = "moves";
+pub const MOVES_FORMAT: &str = "moves";
 /// The words for a result that may follow a line of play.
 pub const RESULTS: [&str; 8] = ["1-0", "0-1", "2-0", "0-2", "1-1", "1/2-1/2", "½-½", "*"];
 

@@ -11,6 +11,7 @@ mod mate;
 mod parsers;
 mod protocols;
 mod records;
+mod review;
 mod rules;
 mod search;
 mod source;

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod analysis;
 mod books;
 pub(crate) mod config;
 mod connect;
@@ -22,6 +23,7 @@ mod shard;
 mod suites;
 mod training;
 mod tuning;
+mod wdl;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -100,6 +102,8 @@ enum Command {
     Tuning(tuning::Command),
     /// Fit the classic evaluation to records of games
     Learn(learning::Arguments),
+    /// Fit the chances of a win, a draw and a loss to real games, and show how well they come true
+    FitWdl(wdl::Arguments),
     #[command(flatten)]
     Manual(manual::Command),
 }
@@ -142,6 +146,7 @@ fn run(mut arguments: Arguments) -> Result<()> {
         Some(Command::Match(arguments)) => arguments.run(&context),
         Some(Command::Tuning(command)) => command.run(&context),
         Some(Command::Learn(arguments)) => arguments.run(&context),
+        Some(Command::FitWdl(arguments)) => arguments.run(&context),
         Some(Command::Manual(command)) => command.run(),
     }
 }

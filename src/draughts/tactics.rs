@@ -36,8 +36,6 @@ impl Tactics for Draughts {
         history_bonus: 320,
         check_bonus: 2600,
         moves_ahead: 30,
-        even_odds_lead: 70,
-        odds_spread: 50,
         ..Parameters::PLAIN
     };
 

@@ -5,12 +5,14 @@ mod classic;
 mod network;
 mod noise;
 mod tapered;
+mod wdl;
 
 pub use cache::EvalCache;
 pub use classic::{Classic, ClassicSettings, Handcrafted, KING_SAFETY_TERM, MOST_WEIGHT, Patterns, Term, Weights};
 pub use network::{EVAL_FILE, LoadedNetwork, NetworkEvaluator};
 pub use noise::{EVAL_NOISE, EVAL_NOISE_SEED, Noisy};
 pub use tapered::{Phase, Tapered};
+pub use wdl::{Wdl, WdlFile, WdlInput, WdlModel};
 
 use crate::game::Score;
 use crate::nnue::Nnue;

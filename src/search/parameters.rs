@@ -174,9 +174,4 @@ parameters! {
     time_optimum (time_target) = 70 in 30..=150,
     /// The most that one move may take, in percent of its share.
     time_maximum (time_limit) = 400 in 100..=800,
-
-    /// The lead at which half of all games are won, for reporting chances.
-    even_odds_lead = 83 in 0..=1000,
-    /// The further lead that multiplies the odds of winning by e.
-    odds_spread = 173 in 1..=2000,
 }

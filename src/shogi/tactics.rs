@@ -31,8 +31,6 @@ impl Tactics for Shogi {
         mvv_weight: 8,
         correction_weight: 120,
         moves_ahead: 32,
-        even_odds_lead: 40,
-        odds_spread: 1300,
         ..Parameters::PLAIN
     };
 

@@ -7,6 +7,7 @@ pub mod bench;
 pub mod book;
 pub mod corpus;
 pub mod datagen;
+mod engine_pool;
 pub mod html;
 mod interrupt;
 pub mod journal;
@@ -17,5 +18,7 @@ pub mod progress;
 pub mod suite;
 pub mod train;
 pub mod tune;
+pub mod wdl;
 
+pub use engine_pool::EnginePool;
 pub use interrupt::Interrupt;

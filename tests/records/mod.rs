@@ -1,14 +1,13 @@
-//! Reading, converting and annotating records, through the real binary.
+//! Reading and converting records, through the real binary.
 
 use crate::common::{self, Finished};
 
-mod annotate;
 mod files;
 mod losses;
 mod oracles;
 mod pgn;
 mod round_trips;
-mod shogi;
+pub mod shogi;
 
 /// Runs a command on a file with this name and these contents.
 fn run_on(command: &str, name: &str, contents: impl AsRef<[u8]>, arguments: &[&str]) -> Finished {

@@ -1,5 +1,7 @@
-//! Chess for study: pictures and symmetries.
+//! Chess for study: pictures, symmetries and reviews.
 
 mod grid;
 mod picture;
 mod symmetry;
+
+impl crate::study::Reviewed for super::Chess {}

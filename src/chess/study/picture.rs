@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use shakmaty::{File, Rank, Square};
+use shakmaty::{File, Piece, Rank, Square};
 
 use crate::chess::{Chess, Move, MoveKind};
-use crate::study::{Draw, Point};
+use crate::study::{Draw, Point, Sprite};
 
 fn centre(square: Square) -> Point {
     Point::of_cell(square.file() as i32, 7 - square.rank() as i32)
@@ -13,6 +13,7 @@ fn centre(square: Square) -> Point {
 
 impl Draw for Chess {
     const VIEW_BOX: &'static str = "-36 -36 872 872";
+    const BACKGROUND: &'static str = r##"<use href="#chess-board"/><use href="#chess-labels"/>"##;
     const PLAYERS: [&'static str; 2] = ["White", "Black"];
 
     fn shapes() -> String {
@@ -24,15 +25,14 @@ impl Draw for Chess {
         format!(r#"{}<g id="chess-labels" class="labels">{labels}</g>"#, include_str!("shapes.svg"))
     }
 
-    fn draw(&self) -> String {
-        let mut svg = r##"<use href="#chess-board"/><use href="#chess-labels"/>"##.to_owned();
-        let (turn, colour) = self.mover.pick((782, "white"), (18, "black"));
-        let _ = write!(svg, r#"<circle class="{colour}" cx="818" cy="{turn}" r="11"/>"#);
-        for (square, piece) in &self.to_setup().board {
-            let (Point { x, y }, role, colour) = (centre(square), piece.role.char(), piece.color);
-            let _ = write!(svg, r##"<use href="#chess-piece-{role}" class="{colour}" x="{x}" y="{y}"/>"##);
-        }
-        svg
+    fn sprites(&self) -> Vec<Sprite> {
+        let (y, colour) = self.mover.pick((782, "white"), (18, "black"));
+        let turn = Sprite { at: Point { x: 818, y }, svg: format!(r#"<circle class="{colour}" r="11"/>"#) };
+        let piece = |(square, Piece { color, role }): (Square, Piece)| Sprite {
+            at: centre(square),
+            svg: format!(r##"<use href="#chess-piece-{}" class="{color} upright"/>"##, role.char()),
+        };
+        self.to_setup().board.into_iter().map(piece).chain([turn]).collect()
     }
 
     fn arrow(&self, mv: Move) -> [Point; 2] {

@@ -41,7 +41,10 @@ impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Convert(arguments) => arguments.files.work(context, || arguments.run(context)),
-            Self::Annotate(arguments) => arguments.files.work(context, || arguments.run(context)),
+            Self::Annotate(mut arguments) => {
+                arguments.files.jobs = arguments.files.jobs.or(Some(arguments.jobs(context)));
+                arguments.files.work(context, || arguments.run(context))
+            }
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Draughts for study: its picture, and its one symmetry.
+//! Draughts for study: its picture, its idiom in a review, and its one symmetry.
 
 mod grid;
 
 use std::fmt::Write;
 
 use super::{Bitboard, Draughts, Move, Role, Square};
-use crate::game::Side;
-use crate::study::{Draw, Point, Reflect, Reflection};
+use crate::game::{Ply, Side};
+use crate::study::{Draw, Point, Reflect, Reflection, Reviewed, Sprite};
 
 fn centre(square: Square) -> Point {
     Point::of_cell(square.column(), square.row())
@@ -14,6 +14,7 @@ fn centre(square: Square) -> Point {
 
 impl Draw for Draughts {
     const VIEW_BOX: &'static str = "-36 -36 1072 1072";
+    const BACKGROUND: &'static str = r##"<use href="#draughts-board"/><use href="#draughts-labels"/>"##;
     const PLAYERS: [&'static str; 2] = ["White", "Black"];
 
     fn shapes() -> String {
@@ -25,22 +26,29 @@ impl Draw for Draughts {
         format!(r#"{}<g id="draughts-labels" class="labels numbers">{labels}</g>"#, include_str!("shapes.svg"))
     }
 
-    fn draw(&self) -> String {
-        let mut svg = r##"<use href="#draughts-board"/><use href="#draughts-labels"/>"##.to_owned();
+    fn sprites(&self) -> Vec<Sprite> {
         let colour = |side: Side| side.pick("light", "dark");
-        let turn = self.mover.pick(982, 18);
-        let _ = write!(svg, r#"<circle class="{}" cx="1018" cy="{turn}" r="11"/>"#, colour(self.mover));
-        for (square, (side, role)) in Bitboard::BOARD.into_iter().filter_map(|at| Some((at, self.piece_at(at)?))) {
-            let (Point { x, y }, shape) = (centre(square), if role == Role::King { "king" } else { "man" });
-            let _ = write!(svg, r##"<use href="#draughts-{shape}" class="{}" x="{x}" y="{y}"/>"##, colour(side));
-        }
-        svg
+        let at = Point { x: 1018, y: self.mover.pick(982, 18) };
+        let turn = Sprite { at, svg: format!(r#"<circle class="{}" r="11"/>"#, colour(self.mover)) };
+        let piece = |square| {
+            let (side, role) = self.piece_at(square)?;
+            let shape = if role == Role::King { "king" } else { "man" };
+            let svg = format!(r##"<use href="#draughts-{shape}" class="{} upright"/>"##, colour(side));
+            Some(Sprite { at: centre(square), svg })
+        };
+        Bitboard::BOARD.into_iter().filter_map(piece).chain([turn]).collect()
     }
 
     fn arrow(&self, mv: Move) -> [Point; 2] {
         // A capture may end where it began; the arrow then points at a piece that it takes.
         [mv.from(), mv.captured().first().filter(|_| mv.to() == mv.from()).unwrap_or(mv.to())].map(centre)
     }
+}
+
+impl Reviewed for Draughts {
+    const OPENING_PLIES: Ply = 30;
+    const ENDGAME_PHASE: i32 = 80;
+    const HAS_MATE: bool = false;
 }
 
 /// A mirror would put the pieces on the light squares.

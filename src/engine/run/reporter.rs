@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::SharedSearch;
 use crate::engine::{Answer, Event, Info, Listener};
-use crate::game::{Bound, Notation, Score};
-use crate::search::{Parameters, Progress, PvLine, Searchable};
+use crate::eval::Wdl;
+use crate::game::{Bound, Notation, Outcome, Score};
+use crate::search::{Progress, PvLine, Searchable};
 
 /// Bounds and current moves are not shown before this, when nobody could read them.
 const DETAILS_FROM: Duration = Duration::from_secs(1);
@@ -53,7 +54,7 @@ impl<'a, G: Searchable> Reporter<'a, G> {
             rank,
             score: variation.score,
             bound: variation.bound,
-            chances: Some(chances(variation.score, &self.run.task.parameters)),
+            chances: Some(self.wdl(variation).per_mille()),
             nodes,
             expansions: self.run.control.expansions(),
             time,
@@ -79,6 +80,16 @@ impl<'a, G: Searchable> Reporter<'a, G> {
         }
     }
 
+    /// The model's chances, unless the rules or the tablebases prove that the line's first move draws.
+    fn wdl(&self, variation: &PvLine<G>) -> Wdl {
+        let (task, mv) = (&self.run.task, variation.moves[0]);
+        let mut after = task.line.clone();
+        after.play(mv);
+        let is_drawn = after.ending().is_some_and(|ending| ending.outcome == Outcome::Draw)
+            || task.prober.ranked_move(mv).is_some_and(|ranked| ranked.score(variation.score) == Score::DRAW);
+        if is_drawn { Wdl::certain(Outcome::Draw) } else { Wdl::of(task.line.position(), variation.score) }
+    }
+
     pub fn write(&self, moves: &[G::Move]) -> Vec<String> {
         self.run.task.line.write_moves(moves, Notation::Native)
     }
@@ -86,15 +97,4 @@ impl<'a, G: Searchable> Reporter<'a, G> {
     pub fn finish(mut self, answer: Answer) {
         (self.listener)(Event::Done(answer));
     }
-}
-
-/// The chances in a thousand of a win, a draw and a loss.
-fn chances(score: Score, parameters: &Parameters) -> [u32; 3] {
-    let of_winning = |score: Score| {
-        let odds_against = (f64::from(parameters.even_odds_lead - score.0) / f64::from(parameters.odds_spread)).exp();
-        (1000.0 / (1.0 + odds_against)).round() as u32
-    };
-    let win = of_winning(score);
-    let loss = of_winning(-score).min(1000 - win);
-    [win, 1000 - win - loss, loss]
 }

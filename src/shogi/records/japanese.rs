@@ -116,12 +116,19 @@ fn keep(squares: Bitboard, fits: impl Fn(Square) -> bool) -> Bitboard {
 }
 
 /// The square and the piece.
-pub(super) fn write_target(position: &Shogi, mv: Move, last: Option<Square>) -> String {
+fn write_target(position: &Shogi, mv: Move, last: Option<Square>) -> String {
     let (to, piece) = (mv.to(), names::kanji(position.moved_role(mv))[0]);
     if last == Some(to) {
         return format!("同　{piece}");
     }
     format!("{}{}{piece}", WIDE_DIGITS[to.file() as usize], NUMERALS[to.rank() as usize])
+}
+
+/// Writes a move as KIF does.
+pub fn write_with_origin(position: &Shogi, mv: Move, last: Option<Square>) -> String {
+    let origin =
+        if let Origin::Board(from) = mv.origin() { format!("({})", names::digits(from)) } else { "打".into() };
+    format!("{}{}{origin}", write_target(position, mv, last), if mv.promotes() { "成" } else { "" })
 }
 
 /// Writes a move without its origin.

@@ -1,7 +1,7 @@
 //! Shogi as people write it down: CSA, KIF and KI2.
 
 mod csa;
-mod japanese;
+pub(super) mod japanese;
 mod kif;
 mod names;
 mod play;

@@ -1,5 +1,6 @@
-//! Shogi for study: pictures and symmetries.
+//! Shogi for study: pictures, reviews and symmetries.
 
 mod grid;
 mod picture;
+mod review;
 mod symmetry;

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::game::Side;
 use crate::shogi::{Move, Origin, Role, Shogi, Square};
-use crate::study::{CELL, Draw, Point};
+use crate::study::{CELL, Draw, Point, Sprite};
 
 /// In the order of the roles' numbers.
 const FACES: &str = "歩香桂銀角飛金玉馬龍と杏圭全";
@@ -12,27 +12,27 @@ const RANKS: &str = "一二三四五六七八九";
 /// The order in which a hand is laid out.
 const HAND: [Role; 7] = [Role::Rook, Role::Bishop, Role::Gold, Role::Silver, Role::Knight, Role::Lance, Role::Pawn];
 /// From one pile in hand to the next, with room for a count.
-const PILE_WIDTH: i32 = 114;
+const PILE_WIDTH: i32 = 112;
 
 fn centre(square: Square) -> Point {
     Point::of_cell(8 - square.file(), square.rank())
 }
 
-fn put(svg: &mut String, Point { x, y }: Point, side: Side, role: Role) {
-    let turn = side.pick("", " rotate(180)");
-    let _ = write!(svg, r##"<use href="#shogi-piece-{}" transform="translate({x} {y}){turn}"/>"##, role as usize);
+fn piece(at: Point, side: Side, role: Role) -> Sprite {
+    let turn = side.pick("", r#" transform="rotate(180)""#);
+    Sprite { at, svg: format!(r##"<use href="#shogi-piece-{}"{turn}/>"##, role as usize) }
 }
 
-impl Shogi {
-    /// The kinds that a side holds, each with its place.
-    fn piles(&self, side: Side) -> impl Iterator<Item = (Role, Point)> {
-        let place = move |n: i32| Point { x: 3 * CELL / 2 + n * PILE_WIDTH, y: side.pick(970, -98) };
-        HAND.into_iter().filter(move |&role| self.in_hand(side, role) > 0).zip((0..).map(place))
-    }
+/// Where a side keeps a kind of piece in hand. Each kind has its own place, whichever others are held.
+fn pile(side: Side, role: Role) -> Point {
+    let place = HAND.iter().position(|&own| own == role).unwrap_or(0) as i32;
+    let x = 5 * CELL / 4 + place * PILE_WIDTH;
+    side.pick(Point { x, y: 970 }, Point { x: 9 * CELL - x, y: -98 })
 }
 
 impl Draw for Shogi {
     const VIEW_BOX: &'static str = "-20 -168 960 1208";
+    const BACKGROUND: &'static str = r##"<use href="#shogi-board"/><use href="#shogi-labels"/>"##;
     const PLAYERS: [&'static str; 2] = ["Sente", "Gote"];
 
     fn shapes() -> String {
@@ -52,28 +52,26 @@ impl Draw for Shogi {
         svg + "</g>"
     }
 
-    fn draw(&self) -> String {
-        let mut svg = r##"<use href="#shogi-board"/><use href="#shogi-labels"/>"##.to_owned();
-        let _ =
-            write!(svg, r#"<rect class="turn" y="{}" width="900" height="104" rx="10"/>"#, self.mover.pick(918, -150));
-        self.to_diagram().pieces().for_each(|(square, side, role)| put(&mut svg, centre(square), side, role));
-        for side in Side::BOTH {
-            for (role, place) in self.piles(side) {
-                put(&mut svg, place, side, role);
-                if let count @ 2.. = self.in_hand(side, role) {
-                    let _ =
-                        write!(svg, r#"<text class="count" x="{}" y="{}">{count}</text>"#, place.x + 54, place.y + 28);
-                }
-            }
+    fn sprites(&self) -> Vec<Sprite> {
+        let svg = r#"<rect class="turn" width="900" height="104" rx="10"/>"#.to_owned();
+        let mut sprites = vec![Sprite { at: Point { x: 0, y: self.mover.pick(918, -150) }, svg }];
+        sprites.extend(self.to_diagram().pieces().map(|(square, side, role)| piece(centre(square), side, role)));
+        for (side, role) in Side::BOTH.into_iter().flat_map(|side| HAND.map(|role| (side, role))) {
+            let (place, count) = (pile(side, role), self.in_hand(side, role));
+            let at = Point { x: place.x + side.pick(54, -54), y: place.y + side.pick(28, -28) };
+            sprites.extend((count > 0).then(|| piece(place, side, role)));
+            sprites.extend(
+                (count > 1).then(|| Sprite { at, svg: format!(r#"<text class="count upright">{count}</text>"#) }),
+            );
         }
-        svg
+        sprites
     }
 
     fn arrow(&self, mv: Move) -> [Point; 2] {
         let from = match mv.origin() {
-            Origin::Board(square) => Some(centre(square)),
-            Origin::Hand(role) => self.piles(self.mover).find(|pile| pile.0 == role).map(|pile| pile.1),
+            Origin::Board(square) => centre(square),
+            Origin::Hand(role) => pile(self.mover, role),
         };
-        [from.unwrap_or(centre(mv.to())), centre(mv.to())]
+        [from, centre(mv.to())]
     }
 }

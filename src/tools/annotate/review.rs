@@ -1,94 +1,118 @@
-//! What the searches say of a game's moves.
+//! What the searches say of a game, and writing that into its record.
 
-use crate::game::{Game, Score};
-use crate::nnue::Nnue;
-use crate::nnue::logistic;
-use crate::record::{Action, Glyph, Record, Recorded, Step, Variation};
+use thin_vec::ThinVec;
 
-/// What a search found in a position.
-#[derive(Clone, Debug)]
-pub(super) struct PositionAnalysis<G: Game> {
-    pub position: G,
+use super::judgement::{Judgement, expected_loss};
+use super::{BookExit, Language, Reviewable};
+use crate::game::{Game, Ply, Score, Side};
+use crate::record::{Action, Format, Record, Step, Variation};
+use crate::study::PositionAnalysis;
+
+/// A move that could have been played.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attempt<G: Game> {
+    pub mv: G::Move,
     /// Its worth to the mover.
     pub score: Score,
-    /// The best line. It is empty if the game is over.
-    pub line: Vec<G::Move>,
+    /// The best answer to it.
+    pub reply: Option<G::Move>,
 }
 
-impl<G: Game> PositionAnalysis<G> {
-    /// Its worth to the first player.
-    pub fn lead(&self) -> Score {
-        self.position.mover().pick(self.score, -self.score)
-    }
-}
-
-/// The share of a point that a player with this score can expect.
-pub(super) fn chances<G: Nnue>(score: Score) -> f64 {
-    logistic(score.0 as f32 / G::SCALE as f32).into()
-}
-
-/// How bad a move is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Judgement {
-    /// It loses 5 points in 100 of the mover's chances.
-    Inaccuracy,
-    /// It loses 10.
-    Mistake,
-    /// It loses 15.
-    Blunder,
-}
-
-impl Judgement {
-    pub(super) const ALL: [Self; 3] = [Self::Inaccuracy, Self::Mistake, Self::Blunder];
-
-    /// The verdict on a move worth `played` where `best` was to be had.
-    pub(super) fn of<G: Nnue>(best: Score, played: Score) -> Option<Self> {
-        let loss = chances::<G>(best) - chances::<G>(played);
-        Self::ALL.into_iter().zip([0.05, 0.10, 0.15]).rfind(|&(_, least)| loss >= least).map(|(verdict, _)| verdict)
-    }
-
-    pub(super) fn glyph(self) -> Glyph {
-        [Glyph::INACCURACY, Glyph::MISTAKE, Glyph::BLUNDER][self as usize]
-    }
+/// What is thought of a move that was played.
+#[derive(Clone, Debug)]
+pub(super) struct MoveReview<G: Game> {
+    /// Its worth to the mover.
+    pub score: Score,
+    pub judgement: Option<Judgement>,
+    /// For an error, if they were asked for: the best move, the played one, and then all others.
+    pub attempts: Vec<Attempt<G>>,
 }
 
 /// The analysis of a game's main line.
 #[derive(Clone, Debug)]
 pub struct Review<G: Game> {
-    /// For the position before each move, and for the last.
-    pub(super) findings: Vec<PositionAnalysis<G>>,
-    /// For each move.
-    pub(super) verdicts: Vec<Option<Judgement>>,
+    /// The position before each move, and the last.
+    pub(super) positions: Vec<PositionAnalysis<G>>,
+    pub(super) moves: Vec<MoveReview<G>>,
+    pub(super) annotator: String,
 }
 
-impl<G: Recorded> Review<G> {
-    /// Adds scores, verdicts and better lines to the record, where it does not have them already.
-    pub fn mark(&self, record: &mut Record<G>) {
-        for (ply, (step, [before, after])) in
-            record.main.steps.iter_mut().zip(self.findings.array_windows()).enumerate()
-        {
+/// A game with all that is known of it, for pages and summaries.
+#[derive(Clone, Copy)]
+pub struct ReviewedGame<'a, G: Game> {
+    /// Its place in the output, from 1.
+    pub number: usize,
+    /// The record, as it was read.
+    pub record: &'a Record<G>,
+    /// Its analysis.
+    pub review: &'a Review<G>,
+    /// Where it left the book, if there is one.
+    pub book_exit: Option<&'a BookExit>,
+}
+
+impl<G: Reviewable> ReviewedGame<'_, G> {
+    /// A player's name, or else the side's.
+    pub(super) fn player(&self, side: Side, language: Language) -> String {
+        let name = self.record.player(side).filter(|name| is_known(name));
+        name.map_or_else(|| language.say(G::PLAYERS[side], &[]), String::from)
+    }
+}
+
+/// Whether a tag's value is more than a placeholder.
+pub(super) fn is_known(value: &str) -> bool {
+    !value.chars().all(|c| matches!(c, '?' | '.' | '-'))
+}
+
+impl<G: Reviewable> Review<G> {
+    /// The expected score that a move loses.
+    pub(super) fn loss(&self, ply: Ply) -> f64 {
+        expected_loss(&self.positions[ply].position, self.positions[ply].score, self.moves[ply].score)
+    }
+
+    /// Adds scores, verdicts and better lines to a record that is to be written in `format`, where it lacks them.
+    pub fn mark(&self, record: &mut Record<G>, format: &Format<G>, language: Language) {
+        add_analysis(&mut record.main.comments, &self.positions[0], format);
+        let reviews = self.positions.array_windows().zip(&self.moves);
+        for (step, ([before, after], review)) in record.main.steps.iter_mut().zip(reviews) {
             if !after.line.is_empty() && !step.all_comments().any(|comment| G::has_score(comment)) {
                 step.comments.push(G::write_score(after.lead()));
             }
-            if let Some(verdict) = self.verdicts[ply] {
-                blame(step, verdict, before);
+            add_analysis(&mut step.comments, after, format);
+            if let Some(judgement) = review.judgement {
+                add_verdict(step, judgement, before, language);
             }
         }
         if record.tags.get("Annotator").is_none() {
-            record.tags.push("Annotator", "Marid");
+            record.tags.push("Annotator", &self.annotator);
         }
     }
 }
 
-fn blame<G: Recorded>(step: &mut Step<G>, verdict: Judgement, better: &PositionAnalysis<G>) {
+/// Adds the comments that GUIs read. Another program's analysis stays beside them, but the same is not given twice.
+fn add_analysis<G: Reviewable>(comments: &mut ThinVec<String>, analysis: &PositionAnalysis<G>, format: &Format<G>) {
+    for comment in if analysis.line.is_empty() { Vec::new() } else { G::analysis_comments(analysis, format) } {
+        if !comments.iter().any(|own| own.contains(&comment)) {
+            comments.push(comment);
+        }
+    }
+}
+
+fn add_verdict<G: Reviewable>(
+    step: &mut Step<G>,
+    judgement: Judgement,
+    better: &PositionAnalysis<G>,
+    language: Language,
+) {
     let Some(&best) = better.line.first() else { return };
-    let remark = format!("{verdict:?}. {} was best.", better.position.write_human(best));
+    let (severity, best) =
+        (language.say(judgement.severity.name(), &[]), better.position.write_reply(best, better.last));
+    let remark = language.say("remark", &[&severity, &best]);
     if step.all_comments().any(|comment| comment.contains(&remark)) {
         return;
     }
-    step.comments.push(remark);
+    step.comments.extend([remark].into_iter().chain(judgement.cause::<G>(language)));
     if step.glyphs.iter().all(|glyph| glyph.verdict().is_none()) {
-        step.glyphs.insert(0, verdict.glyph());
+        step.glyphs.insert(0, judgement.severity.glyph());
     }
     let mut steps: Vec<_> = better.line.iter().map(|&mv| Step::new(Action::Move(mv))).collect();
     steps[0].comments.push(G::write_score(better.lead()));

@@ -3,7 +3,7 @@
 use minijinja::Value;
 
 use crate::game::Notation;
-use crate::study::{Draw, Point};
+use crate::study::{Draw, Point, Sprite};
 
 /// What an arrow says of its move. `shell.html` gives each a colour, under the class of the same name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +24,11 @@ pub fn shapes<G: Draw>() -> Value {
 /// An `<svg class="board">` of the position, with arrows for some of its legal moves, the last on top.
 pub fn board<G: Draw>(position: &G, arrows: &[(G::Move, Arrow)]) -> Value {
     let arrows: String = arrows.iter().map(|&(mv, kind)| arrow(position.arrow(mv), kind)).collect();
-    let (view, label, pieces) = (G::VIEW_BOX, position.write(Notation::Native), position.draw());
+    let place = |Sprite { at: Point { x, y }, svg }| format!(r#"<g transform="translate({x} {y})">{svg}</g>"#);
+    let pieces: String = position.sprites().into_iter().map(place).collect();
+    let (view, label, background) = (G::VIEW_BOX, position.write(Notation::Native), G::BACKGROUND);
     Value::from_safe_string(format!(
-        r#"<svg class="board" viewBox="{view}" role="img" aria-label="{label}">{pieces}{arrows}</svg>"#
+        r#"<svg class="board" viewBox="{view}" role="img" aria-label="{label}">{background}{pieces}{arrows}</svg>"#
     ))
 }
 

@@ -10,10 +10,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use minijinja::{Environment, Value};
+use serde::Serialize;
 
 pub use board::{Arrow, board, shapes};
 
 use crate::files;
+
+/// The contents of a `<script type="application/json">`. Without a `<`, no text in it can end the element.
+pub fn json(data: &impl Serialize) -> Result<Value> {
+    Ok(Value::from_safe_string(serde_json::to_string(data)?.replace('<', "\\u003c")))
+}
 
 /// A template, ready to be filled.
 #[derive(Debug)]

@@ -34,9 +34,9 @@ pub struct Tunable {
 }
 
 impl Tunable {
-    /// The search's parameters at their defaults, but for the odds, which only change what is reported.
+    /// The search's parameters at their defaults.
     pub fn of_search(specs: &[Spec]) -> Vec<Self> {
-        specs.iter().filter(|spec| !spec.name.contains("odds")).filter_map(Self::of).collect()
+        specs.iter().filter_map(Self::of).collect()
     }
 
     fn of(spec: &Spec) -> Option<Self> {

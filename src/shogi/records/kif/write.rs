@@ -7,8 +7,8 @@ use super::{ENDS, PASS, SIDES, TAGS, board};
 use crate::game::{Outcome, Side};
 use crate::record::{Action, End, Record, Recorded, Step, Variation};
 use crate::shogi::records::japanese;
-use crate::shogi::records::names::{MARKS, digits};
-use crate::shogi::{Move, Origin, Shogi, Square};
+use crate::shogi::records::names::MARKS;
+use crate::shogi::{Move, Shogi, Square};
 use crate::text::single_line;
 
 const MOVES_A_LINE: usize = 6;
@@ -102,12 +102,7 @@ impl KifText {
 
     fn numbered(&mut self, step: &Step<Shogi>, moment: &StepContext) {
         let text = match step.action {
-            Action::Move(mv) => {
-                let origin =
-                    if let Origin::Board(from) = mv.origin() { format!("({})", digits(from)) } else { "打".into() };
-                let target = japanese::write_target(&moment.position, mv, moment.last_target);
-                format!("{target}{}{origin}", if mv.promotes() { "成" } else { "" })
-            }
+            Action::Move(mv) => japanese::write_with_origin(&moment.position, mv, moment.last_target),
             Action::Pass => PASS.to_owned(),
             Action::End(end) => word(end).to_owned(),
         };

@@ -11,7 +11,6 @@ use clap::Args;
 use parking_lot::Mutex;
 
 use super::{Context, say};
-
 use crate::engine::{GameKind, with_game};
 use crate::files;
 use crate::nnue::Nnue;

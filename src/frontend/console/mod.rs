@@ -5,11 +5,9 @@
 //! behind the `GameRecord`.
 
 mod board;
-
 mod clock_comments;
 mod commands;
 mod completion;
-
 mod entry;
 mod game_file;
 mod game_record;
@@ -89,9 +87,7 @@ struct Console<'a> {
     opponent: Option<String>,
     limits: ThinkingLimits,
     turn_began: Instant,
-
     table: PvTable,
-
     /// Who sits at the bottom of the board.
     bottom: Side,
     /// Whether the board has changed since it was last shown.
@@ -140,9 +136,7 @@ impl<'a> Console<'a> {
             opponent: None,
             limits: ThinkingLimits::default(),
             turn_began: Instant::now(),
-
             table: PvTable::default(),
-
             bottom: Side::First,
             is_stale: true,
             has_quit: false,

@@ -14,7 +14,6 @@ use crate::engine::GameKind;
 use crate::frontend::NAME;
 use crate::frontend::options::{SCORE_VIEW, SHOW_WDL, ScoreView};
 use crate::game::{Outcome, Reason, Side};
-
 use crate::text::single_line;
 
 impl Console<'_> {

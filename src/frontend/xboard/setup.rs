@@ -59,7 +59,6 @@ impl<'a> Xboard<'a> {
             limits: XboardLimits::default(),
             ics: IcsState::default(),
             posts: false,
-
             current_move: None,
             deferred: Vec::new(),
         })

@@ -174,7 +174,6 @@ fn ask(
     interrupt: &Interrupt,
 ) -> Result<(Result<Answer, Termination>, Duration)> {
     let (sender, events) = crossbeam_channel::unbounded();
-
     let started = Instant::now();
     engine.search(request, Box::new(move |event| drop(sender.send((event, Instant::now())))))?;
     let mut heard = started;

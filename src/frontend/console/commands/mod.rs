@@ -18,7 +18,6 @@ use anyhow::{Context as _, Result, anyhow};
 pub use position::{Bookmark, go_on_editing};
 
 use super::{Console, style};
-
 use crate::options::same_name;
 use crate::record::quote;
 

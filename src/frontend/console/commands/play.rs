@@ -176,14 +176,12 @@ fn undo(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     ensure!(plies > 0, "There is no move to take back.");
     ensure!(count <= plies, "Only {plies} can be taken back.");
     (0..count).for_each(|_| _ = console.record.undo());
-
     console.changed()
 }
 
 fn forward(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     let played = (0..count(arguments, 1)?).take_while(|_| console.record.redo()).count();
     ensure!(played > 0, "No move comes after this position.");
-
     console.changed()
 }
 

@@ -3,6 +3,8 @@
 //! [`engine`] is the library, and starts with an example. [`cli::main`] is the whole program.
 //! `docs/architecture.md` is the map of the source.
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+// The lower layers keep what only the console and the tools call. Unused, it costs no code.
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 mod book;
 mod chess;
@@ -16,6 +18,7 @@ mod eval;
 mod files;
 mod frontend;
 mod game;
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod internals;
 mod memory;
@@ -27,4 +30,5 @@ mod search;
 mod shogi;
 mod study;
 mod text;
+#[cfg(feature = "tools")]
 mod tools;

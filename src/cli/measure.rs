@@ -5,7 +5,7 @@ use clap::Subcommand;
 
 use super::flags::{self};
 use super::{Context, say};
-use crate::tools::bench;
+use crate::engine::bench;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {

@@ -1,28 +1,46 @@
 //! The command line.
 
-mod analysis;
-mod books;
+#[cfg_attr(not(feature = "tools"), path = "no_commands.rs")]
+mod commands;
 pub(crate) mod config;
-mod connect;
-mod console;
 mod context;
 mod djinn;
-mod endgames;
 mod flags;
 mod gwd;
-mod matches;
-
-mod learning;
 mod logging;
-mod manual;
 mod measure;
+
+#[cfg(feature = "tools")]
+mod analysis;
+#[cfg(feature = "tools")]
+mod books;
+#[cfg(feature = "tools")]
+mod connect;
+#[cfg(feature = "tools")]
+mod console;
+#[cfg(feature = "tools")]
+mod endgames;
+#[cfg(feature = "tools")]
+mod learning;
+#[cfg(feature = "tools")]
+mod manual;
+#[cfg(feature = "tools")]
+mod matches;
+#[cfg(feature = "tools")]
 mod merge;
+#[cfg(feature = "tools")]
 mod openbench;
+#[cfg(feature = "tools")]
 mod records;
+#[cfg(feature = "tools")]
 mod shard;
+#[cfg(feature = "tools")]
 mod suites;
+#[cfg(feature = "tools")]
 mod training;
+#[cfg(feature = "tools")]
 mod tuning;
+#[cfg(feature = "tools")]
 mod wdl;
 
 use std::ffi::OsString;
@@ -75,42 +93,16 @@ struct Arguments {
 #[derive(Debug, Subcommand)]
 enum Command {
     #[command(flatten)]
-    Console(console::Command),
+    Tool(commands::Command),
     #[command(flatten)]
     Measure(measure::Command),
-    #[command(flatten)]
-    Training(training::Command),
-    #[command(flatten)]
-    Records(records::Command),
-    #[command(flatten)]
-    Suites(suites::Command),
-    #[command(flatten)]
-    Books(books::Command),
-    #[command(flatten)]
-    Endgames(endgames::Command),
-    #[command(flatten)]
-    OpenBench(openbench::Command),
     /// Speak Hub, for the draughts programs that start an engine so
     Hub,
-    /// Play shogi on a CSA server, such as floodgate
-    Connect(connect::Arguments),
-    /// Join what the shards of a job have made
-    Merge(merge::Arguments),
-    /// Play engines against each other, and measure the difference in Elo
-    Match(matches::Arguments),
-    #[command(flatten)]
-    Tuning(tuning::Command),
-    /// Fit the classic evaluation to records of games
-    Learn(learning::Arguments),
-    /// Fit the chances of a win, a draw and a loss to real games, and show how well they come true
-    FitWdl(wdl::Arguments),
-    #[command(flatten)]
-    Manual(manual::Command),
 }
 
 /// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Err(error) = run(Arguments::parse_from(openbench::modernise(djinn::modernise(arguments)))) else {
+    let Err(error) = run(Arguments::parse_from(commands::modernise(djinn::modernise(arguments)))) else {
         return ExitCode::SUCCESS;
     };
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
@@ -125,29 +117,18 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 fn run(mut arguments: Arguments) -> Result<()> {
     let hub = arguments.command.take_if(|command| matches!(command, Command::Hub)).map(|_| Protocol::Hub);
     let context = Context::new(&arguments)?;
-    let host = console::host(&arguments, context.reading);
-    match arguments.command {
-        None | Some(Command::Hub) => frontend::serve(
-            &mut Link::standard()?,
-            &context.settings,
-            &host,
-            hub.or(arguments.xboard.then_some(Protocol::Xboard)),
-        ),
-        Some(Command::Console(command)) => command.run(&context, &host),
+    match arguments.command.take() {
+        None | Some(Command::Hub) => {
+            let link = &mut Link::standard()?;
+            let assumed = hub.or(arguments.xboard.then_some(Protocol::Xboard));
+            let protocol = match assumed.or_else(|| frontend::opening_greeting(link)) {
+                None => commands::serve_console(link, &arguments, &context)?,
+                greeted => greeted,
+            };
+            frontend::serve(link, &context.settings, protocol)
+        }
         Some(Command::Measure(command)) => command.run(&context),
-        Some(Command::Training(command)) => command.run(&context),
-        Some(Command::Records(command)) => command.run(&context),
-        Some(Command::Suites(command)) => command.run(&context),
-        Some(Command::Books(command)) => command.run(&context),
-        Some(Command::Endgames(command)) => command.run(&context),
-        Some(Command::OpenBench(command)) => command.run(&context),
-        Some(Command::Connect(arguments)) => arguments.run(&context),
-        Some(Command::Merge(arguments)) => arguments.run(),
-        Some(Command::Match(arguments)) => arguments.run(&context),
-        Some(Command::Tuning(command)) => command.run(&context),
-        Some(Command::Learn(arguments)) => arguments.run(&context),
-        Some(Command::FitWdl(arguments)) => arguments.run(&context),
-        Some(Command::Manual(command)) => command.run(),
+        Some(Command::Tool(command)) => command.run(&arguments, &context),
     }
 }
 

@@ -3,7 +3,9 @@
 
 mod cluster;
 mod command_queue;
+#[cfg(feature = "tools")]
 pub mod console;
+#[cfg(feature = "tools")]
 pub mod csa;
 mod editor;
 mod hub;
@@ -21,7 +23,6 @@ pub use settings::{Assignment, SettingSource, Settings};
 
 use crate::options::Spec;
 use crate::protocol::Protocol;
-use console::Host;
 use link::LinkInput;
 
 /// The name that GUIs show.
@@ -30,17 +31,20 @@ const AUTHORS: &str = "the Marid developers";
 
 /// The options that front ends have beside those of their engine.
 pub fn options() -> Vec<Spec> {
-    [session::OPTIONS, uci::OPTIONS, xboard::OPTIONS, console::OPTIONS].concat()
+    [
+        session::OPTIONS,
+        uci::OPTIONS,
+        xboard::OPTIONS,
+        #[cfg(feature = "tools")]
+        console::OPTIONS,
+    ]
+    .concat()
 }
 
-/// Serves whichever protocol is spoken on `link`, or the console until one is, until it quits or closes.
+/// Serves `protocol` on `link`, until it quits or closes.
 ///
 /// A greeting switches protocols at any time, since some GUIs try one after another.
-pub fn serve(link: &mut Link, settings: &Settings, host: &Host, assumed: Option<Protocol>) -> anyhow::Result<()> {
-    let mut protocol = match assumed.or_else(|| opening_greeting(link)) {
-        None => console::serve(link, settings, host)?,
-        greeted => greeted,
-    };
+pub fn serve(link: &mut Link, settings: &Settings, mut protocol: Option<Protocol>) -> anyhow::Result<()> {
     while let Some(spoken) = protocol {
         protocol = match spoken {
             Protocol::Uci(dialect) => uci::serve(link, settings, dialect)?,
@@ -52,7 +56,7 @@ pub fn serve(link: &mut Link, settings: &Settings, host: &Host, assumed: Option<
 }
 
 /// The protocol that a pipe opens with, if it does. Its GUI is spared the console's engine and start-up script.
-fn opening_greeting(link: &mut Link) -> Option<Protocol> {
+pub fn opening_greeting(link: &mut Link) -> Option<Protocol> {
     while !link.is_terminal() {
         match link.receive(None) {
             LinkInput::Line(line) if line.is_empty() => {}

@@ -3,7 +3,6 @@
 mod adam;
 mod adjudication;
 pub mod annotate;
-pub mod bench;
 pub mod book;
 pub mod corpus;
 pub mod datagen;

@@ -1,5 +1,6 @@
 //! The shape of the source: which file imports which.
 
+mod cycles;
 mod layers;
 
 use std::collections::BTreeMap;

@@ -96,7 +96,7 @@ struct Console<'a> {
 }
 
 /// Obeys commands until they end, or until one is a greeting in the protocol that is returned.
-pub(super) fn serve(link: &mut Link, settings: &Settings, host: &Host) -> Result<Option<Protocol>> {
+pub fn serve(link: &mut Link, settings: &Settings, host: &Host) -> Result<Option<Protocol>> {
     let mut console = Console::new(link, settings, host, host.game.unwrap_or_default())?;
     console.welcome();
     if let Some((path, is_trusted)) = &host.startup {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::engine::{Engine, Limits, Request};
+use super::{Engine, Limits, Request};
 use crate::game::Setup;
 
 /// One position in this many of the bench's game is searched.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Arguments, config, djinn, flags, logging, warn};
+use super::{Arguments, UsageError, config, djinn, flags, logging, warn};
 use crate::cluster::{Cluster, MATE_WORKER, MEMBER, MemberSpec};
 use crate::engine::{Engine, GameKind};
 use crate::frontend::{self, Assignment, SettingSource, Settings};
@@ -17,11 +17,6 @@ const VARIABLE_PREFIX: &str = "MARID_";
 
 /// The options whose values are commands.
 const COMMANDS: [Spec; 2] = [MEMBER.spec, MATE_WORKER.spec];
-
-/// A mistake on the command line.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct UsageError(pub String);
 
 #[derive(Debug)]
 pub struct Context {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::builder::RangedI64ValueParser;
 
-use super::context::UsageError;
+use super::UsageError;
 use crate::files;
 use crate::search::{Depth, Limits, MAX_DEPTH, STACK_BYTES};
 

@@ -56,7 +56,7 @@ use crate::engine::GameKind;
 use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
 use crate::text::{self, Encoding};
-use context::{Context, UsageError};
+use context::Context;
 
 /// An engine for chess, shogi and draughts. With no command, it speaks UCI, XBoard, USI or Hub on its standard input.
 #[derive(Debug, Parser)]
@@ -93,12 +93,17 @@ struct Arguments {
 #[derive(Debug, Subcommand)]
 enum Command {
     #[command(flatten)]
-    Tool(commands::Command),
+    Tool(Box<commands::Command>),
     #[command(flatten)]
     Measure(measure::Command),
     /// Speak Hub, for the draughts programs that start an engine so
     Hub,
 }
+
+/// A mistake on the command line.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct UsageError(String);
 
 /// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::{fraction, game_named};
-use crate::cli::context::UsageError;
+use crate::cli::UsageError;
 use crate::cli::flags::{self, check_output};
 use crate::cli::say;
 use crate::engine::{GameKind, with_game};

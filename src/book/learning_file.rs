@@ -115,6 +115,7 @@ impl LearningFile {
             }
             LearningEntry::Refuted(code) => drop(self.refuted.insert((key, code))),
             LearningEntry::Blunder(code) => drop(self.blunders.insert((key, code))),
+            LearningEntry::Collapse(_, score) if !Score(score.into()).is_valid() => {}
             LearningEntry::Collapse(depth, score) => {
                 if self.collapses.len() == MOST_COLLAPSES {
                     self.collapses.pop_front();

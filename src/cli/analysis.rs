@@ -25,6 +25,11 @@ pub struct EngineFlags {
 }
 
 impl EngineFlags {
+    /// The other engine's options, in words.
+    pub fn describe_options(&self) -> impl Iterator<Item = String> {
+        self.engine_option.iter().map(|(name, value)| format!("{name}={value}"))
+    }
+
     /// How many such engines the cores have room for.
     pub fn jobs(&self, context: &Context) -> NonZeroUsize {
         let settings = if self.engine.is_some() { context.flags_only().settings } else { context.settings.clone() };

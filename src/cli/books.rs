@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use clap::{Args, Subcommand};
 
-use super::flags::{self, check_output, with_jobs};
+use super::flags::{self, with_jobs};
 use super::{Context, UsageError, say, warn};
 use crate::book::{
     Book, BookBuilder, BookContents, BookFormat, Bookable, FLIPPED_BOOK, ensure_open_format, percentages,
@@ -141,7 +141,6 @@ impl BuildArguments {
         let Self { inputs, out, anti, no_gambits, jobs, filter } = self;
         let wrong = |cause: &dyn std::fmt::Display| UsageError(format!("{}: {cause}", out.display()));
         ensure_open_format(&out).map_err(|error| wrong(&error))?;
-        check_output(&out, inputs.iter().chain(&anti))?;
         let named = GameKind::ALL.into_iter().find(|&game| files::has_extension(&out, &[extension(game)]));
         let game = context
             .game

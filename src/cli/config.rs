@@ -1,5 +1,6 @@
 //! Finding and reading the config file.
 
+use std::collections::HashSet;
 use std::env;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,8 @@ use nom::{IResult, Parser};
 
 use crate::engine::GameKind;
 use crate::files;
-use crate::frontend::{Assignment, SettingSource, Settings};
+use crate::frontend::{Assignment, SettingSource, Settings, trust};
+use crate::options::Spec;
 use crate::text;
 
 const NAMES: [&str; 4] = [".maridrc", "marid.rc", ".djinnrc", "djinn.rc"];
@@ -23,11 +25,17 @@ const MAX_BYTES: u64 = 1 << 20;
 /// A file with more faults than this is not a config file, and the rest of it is not read.
 const MOST_FAULTS: usize = 100;
 
-/// The first config file in the working directory, at the variables' paths, beside the program, or at home.
-pub fn find() -> Option<PathBuf> {
+/// The first config file in the working directory, at the variables' paths, beside the program, or at home; and
+/// whether it is surely the user's own.
+pub fn find() -> Option<(PathBuf, bool)> {
     let named = PATH_VARIABLES.map(|variable| env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from));
-    let places = [env::current_dir().ok()].into_iter().chain(named).flatten().chain(own_places());
-    places.flat_map(|place| NAMES.map(|name| place.join(name)).into_iter().chain([place])).find(|path| path.is_file())
+    let candidates = |place: PathBuf| NAMES.map(|name| place.join(name)).into_iter().chain([place]);
+    let own: Vec<PathBuf> = named.into_iter().flatten().chain(own_places()).flat_map(candidates).collect();
+    let mut all = env::current_dir().into_iter().flat_map(candidates).chain(own.iter().cloned());
+    let path = all.find(|path| path.is_file() && files::ensure_readable(path).is_ok())?;
+    let place = |path: &Path| Some(files::resolve(std::path::absolute(path).ok()?.parent()?)?.join(path.file_name()?));
+    let is_own = own.iter().any(|own| *own == path || place(own).is_some_and(|own| Some(own) == place(&path)));
+    Some((path, is_own))
 }
 
 /// The directories that are surely the user's own: the program's, and home.
@@ -36,10 +44,31 @@ pub fn own_places() -> Vec<PathBuf> {
     beside_program.into_iter().chain(env::home_dir()).collect()
 }
 
-/// Whether a file lies in the working directory. What cannot be told counts as yes.
-pub fn is_in_working_directory(path: &Path) -> bool {
-    let folder = std::path::absolute(path).ok().and_then(|path| path.parent()?.canonicalize().ok());
-    folder.zip(Path::new(".").canonicalize().ok()).is_none_or(|(folder, here)| folder == here)
+/// Drops, with a notice, what a file that is not surely the user's own may not set. `commands` are those of
+/// `specs` that start programs.
+pub fn restrict(settings: &mut Settings, specs: &[Spec], commands: &[Spec]) {
+    let spec_of = |assignment: &Assignment| specs.iter().copied().find(|spec| spec.answers_to(&assignment.name));
+    let refusal = |assignment: &Assignment, has_learning_file| {
+        let spec = spec_of(assignment)?;
+        if commands.contains(&spec) {
+            return Some("members are not taken from a file found in the working directory".to_owned());
+        }
+        let value = spec.parse(spec.translate(&assignment.name, &assignment.resolved(spec))).ok()?;
+        trust::check(spec, &value, has_learning_file).err()
+    };
+    let is_learning_file = |assignment: &&Assignment| {
+        spec_of(assignment).is_some_and(|spec| spec.name == trust::LEARNING_FILE)
+            && refusal(assignment, false).is_none()
+    };
+    let learners: HashSet<_> =
+        settings.assignments.iter().filter(is_learning_file).map(|it| it.game.map(GameKind::name)).collect();
+    settings.assignments.retain(|assignment| {
+        let cause =
+            refusal(assignment, learners.contains(&None) || learners.contains(&assignment.game.map(GameKind::name)));
+        let notice = cause.as_ref().map(|cause| format!("{}: {cause}; name it with --config", assignment.origin));
+        settings.notices.extend(notice.filter(|_| settings.notices.len() <= MOST_FAULTS));
+        cause.is_none()
+    });
 }
 
 /// Adds a file's values to `settings`, with a notice for each line that is not understood.

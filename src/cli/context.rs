@@ -1,14 +1,18 @@
 //! What every command starts from: the game asked for, and the options from all their sources.
 
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Arguments, UsageError, config, djinn, flags, logging, warn};
+use super::{Arguments, UsageError, config, djinn, logging, warn};
 use crate::cluster::{Cluster, MATE_WORKER, MEMBER, MemberSpec};
 use crate::engine::{Engine, GameKind};
-use crate::frontend::{self, Assignment, SettingSource, Settings};
-use crate::options::{Kind, OptionError, Options, Spec};
+use crate::files;
+use crate::frontend::{self, Assignment, SettingSource, Settings, trust};
+use crate::options::{OptionError, Options, Spec, Value};
 use crate::protocol::csa::PASSWORD_VARIABLE;
 use crate::record::ReadOptions;
 
@@ -32,15 +36,16 @@ impl Context {
     /// Gathers the options, weakest source first, and starts the log.
     pub(super) fn new(arguments: &Arguments) -> Result<Self> {
         let mut settings = Settings::default();
-        let config_file = arguments.config.clone().or_else(|| config::find().filter(|_| !arguments.no_config));
+        let found = config::find().filter(|_| !arguments.no_config);
         if let Some(path) = &arguments.config {
             config::read(path, &mut settings).map_err(|error| UsageError(format!("{}: {error}", path.display())))?;
-        } else if let Some(path) = &config_file {
+        } else if let Some((path, is_own)) = &found {
             if let Err(error) = config::read(path, &mut settings) {
                 settings.notices.push(format!("{}: {error}", path.display()));
             }
-            if config::is_in_working_directory(path) {
-                disown_commands(&mut settings);
+            if !is_own {
+                let specs: Vec<Spec> = all_options().into_iter().map(|(spec, _)| spec).collect();
+                config::restrict(&mut settings, &specs, &COMMANDS);
             }
         }
         settings.assignments.extend(from_environment());
@@ -64,25 +69,27 @@ impl Context {
         }
         // The engine tells the GUI instead.
         settings.notices.iter().filter(|_| !is_engine).for_each(|notice| warn(notice));
+        let config_file = arguments.config.clone().or(found.map(|(path, _)| path));
         let reading = ReadOptions { encoding: arguments.encoding, warn: |warning| warn(&warning.to_string()) };
         Ok(Self { game: arguments.game, settings, config_file, reading })
     }
 
-    /// [`flags::check_output`], for a tool that also reads the files which the options name.
-    pub fn check_output<'a>(
-        &self,
-        out: &Path,
-        inputs: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Result<(), UsageError> {
-        let mut files = Vec::from_iter(self.config_file.clone());
+    /// The engine's options that differ from their defaults, in words that are the same on every machine.
+    pub fn describe_options(&self) -> Vec<String> {
+        let mut words = BTreeSet::new();
         for (options, _) in GameKind::ALL.map(|game| self.settings.options(game, &game.options())) {
-            let paths = options.iter().filter(|(spec, _)| spec.kind == Kind::Path);
-            files.extend(paths.map(|(_, path)| PathBuf::from(path.to_string())));
+            for (spec, value) in options.iter().filter(|(spec, value)| *value != spec.kind.default()) {
+                let value = match value {
+                    Value::Path(Some(path)) => describe_file(path, trust::WRITTEN_PATHS.contains(&spec.name)),
+                    value => value.to_string(),
+                };
+                words.insert(format!("{}={value}", spec.name));
+            }
         }
-        flags::check_output(out, &files).and(flags::check_output(out, inputs))
+        words.into_iter().collect()
     }
 
-    /// The same, without what the config file and the environment say.
+    /// This context, without what the config file and the environment say.
     pub fn flags_only(&self) -> Self {
         let assignments =
             self.settings.assignments.iter().filter(|assignment| assignment.origin == SettingSource::Flag).cloned();
@@ -119,21 +126,23 @@ pub fn all_options() -> Vec<(Spec, Vec<GameKind>)> {
     all
 }
 
+/// A file by its length and the checksum of its beginning. One that changes, and a directory, go by their names.
+fn describe_file(path: &Path, is_written: bool) -> String {
+    let contents = || {
+        let (file, mut head) = (File::open(Some(path).filter(|path| path.is_file() && !is_written)?).ok()?, Vec::new());
+        (&file).take(files::MOST_TEXT_BYTES).read_to_end(&mut head).ok()?;
+        Some(format!("a file of {} bytes with checksum {:08x}", file.metadata().ok()?.len(), crc32fast::hash(&head)))
+    };
+    contents().unwrap_or_else(|| path.file_name().unwrap_or_default().display().to_string())
+}
+
 /// The options that make a cluster, and those that it has.
 fn cluster_options() -> Vec<Spec> {
     [&COMMANDS[..], &Cluster::OPTIONS].concat()
 }
 
-fn command_option(assignment: &Assignment) -> Option<Spec> {
+pub(super) fn command_option(assignment: &Assignment) -> Option<Spec> {
     COMMANDS.into_iter().find(|spec| spec.answers_to(&assignment.name))
-}
-
-/// Anyone may have left a file in the working directory, so it cannot have a program run.
-fn disown_commands(settings: &mut Settings) {
-    const ADVICE: &str = "members are not taken from a file found in the working directory; name it with --config";
-    let first = settings.assignments.iter().find(|assignment| command_option(assignment).is_some());
-    settings.notices.extend(first.map(|assignment| format!("{}: {ADVICE}", assignment.origin)));
-    settings.assignments.retain(|assignment| command_option(assignment).is_none());
 }
 
 fn bad_commands(settings: &Settings) -> Vec<(SettingSource, OptionError)> {

@@ -1,14 +1,11 @@
 //! The values that several commands take, and acting on them.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::RangedI64ValueParser;
 
-use super::UsageError;
-use crate::files;
 use crate::search::{Depth, Limits, MAX_DEPTH, STACK_BYTES};
 
 const MOST_JOBS: usize = 1024;
@@ -60,14 +57,4 @@ pub fn with_jobs<T: Send>(jobs: Option<NonZeroUsize>, work: impl FnOnce() -> Res
         .stack_size(STACK_BYTES)
         .build()?
         .install(work)
-}
-
-/// Finds out before a long run, and not after it, that its result would replace an input or have nowhere to go.
-pub fn check_output<'a>(out: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), UsageError> {
-    // Where the system has this link, it leads to the file that a shell has given as standard input.
-    let is_out = |input: &Path| files::are_same(if input == "-" { Path::new("/dev/stdin") } else { input }, out);
-    if out.is_file() && inputs.into_iter().any(|input| is_out(input)) {
-        return Err(UsageError(format!("{} is one of the inputs", out.display())));
-    }
-    files::can_be_written(out).then_some(()).ok_or_else(|| UsageError(format!("{} cannot be a file", out.display())))
 }

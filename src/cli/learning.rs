@@ -45,7 +45,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
-        context.check_output(&self.out, &self.records)?;
         let first = Input::open(&self.records[0], context.reading)?;
         let game = context.game.or_else(|| GameKind::of_records(&first)).unwrap_or_default();
         with_jobs(self.jobs, || with_game!(game, G => self.learn::<G>(context, game, first)))

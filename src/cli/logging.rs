@@ -54,11 +54,10 @@ fn next_file(directory: &Path) -> io::Result<File> {
     let is_taken =
         |result: &io::Result<File>| result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists);
     paths().map(File::create_new).find(|result| !is_taken(result)).unwrap_or_else(|| {
-        File::create(
-            paths()
-                .min_by_key(|path| path.metadata().and_then(|metadata| metadata.modified()).ok())
-                .unwrap_or_default(),
-        )
+        // A link of that name is removed, and not followed.
+        let age = |path: &PathBuf| path.symlink_metadata().and_then(|metadata| metadata.modified()).ok();
+        let oldest = paths().min_by_key(age).unwrap_or_default();
+        fs::remove_file(&oldest).and_then(|()| File::create_new(&oldest))
     })
 }
 

@@ -52,7 +52,7 @@ impl Command {
 fn write_man_pages(command: &clap::Command, directory: &Path) -> Result<()> {
     let page = Man::new(command.clone());
     let path = directory.join(page.get_filename());
-    files::save(&path, |file| page.render(file))?;
+    files::save_entry(&path, |file| page.render(file))?;
     command
         .get_subcommands()
         .filter(|inner| !inner.is_hide_set())

@@ -1,6 +1,7 @@
 //! `merge`, which joins what the shards of a job have made.
 
-use std::io::Read;
+use std::collections::HashSet;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -31,6 +32,8 @@ struct ShardReport {
     engine: String,
     limits: String,
     shard: Option<[u32; 2]>,
+    /// The first release did not note these.
+    terms: Option<Vec<String>>,
     unfinished: usize,
     faults: Vec<String>,
     results: Vec<Row>,
@@ -38,9 +41,8 @@ struct ShardReport {
 
 impl Arguments {
     pub fn run(&self) -> Result<()> {
-        let all: Vec<&PathBuf> = self.parts.iter().chain(&self.out).collect();
-        let is_repeated = |&(at, path): &(usize, &&PathBuf)| all[..at].iter().any(|other| files::are_same(path, other));
-        if let Some((_, path)) = all.iter().enumerate().find(is_repeated) {
+        let mut seen = HashSet::new();
+        if let Some(path) = self.parts.iter().find(|path| files::resolve(path).is_some_and(|it| !seen.insert(it))) {
             return Err(UsageError(format!("{} is named twice", path.display())).into());
         }
         if is_corpus(&self.parts[0]) { self.merge_games() } else { self.merge_reports() }
@@ -66,17 +68,15 @@ impl Arguments {
         let mut parts = self.parts.iter().map(|path| ShardReport::read(path)).collect::<Result<Vec<_>>>()?;
         parts.sort_by_key(|part| part.shard);
         check_complete(&parts)?;
-        let unfinished = parts.iter().fold(0, |sum, part| part.unfinished.saturating_add(sum));
-        let results = parts.iter_mut().flat_map(|part| std::mem::take(&mut part.results)).collect();
-        // A shard without a position never learns the name of another engine.
-        let ShardReport { engine, limits, faults, .. } = parts.swap_remove(parts.len() - 1);
-        let report = Report { skipped: faults.len(), faults, ..Report::new(engine, limits, results, &[], unfinished) };
+        let mut report = Report::new(parts[0].limits.clone(), parts[0].faults.clone());
+        for part in parts.into_iter().filter(ShardReport::has_positions) {
+            part.results.iter().try_for_each(|row| report.add(row))?;
+            (report.engine, report.unfinished) = (part.engine, report.unfinished.saturating_add(part.unfinished));
+        }
         let Some(out) = &self.out else {
-            return say(if self.json { serde_json::to_string(&report)? } else { report.to_string() }.trim_end());
+            return Ok(if self.json { report.print_json() } else { report.write_text(&mut io::stdout().lock()) }?);
         };
-        let is_json = self.json || files::has_extension(out, &["json"]);
-        let text = if is_json { serde_json::to_string_pretty(&report)? + "\n" } else { report.to_string() };
-        files::save(out, |file| file.write_all(text.as_bytes()))?;
+        report.save(out, self.json)?;
         say(&report.summary())
     }
 }
@@ -87,6 +87,18 @@ fn is_corpus(path: &Path) -> bool {
 }
 
 impl ShardReport {
+    /// A shard without a position never learns the name of another engine.
+    fn has_positions(&self) -> bool {
+        !self.results.is_empty() || self.unfinished > 0
+    }
+
+    /// All that shards of one run have in common, in words.
+    fn run(&self) -> Vec<String> {
+        let count = self.shard.map(|[_, count]| format!("{count} shards"));
+        let said = [self.terms.clone().unwrap_or_default(), vec![self.limits.clone()], self.faults.clone()];
+        count.into_iter().chain(said.concat()).collect()
+    }
+
     fn read(path: &Path) -> Result<Self> {
         ensure!(!files::has_extension(path, &["pgn", "csa", "kif", "pdn"]), "annotated games are joined by `convert`");
         let part: Self = Report::read(path)?;
@@ -97,11 +109,10 @@ impl ShardReport {
 
 /// Totals that silently lacked a shard, or counted one twice, would pass for those of the whole suite.
 fn check_complete(parts: &[ShardReport]) -> Result<()> {
-    let ShardReport { shard: Some([_, count]), limits, faults, .. } = &parts[0] else { bail!("there is no shard") };
-    let is_alike = |part: &ShardReport| {
-        part.shard.is_some_and(|[_, own]| own == *count) && (&part.limits, &part.faults) == (limits, faults)
-    };
-    ensure!(parts.iter().all(is_alike), "the files are not shards of one run");
+    let ShardReport { shard: Some([_, count]), .. } = &parts[0] else { bail!("there is no shard") };
+    let (runs, engines) = (parts.iter().map(ShardReport::run), parts.iter().filter(|part| part.has_positions()));
+    ensure_alike(runs)?;
+    ensure_alike(engines.map(|part| vec![part.engine.clone()]))?;
     for index in 1..=*count {
         match parts.iter().filter(|part| part.shard == Some([index, *count])).count() {
             0 => bail!("shard {index}/{count} is missing"),
@@ -110,4 +121,12 @@ fn check_complete(parts: &[ShardReport]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn ensure_alike(mut runs: impl Iterator<Item = Vec<String>>) -> Result<()> {
+    let first = runs.next().unwrap_or_default();
+    let Some(other) = runs.find(|run| *run != first) else { return Ok(()) };
+    let only = |one: &[String], other: &[String]| one.iter().find(|term| !other.contains(term)).cloned();
+    let terms: Vec<_> = only(&first, &other).into_iter().chain(only(&other, &first)).collect();
+    bail!("the files are not shards of one run: only some have {}", terms.join(", and only some "))
 }

@@ -9,6 +9,7 @@ mod flags;
 mod gwd;
 mod logging;
 mod measure;
+mod outputs;
 
 #[cfg(feature = "tools")]
 mod analysis;
@@ -49,7 +50,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use flags::name_and_value;
 
 use crate::engine::GameKind;
@@ -57,6 +58,7 @@ use crate::frontend::{self, Link};
 use crate::protocol::Protocol;
 use crate::text::{self, Encoding};
 use context::Context;
+use outputs::NamedFiles;
 
 /// An engine for chess, shogi and draughts. With no command, it speaks UCI, XBoard, USI or Hub on its standard input.
 #[derive(Debug, Parser)]
@@ -107,9 +109,11 @@ pub(crate) struct UsageError(String);
 
 /// Runs the program. The status is 0 when done, 1 if a check failed or nothing was readable, and 2 for a wrong call.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let Err(error) = run(Arguments::parse_from(commands::modernise(djinn::modernise(arguments)))) else {
-        return ExitCode::SUCCESS;
-    };
+    let mut command = Arguments::command();
+    let matches = command.try_get_matches_from_mut(commands::modernise(djinn::modernise(arguments)));
+    let parsed = matches.and_then(|matches| Ok((Arguments::from_arg_matches(&matches)?, matches)));
+    let (arguments, matches) = parsed.unwrap_or_else(|error| error.exit());
+    let Err(error) = run(arguments, &NamedFiles::new(&command, &matches)) else { return ExitCode::SUCCESS };
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
         && error.chain().count() == 1
     {
@@ -119,9 +123,13 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
 }
 
-fn run(mut arguments: Arguments) -> Result<()> {
+fn run(mut arguments: Arguments, files: &NamedFiles) -> Result<()> {
     let hub = arguments.command.take_if(|command| matches!(command, Command::Hub)).map(|_| Protocol::Hub);
     let context = Context::new(&arguments)?;
+    files.check(&context)?;
+    // A command that cannot do without this asks again.
+    #[cfg(feature = "tools")]
+    let _ = crate::tools::Interrupt::watch_signals();
     match arguments.command.take() {
         None | Some(Command::Hub) => {
             let link = &mut Link::standard()?;

@@ -8,14 +8,26 @@ use anyhow::{Result, ensure};
 
 use super::{Context, UsageError};
 use crate::engine::{GameKind, with_game};
+use crate::files;
 use crate::game::Key;
 use crate::record::{Input, ReadOptions};
+
+/// The most shards that an index links to.
+const MOST_LISTED: u32 = 10_000;
 
 /// The `index`th of `count` parts of a job, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     index: u32,
     count: u32,
+}
+
+/// Saves the index of the pages of a whole job, or of a shard.
+pub fn save_index(shard: Option<Shard>, directory: &Path, index: &str) -> Result<()> {
+    match shard {
+        Some(shard) => shard.save_index(directory, index.as_bytes()),
+        None => files::save_entry(&directory.join("index.html"), |file| file.write_all(index.as_bytes())),
+    }
 }
 
 impl FromStr for Shard {
@@ -48,6 +60,26 @@ impl Shard {
         }
         ensure!(records > 0, "there is no readable record");
         Ok(self.of(records))
+    }
+
+    /// Saves the index of its pages under a name of its own. That is `index.html` too, until other shards have pages in
+    /// the directory; then that lists the indexes of all.
+    fn save_index(self, directory: &Path, index: &[u8]) -> Result<()> {
+        let name = |number| format!("index-{number}-of-{}.html", self.count);
+        let save = |name: &str, page: &[u8]| files::save_entry(&directory.join(name), |file| file.write_all(page));
+        let numbers = 1..=self.count.min(MOST_LISTED);
+        let is_shared = || numbers.clone().any(|number| number != self.index && directory.join(name(number)).exists());
+        save(&name(self.index), index)?;
+        if !is_shared() {
+            save("index.html", index)?;
+        }
+        // Another shard may have come meanwhile.
+        if is_shared() {
+            let link = |number| format!("<li><a href=\"{}\">Shard {number} of {}</a>\n", name(number), self.count);
+            let links: String = numbers.clone().map(link).collect();
+            save("index.html", format!("<!DOCTYPE html>\n<title>Shards</title>\n<ul>\n{links}</ul>\n").as_bytes())?;
+        }
+        Ok(())
     }
 
     /// A seed that no other shard has.

@@ -37,7 +37,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
-        self.out.iter().try_for_each(|out| context.check_output(out, &self.records))?;
         let mut inputs = Vec::new();
         for path in &self.records {
             let input = Input::open(path, context.reading)?;

@@ -12,9 +12,10 @@ pub fn split(list: &Path) -> Vec<PathBuf> {
     parts.map(str::trim).filter(|part| !part.is_empty()).map(PathBuf::from).collect()
 }
 
-/// What a directory holds, in order.
+/// What a directory holds, in order, but for pipes and devices.
 pub fn files_in(directory: &Path) -> io::Result<Vec<PathBuf>> {
     let mut files = directory.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|path| crate::files::ensure_readable(path).is_ok());
     files.sort();
     Ok(files)
 }

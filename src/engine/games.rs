@@ -11,7 +11,7 @@ use crate::protocol::uci::Dialect;
 use crate::record::Input;
 
 /// One of the games that Marid plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum GameKind {
     /// Chess and Chess960.

@@ -1,14 +1,16 @@
 //! Reading small files, and writing files so that a kill or a full disk leaves the earlier one whole.
 
+mod draft;
 mod log;
+mod spool;
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-
+pub use draft::{abandon_drafts, replace, replace_entry, save, save_entry};
 pub use log::{AppendLog, Framing, LogReader};
+pub use spool::Spool;
 
 use crate::text;
 
@@ -32,36 +34,18 @@ pub fn read(path: &Path, most_bytes: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Replaces the file at `path` with what `write` produces, all at once or not at all.
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    // Writing through a link keeps it a link.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let existing = target.metadata().ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return write(&mut File::options().write(true).open(path)?);
-    }
-    let draft =
-        tempfile::Builder::new().prefix(".marid-").make_in(directory_of(&target), |draft| File::create_new(draft))?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions())?;
-    }
-    let mut writer = BufWriter::new(draft);
-    write(&mut writer)?;
-    let draft = writer.into_inner()?;
-    draft.as_file().sync_all()?;
-    draft.persist(target)?;
-    Ok(())
-}
-
-/// [`replace`], with an error that names the file.
-pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
-    replace(path, write).with_context(|| format!("cannot write {}", path.display()))
-}
-
 /// Refuses a directory, and a pipe or a device, which could be waited on for ever. A path to nothing passes.
 pub fn ensure_plain(path: &Path) -> io::Result<()> {
     let is_other = path.metadata().is_ok_and(|metadata| !metadata.is_file());
     if is_other { Err(io::Error::other("this is not a file")) } else { Ok(()) }
+}
+
+/// The same, but a directory passes, and the kernel's files do not.
+pub fn ensure_readable(path: &Path) -> io::Result<()> {
+    if path.canonicalize().is_ok_and(|path| path.starts_with("/proc")) {
+        return Err(io::Error::other("this is not a file"));
+    }
+    if path.is_dir() { Ok(()) } else { ensure_plain(path) }
 }
 
 /// Whether `path` lies in a directory, and is not one. It is asked before long work that would have nowhere to go.
@@ -78,7 +62,15 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
-/// Whether two paths lead to one existing file.
+/// Where a path leads, through any links, whether or not the file exists yet. It is none if that cannot be told.
+pub fn resolve(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
+    let mut rest = path.strip_prefix(existing).ok()?.iter();
+    rest.try_fold(existing.canonicalize().ok()?, |place, name| (name != "..").then(|| place.join(name)))
+}
+
+/// Whether two paths lead to one file.
 pub fn are_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    resolve(one).is_some_and(|one| resolve(other) == Some(one))
 }

@@ -14,6 +14,7 @@ mod options;
 mod player;
 mod session;
 mod settings;
+pub mod trust;
 mod uci;
 mod xboard;
 

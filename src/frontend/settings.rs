@@ -45,7 +45,7 @@ pub struct Assignment {
 
 impl Assignment {
     /// The value as it would be given in a protocol.
-    fn resolved(&self, spec: Spec) -> String {
+    pub fn resolved(&self, spec: Spec) -> String {
         let SettingSource::File(file, _) = &self.origin else { return self.value.clone() };
         match spec.kind.parse(&self.value) {
             Some(Value::Path(Some(path))) => resolve_list(&path, file),

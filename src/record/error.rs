@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::text::single_line;
 
 /// A line of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct FileLine {
     /// The file's name as the user gave it; within an archive, `archive/member`.
     pub file: Arc<str>,

@@ -1,7 +1,7 @@
 //! File formats, and cutting a file into its records.
 
 use super::{
-    FileLine, GameDoubt, MOVES_FORMAT, ReadError, ReadOptions, Record, RecordError, Recorded, Source, SourceLine,
+    FileLine, LookalikeCheck, MOVES_FORMAT, ReadError, ReadOptions, Record, RecordError, Recorded, Source, SourceLine,
 };
 use crate::game::{Game, Ply};
 
@@ -149,7 +149,7 @@ pub(super) struct RawRecords<G: Game> {
     rest: Option<(SourceLine, usize)>,
     /// Why the line in hand is lost, if it is.
     loss: Option<ReadError>,
-    doubt: GameDoubt,
+    lookalike: LookalikeCheck,
 }
 
 impl<G: Recorded> RawRecords<G> {
@@ -159,18 +159,18 @@ impl<G: Recorded> RawRecords<G> {
                 source.expect_shift_jis();
             }
             let splitter = (format.splitter)(&source);
-            return Ok(Self { source, format, splitter, rest: None, loss: None, doubt: GameDoubt::default() });
+            return Ok(Self { source, format, splitter, rest: None, loss: None, lookalike: LookalikeCheck::default() });
         }
         let unknown =
             source.place(0).fault(format!("it is not a known kind of {} record ({})", G::NAME, Format::<G>::names()));
         Err(source.next().and_then(Result::err).unwrap_or(unknown))
     }
 
-    /// A line that cannot be read gets a stand-in, so that the splitter can tell which record is lost with it.
+    /// A line that cannot be read gets a placeholder, so that the splitter can tell which record is lost with it.
     fn next_line(&mut self) -> Option<(SourceLine, usize)> {
         self.rest.take().or_else(|| {
-            let stand_in = |fault| SourceLine { number: self.loss.insert(fault).place.line, text: "?".to_owned() };
-            Some((self.source.next()?.unwrap_or_else(stand_in), 0))
+            let placeholder = |fault| SourceLine { number: self.loss.insert(fault).place.line, text: "?".to_owned() };
+            Some((self.source.next()?.unwrap_or_else(placeholder), 0))
         })
     }
 }
@@ -199,11 +199,11 @@ impl<G: Recorded> Iterator for RawRecords<G> {
         let raw = first_line.map(|line| RawRecord { place: self.source.place(line), format, text, options });
         match &raw {
             // Of a record with an illegal move, only a position of its own is evidence.
-            Some(raw) => self.doubt.weigh(|| {
+            Some(raw) => self.lookalike.add(|| {
                 let own_start = || raw.read_quietly(0).ok()?.filter(|record| record.start.key() != G::start().key());
                 raw.read_quietly(Ply::MAX).unwrap_or_else(|_| own_start())
             }),
-            None => self.doubt.finish(&self.source.place(0), options),
+            None => self.lookalike.finish(&self.source.place(0), options),
         }
         fault.map(Err).or(raw.map(Ok))
     }

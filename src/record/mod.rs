@@ -4,20 +4,20 @@
 //! which is cheap and serial, and reads each into a [`Record`], which any thread can do.
 
 mod archive;
-mod doubt;
 mod error;
 mod format;
 mod input;
+mod lookalike;
 pub mod moves;
 mod output;
 pub mod pgn;
 mod source;
 mod tree;
 
-pub use doubt::{Doubt, GameDoubt};
 pub use error::{FileLine, MoveError, ReadError, RecordError, quote};
 pub use format::{Format, MAX_RECORD_BYTES, RawRecord, Splitter, Writer};
 pub use input::Input;
+pub use lookalike::{Lookalike, LookalikeCheck};
 pub use output::Output;
 pub use source::{MAX_LINE_BYTES, ReadOptions, Source, SourceLine};
 pub use tree::{Action, End, Glyph, ItemCount, MAX_NESTING, MAX_WARNINGS, Record, Step, Tags, Variation};
@@ -38,7 +38,7 @@ pub trait Recorded: Game {
     /// Whether a problem's record asks for its first move. Otherwise it asks for a mate, which any move may begin.
     const PROBLEMS_HAVE_ONE_KEY: bool = false;
     /// What tells its files from those of another game that is written the same way, if there is one.
-    const DOUBT: Option<Doubt<Self>> = None;
+    const LOOKALIKE: Option<Lookalike<Self>> = None;
 
     /// The one legal move that `text` fits, in any notation that people or programs use, however loosely.
     fn read_human(&self, text: &str) -> Result<Self::Move, MoveError>;

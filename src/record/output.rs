@@ -14,13 +14,13 @@ pub struct Output<'a> {
     /// How many records have been written.
     pub count: usize,
     /// How many of them had characters that Shift_JIS lacks, which were written as `&#233;`.
-    pub misfits: usize,
+    pub unencodable: usize,
 }
 
 impl<'a> Output<'a> {
     /// Writes UTF-8, unless files with this extension are expected in Shift_JIS.
     pub fn new(stream: &'a mut dyn Write, extension: &str) -> Self {
-        Self { stream, extension: extension.to_lowercase(), count: 0, misfits: 0 }
+        Self { stream, extension: extension.to_lowercase(), count: 0, unencodable: 0 }
     }
 
     /// Adds the text that `writer` gave for a record.
@@ -32,8 +32,8 @@ impl<'a> Output<'a> {
         if writer.shift_jis_extension != Some(&self.extension) {
             return self.stream.write_all(text.as_bytes());
         }
-        let (bytes, _, has_misfits) = SHIFT_JIS.encode(text);
-        self.misfits += usize::from(has_misfits);
+        let (bytes, _, has_unencodable) = SHIFT_JIS.encode(text);
+        self.unencodable += usize::from(has_unencodable);
         self.stream.write_all(&bytes)
     }
 

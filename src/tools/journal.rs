@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -14,11 +14,14 @@ const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1 << 30;
 
 /// The first line.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct JournalHeader {
     marid: String,
     version: u32,
     terms: Vec<String>,
+    /// The engine options in force, from whatever source. The first release did not note them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    options: Option<Vec<String>>,
 }
 
 /// An open journal, or none if none is wanted. Only one process at a time has it.
@@ -26,11 +29,16 @@ struct JournalHeader {
 pub struct Journal(Option<(AppendLog, PathBuf)>);
 
 impl Journal {
-    /// Opens or begins the journal of a `command`, and reads its entries. `terms` are whatever gives them their
-    /// meaning: a journal that was begun on others is refused.
-    pub fn open<T: DeserializeOwned>(path: Option<&Path>, command: &str, terms: Vec<String>) -> Result<(Self, Vec<T>)> {
+    /// Opens or begins the journal of a `command`, and reads its entries. `terms` and `options` are whatever gives
+    /// them their meaning: a journal that was begun on others is refused.
+    pub fn open<T: DeserializeOwned>(
+        path: Option<&Path>,
+        command: &str,
+        terms: Vec<String>,
+        options: Vec<String>,
+    ) -> Result<(Self, Vec<T>)> {
         let Some(path) = path else { return Ok((Self(None), Vec::new())) };
-        let header = JournalHeader { marid: command.to_owned(), version: VERSION, terms };
+        let header = JournalHeader { marid: command.to_owned(), version: VERSION, terms, options: Some(options) };
         let opened = AppendLog::open(path, Framing::Lines, &line(&header)?, Duration::ZERO, |log| read(log, &header));
         let (log, entries) = opened.with_context(|| path.display().to_string())?;
         Ok((Self(Some((log, path.to_owned()))), entries))
@@ -59,6 +67,9 @@ fn check(found: Option<JournalHeader>, wanted: &JournalHeader) -> Result<()> {
     let found = found.with_context(|| format!("this is not a journal of `marid {}`", wanted.marid))?;
     ensure!(found.version == VERSION, "it is of version {}, which this Marid does not know", found.version);
     let changed = found.terms.iter().find(|term| !wanted.terms.contains(term));
-    ensure!(found == *wanted, "it was begun on other terms: {}", changed.unwrap_or(&found.terms.join("; ")));
+    ensure!(found.terms == wanted.terms, "it was begun on other terms: {}", changed.unwrap_or(&found.terms.join("; ")));
+    if let Some((then, now)) = found.options.as_ref().zip(wanted.options.as_ref()).filter(|(then, now)| then != now) {
+        bail!("it was begun with other options: [{}], and not [{}]", then.join(", "), now.join(", "));
+    }
     Ok(())
 }

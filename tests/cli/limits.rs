@@ -26,7 +26,7 @@ fn a_huge_file_is_refused_unread() {
         File::create(folder.path().join(name)).unwrap().set_len(4 << 30).unwrap();
     }
     let calls = [
-        ("bench --set EvalFile=huge", "over 256 MiB"),
+        ("bench --set EvalFile=huge", "over 1024 MiB"),
         ("train huge --out net", "not a file of training games"),
         ("bench --set WeightFile=huge", "over 16 MiB"),
         ("bench --game draughts --set PatternFile=huge", "over 4 MiB"),
@@ -86,6 +86,16 @@ fn too_long_a_record_is_refused() {
     }
     fs::write(folder.path().join("long.epd"), format!("7k/8/6K1/8/8/8/8/R7 w - - c0 {};", "x".repeat(MIB))).unwrap();
     assert_refused(folder.path(), "test long.epd", "", "longer than 64 KiB");
+}
+
+#[test]
+fn a_long_suite_is_not_held_in_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = format!("7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; {}\n", "c1 a; ".repeat(100));
+    fs::write(folder.path().join("long.epd"), line.repeat(20_000)).unwrap();
+    let arguments = ["test", "long.epd", "--depth", "1", "--jobs", "1", "--shard", "1000/1000"];
+    let finished = feed(confined(CAP, &arguments).current_dir(&folder), "");
+    assert!(finished.stdout.contains("long.epd:20000 ") && finished.stdout.contains("solved 20 of 20"), "{finished:?}");
 }
 
 #[test]

@@ -134,6 +134,7 @@ fn no_command_replaces_its_own_input() {
     succeed(folder, "book build games.pgn --out book.bin");
     succeed(folder, "test suite.epd --depth 1 --shard 1/1 --out shard.json");
     std::os::unix::fs::symlink("game.pgn", folder.join("link.pgn")).unwrap();
+    fs::write(folder.join("engine"), "#!/bin/sh\n").unwrap();
     let calls = [
         ("game.pgn", "convert game.pgn --out ./game.pgn"),
         ("game.pgn", "convert game.pgn --out link.pgn"),
@@ -153,13 +154,25 @@ fn no_command_replaces_its_own_input() {
         ("shard.json", "test suite.epd --compare shard.json --out shard.json"),
         ("shard.json", "merge shard.json --out shard.json"),
         ("data", "train data --out data"),
+        ("engine", "match MARID ./engine --out engine"),
+        ("engine", "match MARID MARID --journal engine --out engine"),
+        ("engine", "match MARID MARID --option 2:EvalFile=engine --out engine"),
+        ("engine", "test suite.epd --engine ./engine --out engine"),
+        ("engine", "test suite.epd --member ./engine --out engine"),
+        ("engine", "datagen --teacher ./engine --out engine"),
+        ("engine", "merge shard.json --set EvalFile=engine --out engine"),
+        ("engine", "book build games.pgn --set EvalFile=engine --out engine"),
         ("book.bin", "test suite.epd --set BookFile=book.bin --out book.bin"),
         ("book.bin", "annotate game.pgn --set BookFile=book.bin --out book.bin"),
     ];
     for (file, call) in calls {
         let earlier = fs::read(folder.join(file)).unwrap();
         let finished = run_in(folder, ":", call);
-        assert!(finished.stderr.contains(file) || finished.stderr.contains("link.pgn"), "{call}: {finished:?}");
+        assert!(
+            (finished.stderr.contains(file) && (file != "engine" || finished.status == Some(2)))
+                || finished.stderr.contains("link.pgn"),
+            "{call}: {finished:?}"
+        );
         assert!(fs::read(folder.join(file)).unwrap() == earlier, "{call}");
     }
     let finished = run_in(folder, "exec < game.pgn", "convert - --to moves --out game.pgn");

@@ -84,7 +84,8 @@ fn a_download_that_broke_off_is_never_taken_for_whole() {
     let text: String = (0..2000).map(game).collect();
     for bytes in [gzip(&text), zstd(&text), zip(&[("games.pgn", &text)])] {
         let finished = run_on("convert", "games.pgn", &bytes[..bytes.len() / 2], &["--to", "pgn"]);
-        assert!(finished.stderr.contains("1 skipped"), "{}", finished.stderr);
+        // A zip has its index at the end.
+        assert!(finished.stderr.contains("1 skipped") || finished.status == Some(1), "{}", finished.stderr);
         assert!(text.starts_with(&finished.stdout));
     }
 }
@@ -119,6 +120,14 @@ fn a_failure_leaves_the_files_alone() {
     assert_eq!(common::run(&["convert", name, "--to", "kif"]).status, Some(2));
     assert_eq!(common::run(&["convert", name, "--to", "doc"]).status, Some(2));
     assert_eq!(common::run(&["convert", "no such file", "--out", name]).status, Some(1));
+    let packed = directory.path().join("games.xz");
+    for contents in [&b"\xfd7zXZ\0"[..], b"PK\x03\x04", b"Dear reader,"] {
+        fs::write(&packed, contents).unwrap();
+        for (command, other) in [("convert", packed.to_str().unwrap()), ("annotate", "no such file")] {
+            assert_eq!(run_on(command, "sound.pgn", "1. d4 *", &[other, "--out", name]).status, Some(1));
+        }
+    }
+    fs::remove_file(packed).unwrap();
     for contents in ["", "Dear reader,", "1. e5 *"] {
         assert_eq!(run_on("convert", "other.pgn", contents, &["--out", name]).status, Some(1));
     }

@@ -40,6 +40,8 @@ impl Arguments {
         let limits = flags::limits(self.time, None, self.nodes, DEFAULT_TIME);
         let threads = context.options(context.game.unwrap_or_default())?.get(&THREADS) as usize;
         self.run.jobs.get_or_insert(flags::jobs_that_fit(threads));
+        self.run.terms.extend(self.first.then(|| "--first".to_owned()));
+        self.run.terms.extend(self.composer.then(|| "--composer".to_owned()));
         let new_solver = |game| {
             let options = context.options(game)?;
             memory::ensure_available(options.get(&HASH).0)?;

@@ -1,8 +1,5 @@
 //! The engines of a match, and the flags that are for one of them or for all.
 
-use std::env;
-use std::path::PathBuf;
-
 use anyhow::{Context as _, Result};
 use clap::Args;
 
@@ -12,7 +9,6 @@ use crate::clock::TimeControl;
 use crate::cluster::Remote;
 use crate::engine::{Engine, GameKind};
 use crate::protocol::Protocol;
-use crate::text;
 use crate::tools::matches::Player;
 
 const DEFAULT_LIMIT: &str = "10+0.1";
@@ -120,17 +116,6 @@ impl EngineConfig {
         }
         let name = self.name.clone().unwrap_or_else(|| remote.name().to_owned());
         Ok((Player { engine: Box::new(remote), time_control: self.time_control.clone() }, name))
-    }
-
-    /// Whatever its command and its options may name as a file, with the program wherever it may be found.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let words = text::split_command(&self.command);
-        let path = env::var_os("PATH").unwrap_or_default();
-        let programs = env::split_paths(&path).filter_map(|folder| Some(folder.join(words.first()?)));
-        let values = self.offered.iter().chain(&self.options).map(|(_, value)| value.as_str());
-        let flag_values = words.iter().filter_map(|word| Some(word.rsplit_once('=')?.1));
-        let names = words.iter().map(String::as_str).chain(flag_values).chain(values).map(PathBuf::from);
-        names.chain(programs).flat_map(|name| [name.with_added_extension(env::consts::EXE_EXTENSION), name]).collect()
     }
 
     /// All that its results depend on, in words.

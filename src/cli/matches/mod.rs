@@ -62,11 +62,9 @@ impl Arguments {
         let (settings, mut terms) = self.settings.build(context, game)?;
         terms.extend(configs.iter().map(EngineConfig::describe));
         let mut results = MatchResults::new(&engines::names(configs, game)?, self.sprt);
-        let (journal, earlier) = Journal::open(self.settings.journal.as_deref(), "match", terms)?;
+        let (journal, earlier) =
+            Journal::open(self.settings.journal.as_deref(), "match", terms, context.describe_options())?;
         earlier.into_iter().for_each(|pair| results.add(pair));
-        let engine_files: Vec<PathBuf> = configs.iter().flat_map(EngineConfig::files).collect();
-        let inputs = || engine_files.iter().chain(&self.settings.openings).chain(&self.settings.journal);
-        self.out.iter().try_for_each(|out| context.check_output(out, inputs()))?;
         let games = self.games.map_or(self.sprt.map_or(DEFAULT_GAMES, |_| SPRT_GAMES), |games| games as usize);
         Ok(Match { settings, rounds: games.div_ceil(2), results: Mutex::new(results), journal: Mutex::new(journal) })
     }

@@ -88,6 +88,6 @@ impl MatchSettingsArguments {
             lead.map_or("to the end".to_owned(), |lead| format!("adjudicated at {lead}")),
         ];
         let terms = RefereeRules { margin: self.margin, winning_lead: lead.map(Score) };
-        Ok((MatchSettings { openings, terms, interrupt: Interrupt::on_ctrl_c()? }, words))
+        Ok((MatchSettings { openings, terms, interrupt: Interrupt::on_signal()? }, words))
     }
 }

@@ -11,7 +11,7 @@ use super::{Files, RecordSink};
 use crate::book::{BOOK_FILE, Book};
 use crate::cli::analysis::{EngineFlags, for_analysis};
 use crate::cli::flags::{self, seconds};
-use crate::cli::shard::Shard;
+use crate::cli::shard::{self, Shard};
 use crate::cli::{Context, say, warn};
 use crate::engine::{GameKind, with_game};
 use crate::files;
@@ -56,6 +56,8 @@ pub struct Arguments {
 
 /// What is made beside the annotated records.
 struct Reports {
+    /// Those of the shards before this one, which the numbers go on from.
+    earlier_games: usize,
     site: Option<Site>,
     summary: Option<Summary>,
 }
@@ -67,17 +69,17 @@ impl Arguments {
     }
 
     pub fn run(&self, context: &Context) -> Result<()> {
-        self.files.out().map_or(Ok(()), |out| flags::check_output(out, &self.book))?;
         let part = self.shard.map_or(Ok(0..u64::MAX), |shard| shard.of_records(&self.files.inputs, context))?;
         if part.is_empty() {
             return self.files.out().map_or(Ok(()), |out| files::save(out, |_| Ok(())));
         }
         let mut are_ours = (0..u64::MAX).map(|number| part.contains(&number));
         let mut reports = Reports {
+            earlier_games: part.start as usize,
             site: self.html.as_deref().map(|directory| Site::new(directory, self.language)).transpose()?,
             summary: self.player.as_deref().map(|player| Summary::new(player, self.language)),
         };
-        let interrupt = Interrupt::on_ctrl_c()?;
+        let interrupt = Interrupt::on_signal()?;
         let written = self.files.each(context, |input, game, sink| {
             let analyser = self.analyser(context, game, &interrupt)?;
             let book = self.book.clone().or(context.options(game)?.get(&BOOK_FILE));
@@ -119,7 +121,7 @@ impl Arguments {
         let raws = input.raws::<G>().filter(|_| are_ours.next() == Some(true));
         for record in raws.filter_map(|raw| raw.and_then(|raw| raw.read()).transpose()) {
             let Ok(mut record) = record.inspect_err(|error| sink.skip(error)) else { continue };
-            let number = sink.output.count + 1;
+            let number = reports.earlier_games + sink.output.count + 1;
             match analyser.review(&record) {
                 Ok(review) => {
                     let exit = book.as_ref().map(|book| BookExit::find(book, &record, self.language)).transpose()?;
@@ -141,8 +143,10 @@ impl Arguments {
     }
 
     /// Writes the index, and prints the summary where it cannot get among the records.
-    fn finish(&self, Reports { site, summary }: Reports) -> Result<()> {
-        site.map_or(Ok(()), |site| site.finish(summary.as_ref()))?;
+    fn finish(&self, Reports { site, summary, .. }: Reports) -> Result<()> {
+        if let Some((site, directory)) = site.zip(self.html.as_ref()) {
+            shard::save_index(self.shard, directory, &site.index(summary.as_ref())?)?;
+        }
         let Some((summary, player)) = summary.zip(self.player.as_ref()) else { return Ok(()) };
         ensure!(!summary.is_empty(), "no game has a player named {player}");
         if self.files.out().is_some() {

@@ -63,9 +63,18 @@ impl RecordSink<'_> {
 }
 
 impl Files {
-    /// Runs `work` on the threads asked for, unless its output would replace an input.
+    /// Runs `work` on the threads asked for, unless an input cannot be read.
     fn work(&self, context: &Context, work: impl FnOnce() -> Result<()> + Send) -> Result<()> {
-        self.out().map_or(Ok(()), |out| context.check_output(out, &self.inputs))?;
+        // A pipe can be read but once.
+        let is_pipe = |path: &Path| path == "-" || !path.is_dir() && files::ensure_plain(path).is_err();
+        for path in self.inputs.iter().filter(|path| !is_pipe(path)) {
+            let input = open(path, context)?;
+            let has_text = input.first().is_some_and(|source| source.head().any(|line| !line.trim().is_empty()));
+            if let Some(out) = self.out().filter(|out| out.is_file() && has_text) {
+                let (path, out) = (path.display(), out.display());
+                ensure!(GameKind::of_records(&input).is_some(), "{path} holds no records, so {out} is left as it was");
+            }
+        }
         with_jobs(self.jobs, work)
     }
 
@@ -86,13 +95,9 @@ impl Files {
         let mut fill = |stream: &mut dyn io::Write| {
             let mut progress = RecordSink { output: Output::new(stream, self.out_extension()), skipped: 0 };
             for path in &self.inputs {
-                match Input::open(path, context.reading) {
-                    Ok(input) => {
-                        let game = context.game.or_else(|| GameKind::of_records(&input));
-                        work(input, game.unwrap_or_default(), &mut progress)?;
-                    }
-                    Err(fault) => progress.skip(&fault),
-                }
+                let input = open(path, context)?;
+                let game = context.game.or_else(|| GameKind::of_records(&input));
+                work(input, game.unwrap_or_default(), &mut progress)?;
             }
             conclude(progress)
         };
@@ -107,12 +112,18 @@ impl Files {
     }
 }
 
+fn open(path: &Path, context: &Context) -> Result<Input> {
+    let input = Input::open(path, context.reading)?;
+    input.ensure_readable()?;
+    Ok(input)
+}
+
 fn conclude(RecordSink { mut output, skipped }: RecordSink) -> Result<()> {
     output.flush()?;
     if skipped > 0 {
         warn(&format!("{} read, {skipped} skipped", output.count));
     }
-    if output.misfits > 0 {
+    if output.unencodable > 0 {
         warn("characters that Shift_JIS lacks were written as `&#233;` and the like; .kifu and .ki2u hold them all");
     }
     ensure!(output.count > 0, "there is no readable record");

@@ -8,12 +8,12 @@ use clap::Args;
 
 use super::read_suites;
 use crate::cli::flags::{self, with_jobs};
-use crate::cli::shard::Shard;
+use crate::cli::shard::{self, Shard};
 use crate::cli::{Context, UsageError, say};
 use crate::engine::GameKind;
-use crate::files;
+use crate::files::{self, Spool};
 use crate::tools::Interrupt;
-use crate::tools::suite::{self, Attempt, Earlier, Problem, Report, Row, Solver};
+use crate::tools::suite::{self, Attempt, Earlier, Problem, Report, Row, Solver, SuiteEntry};
 
 #[derive(Debug, Args)]
 pub struct RunArguments {
@@ -39,6 +39,9 @@ pub struct RunArguments {
     /// Try only the Ith of N parts of the positions; `marid merge` joins the results
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Whatever the results depend on, beside the suites, the limits and the options.
+    #[arg(skip)]
+    pub terms: Vec<String>,
 }
 
 impl RunArguments {
@@ -50,48 +53,30 @@ impl RunArguments {
         limits: String,
         new_solver: &(dyn Fn(GameKind) -> Result<Box<dyn Solver>> + Sync),
     ) -> Result<()> {
-        self.check_outputs(context)?;
+        if let Some(html) = &self.html {
+            std::fs::create_dir_all(html).with_context(|| format!("cannot make {}", html.display()))?;
+        }
         let earlier = self.compare.as_deref().map(Report::read::<Earlier>).transpose()?;
-        let mut problems = Vec::new();
-        let faults = read_suites(context, &self.suites, Problem::new, |problem| {
-            problems.push(problem);
-            Ok(())
-        })?;
-        if let Some(part) = self.shard.map(|shard| shard.of(problems.len() as u64)) {
-            problems = problems.drain(part.start as usize..part.end as usize).collect();
-        }
+        let (entries, mut results) = self.read(context, limits)?;
+        let all = 0..entries.count() as u64;
+        let part = self.shard.map_or(all.clone(), |shard| shard.of(all.end));
+        let (first, count) = (part.start as usize, (part.end - part.start) as usize);
+        let problems = entries.items().skip(first).take(count).map(|entry| Ok(Problem::new(entry?)?));
 
-        if let Some((extension, game)) = self.record_format()
-            && let Some(other) = problems.iter().find(|problem| problem.entry.game != game)
-        {
-            let (id, own) = (&other.entry.id, other.entry.game);
-            return Err(UsageError(format!("a .{extension} file holds {game}, and {id} is {own}")).into());
-        }
-
-        let (interrupt, heading) = (Interrupt::on_ctrl_c()?, std::sync::Once::new());
-        let show = |problem: &Problem, attempt: &Attempt| {
-            if !self.json {
-                heading.call_once(|| drop(say(&Row::heading())));
-                // If nobody reads on, only files are worth going on for.
-                if say(&Row::new(problem, attempt).to_string()).is_err() && self.out.is_none() && self.html.is_none() {
-                    interrupt.raise();
-                }
-            }
-        };
-        let (finished, outcome) =
-            with_jobs(self.jobs, || Ok(suite::solve_all(&problems, new_solver, &interrupt, &show)))?;
-        let unfinished = problems.len() - finished.len();
-        if finished.is_empty() && unfinished > 0 {
+        let interrupt = Interrupt::on_signal()?;
+        let finish = |problem, attempt| self.add(&mut results, problem, attempt, &interrupt);
+        let outcome = with_jobs(self.jobs, || suite::solve_all(problems, count, new_solver, &interrupt, finish));
+        let report = &mut results.report;
+        let unfinished = count - report.totals.positions;
+        if unfinished == count && count > 0 {
             return outcome.and(Err(anyhow::anyhow!("interrupted before any position was finished")));
         }
 
-        let rows = finished.iter().map(|(problem, attempt)| Row::new(problem, attempt)).collect();
-        let mut report = Report::new(engine(), limits, rows, &faults, unfinished);
-        report.shard = self.shard.map(Shard::numbers);
-        earlier.iter().for_each(|earlier| report.compare(earlier));
-        let printed = say(&if self.json { serde_json::to_string(&report)? } else { report.summary() });
-        self.save(&report, &finished).and(outcome).and(printed)?;
-        ensure!(unfinished == 0, "interrupted with {unfinished} of {} positions unfinished", problems.len());
+        (report.engine, report.unfinished) = (engine(), unfinished);
+        earlier.iter().try_for_each(|earlier| report.compare(earlier))?;
+        let printed = if self.json { report.print_json().map_err(Into::into) } else { say(&report.summary()) };
+        self.save(&results, first).and(outcome).and(printed)?;
+        ensure!(unfinished == 0, "interrupted with {unfinished} of {count} positions unfinished");
         Ok(())
     }
 
@@ -101,36 +86,68 @@ impl RunArguments {
         Some((extension, suite::game_of_extension(extension)?))
     }
 
-    /// Finds out before a long run, and not after it, that its results would have nowhere to go.
-    fn check_outputs(&self, context: &Context) -> Result<()> {
-        let inputs = || self.suites.iter().chain(&self.compare);
-        self.out.iter().try_for_each(|out| context.check_output(out, inputs()))?;
-        let Some(html) = &self.html else { return Ok(()) };
-        let is_page = |input: &&PathBuf| {
-            files::has_extension(input, &["html"])
-                && input.file_name().is_some_and(|name| files::are_same(input, &html.join(name)))
-        };
-        if let Some(input) = inputs().find(is_page) {
-            return Err(UsageError(format!("{} is one of the inputs", input.display())).into());
+    /// Reads the suites through, as a shard must know their length and a pipe can be read but once.
+    fn read(&self, context: &Context, limits: String) -> Result<(Spool<SuiteEntry>, Results)> {
+        let (mut entries, mut checksum) = (Spool::default(), crc32fast::Hasher::new());
+        let errors = read_suites(context, &self.suites, Problem::new, |Problem { entry, goal }| {
+            if let Some((extension, game)) = self.record_format().filter(|&(_, game)| game != entry.game) {
+                let (id, own) = (&entry.id, entry.game);
+                return Err(UsageError(format!("a .{extension} file holds {game}, and {id} is {own}")).into());
+            }
+            let asked = (&entry.position, &goal.best, &goal.avoid, goal.mate, &goal.points);
+            checksum.update(&serde_json::to_vec(&asked)?);
+            Ok(entries.push(&entry)?)
+        })?;
+        let mut report = Report::new(limits, errors.iter().map(ToString::to_string).collect());
+        if let Some(shard) = self.shard {
+            let suites = format!("{} positions with checksum {:08x}", entries.count(), checksum.finalize());
+            report.shard = Some(shard.numbers());
+            report.terms = Some([vec![suites], self.terms.clone(), context.describe_options()].concat());
         }
-        std::fs::create_dir_all(html).with_context(|| format!("cannot make {}", html.display()))
+        Ok((entries, Results { report, analysed: Spool::default(), held: Vec::new() }))
     }
 
-    fn save(&self, report: &Report, finished: &[(&Problem, Attempt)]) -> Result<()> {
-        let saved = self.out.as_ref().map_or(Ok(()), |out| {
-            files::save(out, |file| {
-                if files::has_extension(out, &["epd"]) {
-                    finished.iter().try_for_each(|(problem, attempt)| writeln!(file, "{}", problem.analysed(attempt)))
-                } else if let Some((extension, _)) = self.record_format() {
-                    suite::write_records(finished, extension, file)
-                } else if self.json || files::has_extension(out, &["json"]) {
-                    writeln!(file, "{}", serde_json::to_string_pretty(report)?)
-                } else {
-                    write!(file, "{report}")
-                }
-            })
-        });
-        let problems: Vec<&Problem> = finished.iter().map(|(problem, _)| *problem).collect();
-        saved.and(self.html.as_ref().map_or(Ok(()), |html| suite::write_pages(html, report, &problems)))
+    fn add(&self, results: &mut Results, problem: Problem, attempt: Attempt, interrupt: &Interrupt) -> Result<()> {
+        let row = Row::new(&problem, &attempt);
+        if !self.json {
+            let heading = if results.report.totals.positions == 0 { Row::heading() + "\n" } else { String::new() };
+            // If nobody reads on, only files are worth going on for.
+            if say(&format!("{heading}{row}")).is_err() && self.out.is_none() && self.html.is_none() {
+                interrupt.raise();
+            }
+        }
+        if self.epd_out().is_some() {
+            results.analysed.push(&problem.analysed(&attempt))?;
+        }
+        results.report.add(&row)?;
+        results.held.extend((self.html.is_some() || self.record_format().is_some()).then_some((problem, attempt)));
+        Ok(())
     }
+
+    fn epd_out(&self) -> Option<&PathBuf> {
+        self.out.as_ref().filter(|out| files::has_extension(out, &["epd"]))
+    }
+
+    fn save(&self, Results { report, analysed, held }: &Results, first: usize) -> Result<()> {
+        let saved = self.out.iter().try_for_each(|out| match self.record_format() {
+            _ if self.epd_out().is_some() => {
+                files::save(out, |file| analysed.items().try_for_each(|line| writeln!(file, "{}", line?)))
+            }
+            Some((extension, _)) => files::save(out, |file| suite::write_records(held, extension, file)),
+            None => report.save(out, self.json),
+        });
+        let problems: Vec<&Problem> = held.iter().map(|(problem, _)| problem).collect();
+        saved.and(self.html.iter().try_for_each(|html| {
+            shard::save_index(self.shard, html, &suite::write_pages(html, report, &problems, first)?)
+        }))
+    }
+}
+
+/// What is kept of the attempts.
+struct Results {
+    report: Report,
+    /// The lines of analysed EPD, if those are to be saved.
+    analysed: Spool<String>,
+    /// The problems and their attempts, if there are to be pages or records.
+    held: Vec<(Problem, Attempt)>,
 }

@@ -38,6 +38,7 @@ impl Arguments {
         let limits = flags::limits(self.time, self.depth, self.nodes, DEFAULT_TIME);
         let own = for_analysis(context);
         self.run.jobs.get_or_insert(self.engine.jobs(context));
+        self.run.terms.extend(self.engine.describe_options());
 
         let name = OnceCell::new();
         let new_solver = |game| {

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::game_named;
 use super::teacher::TeacherArguments;
-use crate::cli::flags::{self, check_output};
+use crate::cli::flags;
 use crate::cli::{Context, say};
 use crate::engine::{GameKind, with_game};
 use crate::eval::Evaluation;
@@ -35,7 +35,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(&self, context: &Context) -> Result<()> {
-        check_output(&self.out, self.data.iter().chain(&self.teaching.judge_network))?;
         let inputs =
             self.data.iter().map(|path| Ok((path.clone(), Corpus::open(path)?))).collect::<Result<Vec<_>>>()?;
         let name = &inputs[0].1.game;

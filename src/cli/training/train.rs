@@ -8,9 +8,10 @@ use clap::Args;
 
 use super::{fraction, game_named};
 use crate::cli::UsageError;
-use crate::cli::flags::{self, check_output};
+use crate::cli::flags;
 use crate::cli::say;
 use crate::engine::{GameKind, with_game};
+use crate::files;
 use crate::nnue::{LANES, MAX_WIDTH, Shape};
 use crate::search::Searchable;
 use crate::tools::corpus;
@@ -67,8 +68,10 @@ fn width(text: &str) -> Result<usize, String> {
 
 impl Arguments {
     pub fn run(&self) -> Result<()> {
-        check_output(&self.out, &self.data)?;
-        check_output(&checkpoint_path(&self.out), &self.data)?;
+        let checkpoint = checkpoint_path(&self.out);
+        if self.data.iter().any(|data| files::are_same(data, &checkpoint)) {
+            return Err(UsageError(format!("{} is one of the inputs", checkpoint.display())).into());
+        }
         let is_public = |&game: &GameKind| with_game!(game, G => public_format::<G>(&self.data[0]).is_some());
         let public = GameKind::ALL.into_iter().find(is_public);
         let game = public.map_or_else(|| game_named(&corpus::game_of(&self.data[0])?), Ok)?;

@@ -34,7 +34,8 @@ impl Arguments {
         let (tunables, time_control) = (self.subject.tunables(game)?, self.subject.time_control()?);
         let (settings, words) = self.settings.build::<G>(context, game)?;
         let terms = [words, self.subject.terms(context, &tunables), vec![format!("{} games", self.games)]].concat();
-        let (journal, earlier) = Journal::open::<SpsaRound>(self.settings.journal.as_deref(), "tune", terms)?;
+        let (journal, earlier) =
+            Journal::open::<SpsaRound>(self.settings.journal.as_deref(), "tune", terms, context.describe_options())?;
         let mut spsa = Spsa { tunables, rounds: self.games.div_ceil(2) as usize, seed: self.settings.seed };
         earlier.iter().for_each(|&round| spsa.learn(round));
 

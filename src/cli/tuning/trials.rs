@@ -49,9 +49,10 @@ impl Arguments {
         let positions: String = problems.iter().map(|problem| problem.entry.position.as_str()).collect();
         let mut terms = self.subject.terms(context, &tunables);
         terms.push(format!("problems {:08x}", crc32fast::hash(positions.as_bytes())));
-        let (mut journal, earlier) = Journal::open::<Trial>(self.journal.as_deref(), "try", terms)?;
+        let (mut journal, earlier) =
+            Journal::open::<Trial>(self.journal.as_deref(), "try", terms, context.describe_options())?;
 
-        let (interrupt, wanted) = (Interrupt::on_ctrl_c()?, given.len() + usize::from(self.propose));
+        let (interrupt, wanted) = (Interrupt::on_signal()?, given.len() + usize::from(self.propose));
         let (mut given, mut trials) = (given.into_iter(), Vec::new());
         while trials.len() < wanted {
             let proposed = || tune::propose(&tunables, &trials, self.seed).map(|values| Trial { score: None, values });
@@ -93,9 +94,12 @@ impl Arguments {
             tune::assign(engine.as_mut(), tunables, values)?;
             Ok(Box::new(Searching { engine, limits }) as Box<dyn Solver>)
         };
-        let (finished, outcome) = suite::solve_all(problems, &new_solver, interrupt, &|_, _| ());
-        outcome?;
-        ensure!(finished.len() == problems.len(), "interrupted");
-        Ok(finished.iter().filter(|(_, attempt)| attempt.solved == Some(true)).count() as f64 / problems.len() as f64)
+        let mut solved = 0_u32;
+        suite::solve_all(problems.iter().cloned().map(Ok), problems.len(), &new_solver, interrupt, |_, attempt| {
+            solved += u32::from(attempt.solved == Some(true));
+            Ok(())
+        })?;
+        ensure!(!interrupt.is_raised(), "interrupted");
+        Ok(f64::from(solved) / problems.len() as f64)
     }
 }

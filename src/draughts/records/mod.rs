@@ -6,13 +6,13 @@ mod route;
 use super::{Draughts, Move};
 use crate::game::Score;
 use crate::record::pgn::Portable;
-use crate::record::{Doubt, Format, MoveError, Recorded, moves, pgn};
+use crate::record::{Format, Lookalike, MoveError, Recorded, moves, pgn};
 
 impl Recorded for Draughts {
     const FORMATS: &'static [Format<Self>] = &[pgn::format(&["pdn"]), moves::format(&["hub"])];
     const PLAYER_TAGS: [&'static str; 2] = ["White", "Black"];
     const PROBLEMS_HAVE_ONE_KEY: bool = true;
-    const DOUBT: Option<Doubt<Self>> = Some(pdn::CHECKERS);
+    const LOOKALIKE: Option<Lookalike<Self>> = Some(pdn::CHECKERS);
 
     fn read_human(&self, text: &str) -> Result<Move, MoveError> {
         self.read_loosely(text)

@@ -4,14 +4,14 @@ use super::route::{is_separator, squares};
 use crate::draughts::{Draughts, Rules};
 use crate::game::{Game, Notation, Outcome};
 use crate::record::pgn::{Portable, Wording};
-use crate::record::{Doubt, Record, Tags, quote};
+use crate::record::{Lookalike, Record, Tags, quote};
 
 const GAME_TYPE: &str = "GameType";
 const INTERNATIONAL: &str = "20";
 
 /// Checkers on the 8x8 board is written as this game is, with the squares 1 to 32.
-pub(super) const CHECKERS: Doubt<Draughts> = Doubt {
-    is_dispelled_by: |record| {
+pub(super) const CHECKERS: Lookalike<Draughts> = Lookalike {
+    is_ruled_out_by: |record| {
         let is_large = |position: Draughts| position.occupied().into_iter().any(|square| square.number() > 32);
         let mut positions = record.main.walk(record.start).map(|(position, _)| position);
         record.tags.get(GAME_TYPE).is_some() || positions.any(is_large) || is_large(record.last_position())

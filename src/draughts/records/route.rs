@@ -47,8 +47,8 @@ impl Draughts {
     /// The origin and the landing squares of a capture, on a route that has those of `via` in their order.
     fn route(&self, mv: Move, via: &[Square]) -> Option<Vec<Square>> {
         let empty = !self.occupied() | Bitboard::of(mv.from());
-        let mut tracer = RouteFinder { empty, role: self.role_at(mv.from()), to: mv.to(), route: vec![mv.from()] };
-        tracer.trace(mv.from(), mv.captured(), via).then_some(tracer.route)
+        let mut finder = RouteFinder { empty, role: self.role_at(mv.from()), to: mv.to(), route: vec![mv.from()] };
+        finder.trace(mv.from(), mv.captured(), via).then_some(finder.route)
     }
 }
 
@@ -61,21 +61,21 @@ struct RouteFinder {
 
 impl RouteFinder {
     /// Completes the route, if it can. Nearer landing squares are tried first, as PDN asks.
-    fn trace(&mut self, at: Square, prey: Bitboard, via: &[Square]) -> bool {
-        if prey.is_empty() {
+    fn trace(&mut self, at: Square, to_capture: Bitboard, via: &[Square]) -> bool {
+        if to_capture.is_empty() {
             return at == self.to && via.is_empty();
         }
-        let (here, flight) = (Bitboard::of(at), if self.role == Role::King { self.empty } else { Bitboard::EMPTY });
+        let (here, range) = (Bitboard::of(at), if self.role == Role::King { self.empty } else { Bitboard::EMPTY });
         for direction in Direction::ALL {
-            let victim = (here | here.slide(direction, flight)).step(direction, prey);
+            let victim = (here | here.slide(direction, range)).step(direction, to_capture);
             let mut landing = victim.step(direction, self.empty);
             while let Some(square) = landing.first() {
                 self.route.push(square);
-                if self.trace(square, prey ^ victim, via.strip_prefix(&[square]).unwrap_or(via)) {
+                if self.trace(square, to_capture ^ victim, via.strip_prefix(&[square]).unwrap_or(via)) {
                     return true;
                 }
                 self.route.pop();
-                landing = landing.step(direction, flight);
+                landing = landing.step(direction, range);
             }
         }
         false

@@ -35,7 +35,7 @@ pub(super) fn write<G: Retrograde>(
         blocks.iter().flat_map(|block| [block.len() as u32, crc32fast::hash(block)]).flat_map(u32::to_le_bytes),
     );
     head.extend(crc32fast::hash(&head).to_le_bytes());
-    files::replace(path, |out| std::iter::once(&head).chain(&blocks).try_for_each(|bytes| out.write_all(bytes)))
+    files::replace_entry(path, |out| std::iter::once(&head).chain(&blocks).try_for_each(|bytes| out.write_all(bytes)))
 }
 
 /// Tests every checksum of one of Marid's own tables.

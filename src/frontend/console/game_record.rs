@@ -308,6 +308,6 @@ impl<G: Playable> GameRecord for TypedRecord<G> {
         let mut output = Output::new(&mut bytes, extension);
         output.push(&format.writer, &text).ok()?;
         // UTF-8 keeps the characters that Shift_JIS lacks.
-        Some(if output.misfits > 0 { text.into_bytes() } else { bytes })
+        Some(if output.unencodable > 0 { text.into_bytes() } else { bytes })
     }
 }

@@ -27,7 +27,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 
 pub use options::OPTIONS;
 pub use play::{PlayError, PlayOptions, play};
@@ -44,7 +44,7 @@ use crate::options::OptionError;
 use crate::protocol::Protocol;
 use crate::record::ReadOptions;
 use crate::study::Reflection;
-use crate::text;
+use crate::{files, text};
 use game_record::GameRecord;
 use limits::ThinkingLimits;
 use pv_table::PvTable;
@@ -207,6 +207,9 @@ impl<'a> Console<'a> {
             self.is_stale |= line.trim().is_empty();
             return Ok(());
         };
+        for word in arguments.iter().filter(|_| !self.screen.is_trusted()) {
+            files::ensure_readable(&commands::path(word)).with_context(|| format!("Cannot use {word}"))?;
+        }
         match commands::find(first) {
             Some(command) => command.obey(self, arguments),
             None if entry::could_be_move(self.record.as_ref(), first) => self.enter(&words),

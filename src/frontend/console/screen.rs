@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -14,13 +14,15 @@ use crate::frontend::link::{Link, LinkInput, censored};
 use crate::{files, text};
 
 const USUAL_COLUMNS: usize = 80;
+const UNTRUSTED_SCRIPT_TIME: Duration = Duration::from_secs(10);
 
 struct Script {
     path: PathBuf,
     lines: std::vec::IntoIter<String>,
     /// That of the line being obeyed.
     number: usize,
-    is_trusted: bool,
+    /// When it is broken off. Only a script that merely lay in the working directory has such a time.
+    deadline: Option<Instant>,
 }
 
 pub struct Screen<'a> {
@@ -62,6 +64,7 @@ impl<'a> Screen<'a> {
     /// Whether the running command should end as soon as it can.
     pub fn is_interrupted(&self) -> bool {
         match &self.terminal {
+            _ if self.is_script_overdue() => true,
             Some(terminal) => terminal.is_interrupted(),
             None => self.peeks && self.link.borrow_mut().is_next("s"),
         }
@@ -74,22 +77,39 @@ impl<'a> Screen<'a> {
         let text = files::read_text(path, files::MOST_TEXT_BYTES)
             .with_context(|| format!("Cannot read {}", path.display()))?;
         let lines = text::lines(&text).map(|(_, line)| line.to_owned()).collect::<Vec<_>>().into_iter();
-        let is_trusted = is_trusted && self.ensure_trusted().is_ok();
-        self.scripts.push(Script { path: path.to_owned(), lines, number: 0, is_trusted });
+        let deadline = self.deadline().or((!is_trusted).then(|| Instant::now() + UNTRUSTED_SCRIPT_TIME));
+        self.scripts.push(Script { path: path.to_owned(), lines, number: 0, deadline });
         Ok(())
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        self.scripts.last()?.deadline
+    }
+
+    fn is_script_overdue(&self) -> bool {
+        self.deadline().is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    /// Whether the command at hand is surely the user's own.
+    pub fn is_trusted(&self) -> bool {
+        self.deadline().is_none()
     }
 
     /// Refuses to go on with a command that came from a file which merely lay in the working directory.
     pub fn ensure_trusted(&self) -> Result<()> {
         ensure!(
-            self.scripts.last().is_none_or(|script| script.is_trusted),
+            self.is_trusted(),
             "A start-up script in the working directory may not write files or run tools. Use `source` to run it."
         );
         Ok(())
     }
 
-    /// After Ctrl-C, drops the lines that were waiting to be obeyed.
+    /// After Ctrl-C, or when a script is overdue, drops the lines that were waiting to be obeyed.
     pub fn drop_lines_if_interrupted(&mut self) {
+        if self.is_script_overdue() {
+            self.complain("A start-up script in the working directory may not take so long. Use `source` to run it.");
+            self.scripts.retain(|script| script.deadline.is_none());
+        }
         if self.terminal.as_ref().is_some_and(Terminal::is_interrupted) {
             (self.scripts, self.pasted) = Default::default();
         }

@@ -4,8 +4,6 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
@@ -38,7 +36,7 @@ pub struct Terminal {
     /// Takes text to show above a waiting prompt.
     printer: Option<Sender<String>>,
     is_asking: bool,
-    ctrl_c: Arc<AtomicBool>,
+    ctrl_c: Interrupt,
 }
 
 impl Terminal {
@@ -52,7 +50,7 @@ impl Terminal {
             history.iter().for_each(|path| drop(editor.load_history(path)));
             asked.into_iter().try_for_each(|question| answer.send(read(&mut editor, question, history.as_ref())))
         })?;
-        Ok(Self { questions, answers, printer, is_asking: false, ctrl_c: catch_ctrl_c() })
+        Ok(Self { questions, answers, printer, is_asking: false, ctrl_c: Interrupt::for_console() })
     }
 
     /// Shows the prompt unless it is waiting already, and waits for the answer for as long as `patience`.
@@ -65,13 +63,13 @@ impl Terminal {
             answer => answer.unwrap_or(Typed::Closed),
         };
         self.is_asking = false;
-        self.ctrl_c.store(false, Relaxed);
+        self.ctrl_c.clear();
         Some(typed)
     }
 
     /// Whether Ctrl-C has been pressed since the last prompt.
     pub fn is_interrupted(&self) -> bool {
-        self.ctrl_c.load(Relaxed)
+        self.ctrl_c.is_raised()
     }
 
     /// Shows whole lines. They start at the margin, over any `^C` that the terminal has echoed there.
@@ -104,16 +102,4 @@ fn read(editor: &mut Editor<Vocabulary, FileHistory>, (prompt, words): Prompt, h
         Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => Typed::CtrlC,
         Err(_) => Typed::Closed,
     }
-}
-
-/// Ctrl-C sets the flag for as long as that is held, and after that ends the program as usual.
-fn catch_ctrl_c() -> Arc<AtomicBool> {
-    let flag = Arc::new(AtomicBool::new(false));
-    let held = Arc::downgrade(&flag);
-    // A program that embeds the console may have a handler of its own.
-    let _ = ctrlc::set_handler(move || match held.upgrade() {
-        Some(flag) => flag.store(true, Relaxed),
-        None => std::process::exit(Interrupt::EXIT_STATUS),
-    });
-    flag
 }

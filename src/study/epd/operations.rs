@@ -18,7 +18,7 @@ const NUMBER_OPCODES: [&str; 9] = ["dm", "ce", "acd", "acn", "acs", "hmvc", "fmv
 const MOST_INNER_QUOTES: usize = 64;
 
 /// An opcode with its operands. Free text is one too: its first word is taken for the opcode.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Operation {
     /// In lower case, if it is a known one.
     pub opcode: String,

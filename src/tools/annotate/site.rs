@@ -53,12 +53,12 @@ impl Site {
         self.page.write(&self.directory.join(format!("game-{}.html", game.number)), context)
     }
 
-    /// Writes the index.
-    pub fn finish(self, summary: Option<&Summary>) -> Result<()> {
+    /// The index of the pages.
+    pub fn index(&self, summary: Option<&Summary>) -> Result<String> {
         let summary = summary.filter(|summary| !summary.is_empty()).map(Summary::context);
         let shapes = Value::from_safe_string(self.shapes.values().map(String::as_str).collect());
         let context = context! { games => self.games.clone(), summary, shapes, ..self.common() };
-        Page::new(include_str!("page/index.html"))?.write(&self.directory.join("index.html"), context)
+        Page::new(include_str!("page/index.html"))?.render(context)
     }
 
     fn common(&self) -> Value {

@@ -37,12 +37,17 @@ impl Page {
         Ok(Self(templates))
     }
 
+    /// Fills the template.
+    pub fn render(&self, context: Value) -> Result<String> {
+        Ok(self.0.get_template(Self::NAME)?.render(context)?)
+    }
+
     /// Fills the template and writes it to `path`, whose directory is made if need be.
     pub fn write(&self, path: &Path, context: Value) -> Result<()> {
-        let html = self.0.get_template(Self::NAME)?.render(context)?;
+        let html = self.render(context)?;
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        files::save(path, |file| file.write_all(html.as_bytes()))
+        files::save_entry(path, |file| file.write_all(html.as_bytes()))
     }
 }

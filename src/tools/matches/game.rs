@@ -179,7 +179,7 @@ fn ask(
     let mut heard = started;
     let is_late = |now: Instant| allowed.is_some_and(|allowed| now - started > allowed);
     let reply = loop {
-        match events.recv_timeout(Interrupt::GLANCE) {
+        match events.recv_timeout(Interrupt::POLL_INTERVAL) {
             Ok((_, at)) if is_late(at) => break Err(Termination::TimeLoss),
             Ok((Event::Done(answer), at)) => {
                 heard = at;

@@ -61,7 +61,8 @@ impl<G: Recorded> MatchSettings<G> {
         let play =
             |players: [&mut Player; 2]| game::play(&mut self.openings.nth(round), players, self.terms, &self.interrupt);
         let Some(first) = play([one, other])? else { return Ok(None) };
-        Ok(play([other, one])?.map(|second| [first, second]))
+        // The signal may have reached the engines too, whose ends are then no losses.
+        Ok(play([other, one])?.filter(|_| !self.interrupt.is_raised()).map(|second| [first, second]))
     }
 
     /// Runs `work` on a thread for each board. The first to fail interrupts the others.

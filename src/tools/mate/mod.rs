@@ -36,7 +36,7 @@ impl Solver for Proving {
                 with_game!(problem.entry.game, G => self.attempt::<G>(problem, control))
             };
             let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-            while ended.recv_timeout(Interrupt::GLANCE) == Err(RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(Interrupt::POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 if interrupt.is_raised() {
                     control.stop();
                 }

@@ -1,8 +1,8 @@
 //! Suites of positions: solving them, counting their move trees, and checking evaluations on them.
 //!
-//! [`SuiteReader`] makes an [`SuiteEntry`] of each record, and [`Problem`] adds what it asks for. [`solve_all`] hands problems to
-//! [`Solver`]s, and their [`Attempt`]s become the rows of a [`Report`]. All of these hold positions and moves as text
-//! in the game's protocol notation, so one run can mix games.
+//! [`SuiteReader`] makes a [`SuiteEntry`] of each record, and [`Problem`] adds what it asks for. [`solve_all`] hands
+//! problems to [`Solver`]s, and their [`Attempt`]s become the rows of a [`Report`]. All of these hold positions and
+//! moves as text in the game's protocol notation, so one run can mix games.
 
 mod composition;
 mod goal;

@@ -17,13 +17,16 @@ use crate::tools::html::{self, Arrow, Page};
 /// The index shows the boards of this many positions, the missed ones first.
 const GALLERY: usize = 4;
 
-/// Writes `index.html` and the numbered pages into `directory`. `problems` are those of the report's rows.
-pub fn write_pages(directory: &Path, report: &Report, problems: &[&Problem]) -> Result<()> {
+/// Writes the pages into `directory`, numbered on from `first`, and returns their index. `problems` are those of the
+/// report's rows.
+pub fn write_pages(directory: &Path, report: &Report, problems: &[&Problem], first: usize) -> Result<String> {
+    let rows = report.results.items().collect::<Result<Vec<_>, _>>()?;
     let page = Page::new(include_str!("position.html"))?;
-    problems.par_iter().zip(&report.results).enumerate().try_for_each(|(index, (problem, row))| {
-        let neighbour = |index: Option<usize>| index.filter(|&index| index < problems.len()).map(file_name);
+    problems.par_iter().zip(&rows).enumerate().try_for_each(|(index, (problem, row))| {
+        let neighbour =
+            |index: Option<usize>| index.filter(|&index| index < problems.len()).map(|index| file_name(first + index));
         let context = context! {
-            row => cells(index, row),
+            row => cells(first + index, row),
             details => with_game!(problem.entry.game, G => details::<G>(problem, row)),
             board => board(problem, row),
             shapes => shapes(&[problem]),
@@ -31,9 +34,9 @@ pub fn write_pages(directory: &Path, report: &Report, problems: &[&Problem]) -> 
             next => neighbour(Some(index + 1)),
             run => format!("{}, {}", report.engine, report.limits),
         };
-        page.write(&directory.join(file_name(index)), context)
+        page.write(&directory.join(file_name(first + index)), context)
     })?;
-    Page::new(include_str!("index.html"))?.write(&directory.join("index.html"), index(report, problems))
+    Page::new(include_str!("index.html"))?.render(index(report, &rows, problems, first))
 }
 
 fn file_name(index: usize) -> String {
@@ -45,11 +48,11 @@ fn shapes(problems: &[&Problem]) -> Value {
     Value::from_safe_string(games.map(|game| with_game!(game, G => G::shapes())).collect())
 }
 
-fn index(report: &Report, problems: &[&Problem]) -> Value {
-    let Report { totals, results, changes, .. } = report;
+fn index(report: &Report, results: &[Row], problems: &[&Problem], first: usize) -> Value {
+    let Report { totals, changes, .. } = report;
     let mut shown: Vec<usize> = (0..results.len()).collect();
     shown.sort_by_key(|&index| results[index].solved != Some(false));
-    let picture = |&index: &usize| context! { row => cells(index, &results[index]), board => board(problems[index], &results[index]) };
+    let picture = |&index: &usize| context! { row => cells(first + index, &results[index]), board => board(problems[index], &results[index]) };
     let base_name = |file: &str| file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
     let suites = report
         .suites
@@ -68,7 +71,7 @@ fn index(report: &Report, problems: &[&Problem]) -> Value {
         lost => changes.iter().flat_map(|changes| changes.lost.clone()).collect::<Value>(),
         faults => report.faults.iter().cloned().collect::<Value>(),
         gallery => shown.iter().take(GALLERY).map(picture).collect::<Value>(),
-        rows => results.iter().enumerate().map(|(index, row)| cells(index, row)).collect::<Value>(),
+        rows => results.iter().enumerate().map(|(index, row)| cells(first + index, row)).collect::<Value>(),
     }
 }
 

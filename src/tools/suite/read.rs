@@ -6,14 +6,16 @@ use std::path::Path;
 use crate::engine::{GameKind, with_game};
 use crate::game::{Game, Notation};
 use crate::options::{FromOptions, Options};
-use crate::record::{FileLine, GameDoubt, Input, RawRecord, ReadError, ReadOptions, Record, Recorded, Source, quote};
+use crate::record::{
+    FileLine, Input, LookalikeCheck, RawRecord, ReadError, ReadOptions, Record, Recorded, Source, quote,
+};
 use crate::study::epd::{self, LineKind, MAX_RECORD_BYTES, Operation};
 
 /// The tag of a problem's right moves in Bonanza's CSA files.
 const ANSWER_TAG: &str = "ANSWER";
 
 /// A legal position of a suite, with all that is said about it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct SuiteEntry {
     /// Where it stands.
     pub place: FileLine,
@@ -74,13 +76,13 @@ impl SuiteReader {
     }
 
     fn entries(&self, source: Source) -> SuiteEntries<'_> {
-        let (file, mut lines, mut doubt) = (source.place(0), Lines::new(source), GameDoubt::default());
+        let (file, mut lines, mut lookalike) = (source.place(0), Lines::new(source), LookalikeCheck::default());
         Box::new(std::iter::from_fn(move || {
             let entry = lines.next().map(|line| line.and_then(|(place, line)| self.entry(&place, &line)));
             match &entry {
-                Some(Ok(entry)) => with_game!(entry.game, G => doubt.weigh(|| Some(Record::new(entry.board::<G>())))),
+                Some(Ok(entry)) => with_game!(entry.game, G => lookalike.add(|| Some(Record::new(entry.board::<G>())))),
                 Some(Err(_)) => {}
-                None => doubt.finish(&file, self.reading),
+                None => lookalike.finish(&file, self.reading),
             }
             entry
         }))

@@ -18,7 +18,7 @@ fn format<G: Recorded>(extension: &str) -> Option<&'static Format<G>> {
 }
 
 /// Writes a record for each problem of the game that `extension` is for.
-pub fn write_records(finished: &[(&Problem, Attempt)], extension: &str, stream: &mut dyn Write) -> io::Result<()> {
+pub fn write_records(finished: &[(Problem, Attempt)], extension: &str, stream: &mut dyn Write) -> io::Result<()> {
     let mut output = Output::new(stream, extension);
     finished.iter().try_for_each(|(problem, attempt)| {
         with_game!(problem.entry.game, G => format::<G>(extension).map_or(Ok(()), |Format { writer, .. }| {

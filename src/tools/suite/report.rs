@@ -1,6 +1,7 @@
 //! The results of a run, in the shape that they have in JSON.
 
 use std::collections::HashMap;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -8,8 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Attempt, Composition, Goal, Problem};
-use crate::files;
-use crate::record::ReadError;
+use crate::files::{self, Spool};
 
 /// The version of the JSON.
 const VERSION: u32 = 1;
@@ -111,7 +111,7 @@ fn expected(problem: &Problem) -> String {
 }
 
 /// The sums over some rows.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Totals {
     pub positions: usize,
     pub solved: usize,
@@ -123,20 +123,17 @@ pub struct Totals {
 }
 
 impl Totals {
-    fn of(rows: &[Row]) -> Self {
-        let count = |solved| rows.iter().filter(|row| row.solved == Some(solved)).count();
+    fn add(&mut self, row: &Row) {
         let add = |sum: Points, more: Points| Points {
             earned: sum.earned.saturating_add(more.earned),
             possible: sum.possible.saturating_add(more.possible),
         };
-        Self {
-            positions: rows.len(),
-            solved: count(true),
-            unsolved: count(false),
-            nodes: rows.iter().fold(0, |sum, row| row.nodes.saturating_add(sum)),
-            seconds: rows.iter().map(|row| (row.seconds * 1000.0).round()).fold(0.0, |sum, more| sum + more) / 1000.0,
-            points: rows.iter().filter_map(|row| row.points).reduce(add),
-        }
+        self.positions += 1;
+        self.solved += usize::from(row.solved == Some(true));
+        self.unsolved += usize::from(row.solved == Some(false));
+        self.nodes = self.nodes.saturating_add(row.nodes);
+        self.seconds = ((self.seconds + row.seconds) * 1000.0).round() / 1000.0;
+        self.points = self.points.into_iter().chain(row.points).reduce(add);
     }
 }
 
@@ -148,7 +145,7 @@ pub struct Suite {
 }
 
 /// What has changed since an earlier run, by `id`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Changes {
     /// How many positions both runs have.
     pub compared: usize,
@@ -157,7 +154,7 @@ pub struct Changes {
 }
 
 /// The results of a run. `docs/suites.md` describes the fields.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 #[allow(missing_docs, reason = "they are a file format, which the manual describes")]
 pub struct Report {
     pub version: u32,
@@ -165,6 +162,8 @@ pub struct Report {
     pub limits: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<[u32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Vec<String>>,
     #[serde(flatten)]
     pub totals: Totals,
     pub skipped: usize,
@@ -173,26 +172,42 @@ pub struct Report {
     pub changes: Option<Changes>,
     pub suites: Vec<Suite>,
     pub faults: Vec<String>,
-    pub results: Vec<Row>,
+    pub results: Spool<Row>,
 }
 
 impl Report {
-    /// Sums up `results`. `engine` and `limits` say in words who searched and how far.
-    pub fn new(engine: String, limits: String, results: Vec<Row>, faults: &[ReadError], unfinished: usize) -> Self {
-        let suite = |rows: &[Row]| Suite { file: rows[0].file.clone(), totals: Totals::of(rows) };
-        Self {
-            version: VERSION,
-            engine,
-            limits,
-            shard: None,
-            totals: Totals::of(&results),
-            skipped: faults.len(),
-            unfinished,
-            changes: None,
-            suites: results.chunk_by(|one, next| one.file == next.file).map(suite).collect(),
-            faults: faults.iter().map(ReadError::to_string).collect(),
-            results,
+    /// A report with no rows yet. `limits` say in words how far each search goes, and `faults` what could not be read.
+    pub fn new(limits: String, faults: Vec<String>) -> Self {
+        Self { version: VERSION, limits, skipped: faults.len(), faults, ..Self::default() }
+    }
+
+    /// Adds a row.
+    pub fn add(&mut self, row: &Row) -> io::Result<()> {
+        self.results.push(row)?;
+        if self.suites.last().is_none_or(|suite| suite.file != row.file) {
+            self.suites.push(Suite { file: row.file.clone(), totals: Totals::default() });
         }
+        self.suites.last_mut().into_iter().for_each(|suite| suite.totals.add(row));
+        self.totals.add(row);
+        Ok(())
+    }
+
+    /// Prints it as a line of JSON.
+    pub fn print_json(&self) -> io::Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        serde_json::to_writer(&mut out, self)?;
+        writeln!(out).and_then(|()| out.flush())
+    }
+
+    /// Saves it as JSON if that is asked for or the file's name says so, and otherwise as it is printed.
+    pub fn save(&self, path: &Path, is_json: bool) -> Result<()> {
+        files::save(path, |file| {
+            if !is_json && !files::has_extension(path, &["json"]) {
+                return self.write_text(file);
+            }
+            serde_json::to_writer_pretty(&mut *file, self)?;
+            writeln!(file)
+        })
     }
 
     /// Reads as much of a report's JSON as a `T` holds, in whatever encoding a shell's `>` has saved it.
@@ -210,16 +225,18 @@ impl Report {
     }
 
     /// Notes what was gained and lost. Results are paired by position and goal, wherever they stand.
-    pub fn compare(&mut self, earlier: &Earlier) {
+    pub fn compare(&mut self, earlier: &Earlier) -> io::Result<()> {
         let before: HashMap<_, _> =
             earlier.results.iter().map(|row| ((&row.position, &row.expected), row.solved)).collect();
-        let earlier = |row: &Row| before.get(&(&row.position, &row.expected)).copied().flatten();
-        let pairs: Vec<(&Row, bool, bool)> =
-            self.results.iter().filter_map(|row| Some((row, earlier(row)?, row.solved?))).collect();
-        let became = |solved: bool| {
-            pairs.iter().filter(|pair| (pair.1, pair.2) == (!solved, solved)).map(|pair| pair.0.id.clone()).collect()
-        };
-        self.changes = Some(Changes { compared: pairs.len(), gained: became(true), lost: became(false) });
+        let changes = self.changes.insert(Changes::default());
+        for row in self.results.items() {
+            let row = row?;
+            let then = before.get(&(&row.position, &row.expected)).copied().flatten();
+            let Some((then, now)) = then.zip(row.solved) else { continue };
+            changes.compared += 1;
+            if now { &mut changes.gained } else { &mut changes.lost }.extend((then != now).then_some(row.id));
+        }
+        Ok(())
     }
 }
 

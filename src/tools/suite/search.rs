@@ -36,7 +36,7 @@ impl Solver for Searching {
 
         let (start, mut attempt) = (Instant::now(), Attempt::default());
         let answer = loop {
-            match events.recv_timeout(Interrupt::GLANCE) {
+            match events.recv_timeout(Interrupt::POLL_INTERVAL) {
                 Ok(Event::Info(info)) => attempt.follow(problem, info, start.elapsed()),
                 Ok(Event::Message(message) | Event::Failed(message)) => attempt.note = Some(message),
                 Ok(Event::Done(answer)) => break answer,

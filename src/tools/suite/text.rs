@@ -1,9 +1,11 @@
 //! Results as plain text.
 
 use std::fmt;
+use std::io::{self, Write};
 
 use super::report::{Changes, Points, Totals};
 use super::{Report, Row};
+use crate::text::printable;
 
 /// A row shows this much of the line.
 const SHOWN_PLIES: usize = 8;
@@ -101,14 +103,13 @@ impl Report {
         lines.push(format!("{}, {}: {}, {} skipped{unfinished}", self.engine, self.limits, self.totals, self.skipped));
         lines.join("\n")
     }
-}
 
-/// The heading, the rows and the summary.
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", Row::heading())?;
-        self.results.iter().try_for_each(|row| writeln!(f, "{row}"))?;
-        self.faults.iter().try_for_each(|fault| writeln!(f, "skipped {fault}"))?;
-        writeln!(f, "{}", self.summary())
+    /// Writes the heading, the rows and the summary.
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut write = |line: String| writeln!(out, "{}", printable(&line));
+        write(Row::heading())?;
+        self.results.items().try_for_each(|row| write(row?.to_string()))?;
+        self.faults.iter().try_for_each(|fault| write(format!("skipped {fault}")))?;
+        write(self.summary())
     }
 }

@@ -83,7 +83,9 @@ pub fn transcript(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
         [] => {}
         [file] => {
             // ZZZZZZ's start-up scripts ask for this one.
-            if *file != ECHO_FILE || path(file).is_symlink() {
+            if *file == ECHO_FILE {
+                super::tools::own_name(file)?;
+            } else {
                 console.screen.ensure_trusted()?;
             }
             let opened = File::options().create(true).append(true).open(path(file));

@@ -96,7 +96,7 @@ fn number<T: FromStr + PartialOrd + std::fmt::Display>(text: &str, range: std::o
 }
 
 /// A path as it is typed, in which `~` is the home directory.
-fn path(text: &str) -> PathBuf {
+pub fn path(text: &str) -> PathBuf {
     let at_home = Path::new(text).strip_prefix("~").ok().zip(std::env::home_dir());
     at_home.map_or_else(|| text.into(), |(rest, home)| home.join(rest))
 }

@@ -1,6 +1,6 @@
 //! Options, and the commands that stand for one. Each says what the value now is.
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use super::general::{ECHO_FILE, switch, transcript};
 use super::{ConsoleCommand, Usage, command, path, time, tools};
@@ -9,6 +9,7 @@ use crate::engine::{ELO, LIMIT_STRENGTH, SKILL_LEVEL};
 use crate::frontend::console::{Console, style};
 use crate::frontend::session::{RESIGN, RESIGN_MOVES};
 use crate::frontend::settings::with_unit;
+use crate::frontend::trust;
 use crate::options::{Kind, Spec, Value, same_name};
 use crate::record::quote;
 
@@ -69,9 +70,11 @@ impl Console<'_> {
 
     pub(super) fn set_option(&mut self, spec: Spec, text: &str) -> Result<()> {
         let value = if spec.kind == Kind::Path { path(text).display().to_string() } else { with_unit(spec, text) };
-        spec.parse(&value)?;
-        if spec.kind == Kind::Button {
-            self.screen.ensure_trusted()?;
+        let parsed = spec.parse(&value)?;
+        if !self.screen.is_trusted() {
+            let has_learning_file = matches!(self.option(trust::LEARNING_FILE), Ok((_, Value::Path(Some(_)))));
+            trust::check(spec, &parsed, has_learning_file)
+                .map_err(|cause| anyhow!("{cause}. Use `source` to run it."))?;
         }
         self.stop_search();
         self.session.set(spec.name, &value)?;

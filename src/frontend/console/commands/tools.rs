@@ -193,6 +193,13 @@ fn first_records(console: &Console<'_>, name: &str, count: Option<&str>) -> Resu
     temporary(name, text.as_bytes()).map(|(directory, path)| (Some(directory), path))
 }
 
+/// A name that Marid chose, and not the user. It must not lead elsewhere.
+pub fn own_name(name: &str) -> Result<&str> {
+    let is_other = Path::new(name).symlink_metadata().is_ok_and(|entry| !entry.is_file());
+    ensure!(!is_other, "{name} is not a plain file.");
+    Ok(name)
+}
+
 fn problem(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     ensure!(arguments.len() <= 1, Usage);
     let (_directory, problems) = first_records(console, "problem.csa", arguments.first().copied())?;
@@ -204,7 +211,7 @@ fn learn(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
     // A negative number is no limit.
     let given = |index: usize| numbers.get(index).copied().filter(|number| !number.starts_with('-'));
     let (_directory, records) = first_records(console, "records.csa", given(1))?;
-    let mut words = vec!["learn", &records, "--out", "weights.json"];
+    let mut words = vec!["learn", &records, "--out", own_name("weights.json")?];
     words.extend((*start == "ini").then_some("--zero"));
     words.extend(
         [("--epochs", 2), ("--jobs", 3)].into_iter().filter_map(|(flag, at)| Some([flag, given(at)?])).flatten(),
@@ -244,7 +251,7 @@ fn build_book(console: &mut Console<'_>, arguments: &[&str]) -> Result<()> {
 pub fn create_book(console: &mut Console<'_>) -> Result<()> {
     const ANTI: &str = "book_anti.csa";
     let anti = if Path::new(ANTI).exists() { &["--anti", ANTI][..] } else { &[] };
-    run(console, &[&["book", "build", "book.csa", "--out", "book.db"], anti].concat(), None)?;
+    run(console, &[&["book", "build", "book.csa", "--out", own_name("book.db")?], anti].concat(), None)?;
     console.screen.say("`set BookFile book.db` plays from it.");
     Ok(())
 }

@@ -22,7 +22,7 @@ pub(super) struct CsaPosition {
     pub diagram: Diagram,
     ranks: [bool; 9],
     /// Who holds all the pieces that are nowhere else.
-    heir: Option<Side>,
+    rest_holder: Option<Side>,
 }
 
 impl CsaPosition {
@@ -48,7 +48,7 @@ impl CsaPosition {
 
     fn place(&mut self, side: Side, rest: &mut &str) -> Option<()> {
         if take(rest, &["00AL"]) {
-            self.heir = Some(side);
+            self.rest_holder = Some(side);
         } else if take(rest, &["00"]) {
             let held = self.diagram.hands[side].get_mut(take_role(rest)? as usize)?;
             *held = held.checked_add(1)?;
@@ -73,7 +73,7 @@ impl CsaPosition {
         if let Some(rank) = self.ranks.iter().position(|seen| !seen).filter(|_| self.ranks.contains(&true)) {
             return Err(format!("the board has no line P{}", rank + 1));
         }
-        start::position(self.diagram, self.heir)
+        start::position(self.diagram, self.rest_holder)
     }
 }
 

@@ -48,7 +48,7 @@ pub(super) struct KifPosition {
     pub plies: u32,
     diagram: Diagram,
     ranks: i32,
-    heir: Option<Side>,
+    rest_holder: Option<Side>,
 }
 
 impl KifPosition {
@@ -74,7 +74,7 @@ impl KifPosition {
     pub fn add_hand(&mut self, side: Side, text: &str) -> Option<()> {
         let piles: String = text.split(|c: char| c.is_whitespace() || c == '、').collect();
         if piles.starts_with("残り") {
-            self.heir = Some(side);
+            self.rest_holder = Some(side);
             return Some(());
         }
         let rest = &mut piles.trim_start_matches("なし");
@@ -97,7 +97,7 @@ impl KifPosition {
 
         diagram.mover = self.mover.unwrap_or(diagram.mover);
         diagram.move_number = self.plies.saturating_add(1);
-        start::position(diagram, self.heir)
+        start::position(diagram, self.rest_holder)
     }
 }
 

@@ -51,11 +51,11 @@ impl KifText {
     fn write(record: &Record<Shogi>, is_numbered: bool) -> String {
         let handicap = board::name(&record.start);
         let sides = SIDES.map(|names| names[usize::from(handicap.is_some_and(|name| name != "平手"))]);
-        let mut page = Self { text: String::new(), is_numbered, sides };
-        page.header(record, handicap);
+        let mut kif = Self { text: String::new(), is_numbered, sides };
+        kif.header(record, handicap);
         let start = StepContext { position: record.start, number: 1, last_target: None, clocks: Default::default() };
-        page.line(&record.main, &start, record.result);
-        page.text
+        kif.line(&record.main, &start, record.result);
+        kif.text
     }
 
     fn header(&mut self, record: &Record<Shogi>, handicap: Option<&str>) {
@@ -79,37 +79,37 @@ impl KifText {
     /// Writes a line and then its variations, the latest first, as readers expect.
     fn line(&mut self, line: &Variation<Shogi>, start: &StepContext, result: Option<Outcome>) {
         self.comments(&line.comments);
-        let (mut moment, mut forks) = (*start, Vec::new());
+        let (mut context, mut forks) = (*start, Vec::new());
         for step in &line.steps {
             if self.is_numbered {
-                self.numbered(step, &moment);
+                self.numbered(step, &context);
             } else {
-                self.marked(step, &moment);
+                self.marked(step, &context);
             }
             self.comments(&step.comments);
-            forks.extend((!step.variations.is_empty()).then_some((moment, &step.variations)));
-            moment = moment.after(step);
+            forks.extend((!step.variations.is_empty()).then_some((context, &step.variations)));
+            context = context.after(step);
         }
         self.end_row();
-        self.summary(line.steps.last().map(|step| step.action), &moment, result);
-        for (moment, variations) in forks.into_iter().rev() {
+        self.summary(line.steps.last().map(|step| step.action), &context, result);
+        for (context, variations) in forks.into_iter().rev() {
             for variation in variations {
-                let _ = writeln!(self.text, "\n変化：{}手", moment.number);
-                self.line(variation, &moment, None);
+                let _ = writeln!(self.text, "\n変化：{}手", context.number);
+                self.line(variation, &context, None);
             }
         }
     }
 
-    fn numbered(&mut self, step: &Step<Shogi>, moment: &StepContext) {
+    fn numbered(&mut self, step: &Step<Shogi>, context: &StepContext) {
         let text = match step.action {
-            Action::Move(mv) => japanese::write_with_origin(&moment.position, mv, moment.last_target),
+            Action::Move(mv) => japanese::write_with_origin(&context.position, mv, context.last_target),
             Action::Pass => PASS.to_owned(),
             Action::End(end) => word(end).to_owned(),
         };
-        let _ = write!(self.text, "{:4} {text}", moment.number);
+        let _ = write!(self.text, "{:4} {text}", context.number);
         if let Some(spent) = step.time.map(|time| time.as_secs()) {
             let width: usize = text.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
-            let total = moment.after(step).clocks[moment.position.mover].as_secs();
+            let total = context.after(step).clocks[context.position.mover].as_secs();
             let _ = write!(self.text, "{:1$}", "", 13_usize.saturating_sub(width));
             let _ = write!(self.text, "({:2}:{:02}/", spent / 60, spent % 60);
             let _ = write!(self.text, "{:02}:{:02}:{:02})", total / 3600, total / 60 % 60, total % 60);
@@ -117,20 +117,20 @@ impl KifText {
         self.text.push_str(if step.variations.is_empty() { "\n" } else { "+\n" });
     }
 
-    fn marked(&mut self, step: &Step<Shogi>, moment: &StepContext) {
+    fn marked(&mut self, step: &Step<Shogi>, context: &StepContext) {
         let text = match step.action {
-            Action::Move(mv) => japanese::write(&moment.position, mv, moment.last_target),
+            Action::Move(mv) => japanese::write(&context.position, mv, context.last_target),
             Action::Pass => PASS.to_owned(),
             Action::End(_) => return,
         };
         let gap = if self.text.ends_with('\n') { "" } else { "  " };
-        let _ = write!(self.text, "{gap}{}{text}", MARKS[moment.position.mover]);
-        if moment.number.is_multiple_of(MOVES_A_LINE) {
+        let _ = write!(self.text, "{gap}{}{text}", MARKS[context.position.mover]);
+        if context.number.is_multiple_of(MOVES_A_LINE) {
             self.end_row();
         }
     }
 
-    /// `after` is the moment after the last step.
+    /// `after` is the context after the last step.
     fn summary(&mut self, last: Option<Action<Move>>, after: &StepContext, result: Option<Outcome>) {
         let (own, other) = (self.sides[after.position.mover], self.sides[!after.position.mover]);
         let verdict = match (last, result) {

@@ -1,12 +1,14 @@
 //! Files of training games, which `datagen` appends to and `train` reads. `docs/formats.md` gives the layout.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
+use crate::files::{AppendLog, Framing, LogReader};
 use crate::game::{Game, MoveCode, Notation, Outcome, Score};
 
 const MAGIC: &[u8; 8] = b"MARIDGMS";
@@ -14,6 +16,7 @@ const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 28;
 /// A game's length, the complement of its length, and its checksum.
 const FRAME_BYTES: usize = 8;
+const FRAMING: Framing = Framing::Binary { header: HEADER_BYTES, head: FRAME_BYTES, body: body_length };
 /// Training picks blocks at random, so they are small enough for a shuffle to hold hundreds.
 const BLOCK_BYTES: u64 = 64 << 10;
 const UNSCORED: i16 = i16::MIN;
@@ -100,9 +103,12 @@ pub fn header<G: Game>() -> Vec<u8> {
     header
 }
 
-fn read_header(file: &File) -> Result<String> {
-    let mut header = Vec::new();
-    file.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+fn body_length(frame: &[u8]) -> Option<usize> {
+    let &[a, b, c, d] = frame.first_chunk()?;
+    ([a, b] == [!c, !d]).then(|| u16::from_le_bytes([a, b]).into())
+}
+
+fn game_in(header: &[u8]) -> Result<String> {
     ensure!(header.len() == HEADER_BYTES && header.starts_with(MAGIC), "this is not a file of training games");
     ensure!(header[8..12] == VERSION.to_le_bytes(), "the file's format is newer than this program");
     Ok(String::from_utf8_lossy(&header[12..]).trim_end_matches('\0').to_owned())
@@ -110,7 +116,7 @@ fn read_header(file: &File) -> Result<String> {
 
 /// The name of the game that a file holds games of.
 pub fn game_of(path: &Path) -> Result<String> {
-    let read = || read_header(&File::open(path)?);
+    let read = || game_in(LogReader::new(File::open(path)?, FRAMING)?.header());
     read().with_context(|| path.display().to_string())
 }
 
@@ -124,9 +130,9 @@ pub fn read_block(path: &Path, block: &Range<u64>) -> io::Result<Vec<u8>> {
 /// The games of a block, still packed.
 pub fn bodies(mut block: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
-        let (&[a, b, ..], after) = block.split_first_chunk::<FRAME_BYTES>()?;
+        let (frame, after) = block.split_at_checked(FRAME_BYTES)?;
         let body;
-        (body, block) = after.split_at_checked(u16::from_le_bytes([a, b]).into())?;
+        (body, block) = after.split_at_checked(body_length(frame)?)?;
         Some(body)
     })
 }
@@ -145,27 +151,18 @@ pub struct Corpus {
 impl Corpus {
     /// Goes through a file and checks every game in it. A last game that a kill cut short is left out.
     pub fn open(path: &Path) -> Result<Self> {
-        let scan = || Self::scan(&File::open(path)?);
+        let scan = || Self::scan(&mut LogReader::new(&File::open(path)?, FRAMING)?);
         scan().with_context(|| path.display().to_string())
     }
 
-    fn scan(file: &File) -> Result<Self> {
-        let mut corpus = Self { game: read_header(file)?, blocks: Vec::new(), positions: 0 };
-        let (mut file, mut header, mut body) = (BufReader::new(file), Vec::new(), Vec::new());
-        let mut read = |count: usize, bytes: &mut Vec<u8>| {
-            bytes.clear();
-            file.by_ref().take(count as u64).read_to_end(bytes).map(|read| read == count)
-        };
-        while read(FRAME_BYTES, &mut header)?
-            && let [a, b, c, d, ref checksum @ ..] = header[..]
-        {
-            let is_whole = read(u16::from_le_bytes([a, b]).into(), &mut body)?;
-            if [a, b] != [!c, !d] || (is_whole && crc32fast::hash(&body).to_le_bytes() != *checksum) {
-                bail!("the game at byte {} is damaged", corpus.end());
-            }
-            if is_whole {
-                corpus.add(&body);
-            }
+    fn scan(log: &mut LogReader<&File>) -> Result<Self> {
+        let mut corpus = Self { game: game_in(log.header())?, blocks: Vec::new(), positions: 0 };
+        for entry in log {
+            let entry = entry?;
+            let (frame, body) = entry.split_at(FRAME_BYTES);
+            let is_sound = frame.ends_with(&crc32fast::hash(body).to_le_bytes());
+            ensure!(is_sound, "the game at byte {} is damaged", corpus.end());
+            corpus.add(body);
         }
         Ok(corpus)
     }
@@ -195,7 +192,7 @@ impl Corpus {
 /// A file of training games, open for adding more.
 #[derive(Debug)]
 pub struct CorpusWriter {
-    file: File,
+    log: AppendLog,
     /// How many scored positions the file holds.
     pub positions: u64,
 }
@@ -203,22 +200,17 @@ pub struct CorpusWriter {
 impl CorpusWriter {
     /// Creates the file, or goes on after its last whole game.
     pub fn open<G: Game>(path: &Path) -> Result<Self> {
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        file.try_lock().context("another program is writing to the file")?;
-        if file.metadata()?.len() == 0 {
-            file.write_all(&header::<G>())?;
-            file.rewind()?;
-        }
-        let corpus = Corpus::scan(&file)?;
-        ensure!(corpus.game == G::NAME, "the file holds games of {}, not {}", corpus.game, G::NAME);
-        file.set_len(corpus.end())?;
-        file.seek(SeekFrom::End(0))?;
-        Ok(Self { file, positions: corpus.positions })
+        let (log, positions) = AppendLog::open(path, FRAMING, &header::<G>(), Duration::ZERO, |log| {
+            let corpus = Corpus::scan(log)?;
+            ensure!(corpus.game == G::NAME, "the file holds games of {}, not {}", corpus.game, G::NAME);
+            Ok(corpus.positions)
+        })?;
+        Ok(Self { log, positions })
     }
 
     /// Adds a game, in one write.
     pub fn append<G: Game>(&mut self, game: &ScoredGame<G>) -> Result<()> {
-        self.file.write_all(&game.to_frame()?)?;
+        self.log.append(&game.to_frame()?)?;
         self.positions += game.scored_positions();
         Ok(())
     }

@@ -153,8 +153,8 @@ impl Hub<'_> {
 
     fn report(&mut self, event: Event) {
         match event {
-            // Hub shows one line of thought.
-            Event::Info(info) if info.rank == 1 => self.send(&Reply::Info(info)),
+            // Hub shows one line of thought, and has none for a game that is over.
+            Event::Info(info) if info.rank == 1 && !info.moves.is_empty() => self.send(&Reply::Info(info)),
             Event::Message(message) | Event::Failed(message) => self.send(&Reply::Remark(message)),
             Event::Done(answer) => {
                 let ponder = answer.expected_reply().cloned();

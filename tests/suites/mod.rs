@@ -172,7 +172,8 @@ fn pages_show_boards_and_keep_text_as_text() {
     for arrow in [r#"good" transform="translate(50 750) rotate(-90.0)""#, "bad", "played"] {
         assert!(chess.contains(&format!(r#"class="arrow {arrow}"#)), "{arrow}");
     }
-    assert!(shogi.contains(r#"class="arrow good" transform="translate(150 970)"#), "a drop starts in the hand");
+    assert!(shogi.contains(r##"translate(349 970)"><use href="#shogi-piece-6""##), "the gold is in sente's hand");
+    assert!(shogi.contains(r#"class="arrow good" transform="translate(349 970)"#), "a drop starts in the hand");
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub(super) fn prepare<G: Bookable>(
     let listener = observing(shared, task.line.clone(), choice, listener);
     let Some(score) = stats.search_score() else {
         task.limits = unscored_limits(task.limits);
-        return listener;
+        return shortening(listener);
     };
     task.limits.depth = Some(task.limits.depth.map_or(SCORED_DEPTH, |depth| depth.min(SCORED_DEPTH)));
     let moves = player.principal_variation(task.line.position(), BookMove { mv: task.moves[0], stats });
@@ -52,6 +52,16 @@ fn unscored_limits(limits: Limits) -> Limits {
     let affordable = left.map(|left| (left.as_millis() as u64).saturating_mul(NODES_A_MILLISECOND));
     let nodes = [limits.nodes, affordable].into_iter().flatten().fold(UNSCORED_NODES, u64::min);
     Limits { depth: Some(limits.depth.unwrap_or(Depth::MAX).min(UNSCORED_DEPTH)), nodes: Some(nodes), ..limits }
+}
+
+/// Cuts each line after the reply to ponder on: the game will follow the book, and not the search.
+fn shortening(mut listener: Listener) -> Listener {
+    Box::new(move |mut event| {
+        if let Event::Info(info) | Event::Done(Answer { info: Some(info), .. }) = &mut event {
+            info.moves.truncate(2);
+        }
+        listener(event);
+    })
 }
 
 /// Reports what the book says in place of what the search does.

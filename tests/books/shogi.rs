@@ -67,6 +67,7 @@ fn a_book_move_reports_the_books_score_depth_and_line() {
     // A book without scores leaves them to a search, which a clock does not cut short as it does for an only move.
     let searched = said("2g2f none 0 0 1\n", "btime 600000 wtime 600000");
     assert!(searched.iter().any(|line| line.starts_with("info depth 9 ")), "{searched:?}");
+    assert!(searched.iter().all(|line| line.rsplit(" pv ").next().unwrap().split(' ').count() <= 2), "{searched:?}");
 }
 
 #[test]

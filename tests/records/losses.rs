@@ -12,7 +12,7 @@ fn movetext(record: &str) -> String {
 
 /// The conversion of a text that is read with one warning.
 #[track_caller]
-fn convert_warned(contents: impl AsRef<[u8]>, format: &str, warning: &str) -> String {
+pub fn convert_warned(contents: impl AsRef<[u8]>, format: &str, warning: &str) -> String {
     let finished = run_on("convert", "games", contents, &["--to", format]);
     assert!(finished.stderr.contains(warning) && finished.stderr.lines().count() == 1, "{finished:?}");
     assert_eq!(finished.status, Some(0));

@@ -61,14 +61,15 @@ fn public_pgn_files_lose_only_their_broken_games() {
     assert!(files.len() > 10);
     for path in files {
         let finished = common::run(&["convert", path.to_str().unwrap(), "--to", "pgn"]);
-        let broken = match path.file_name().unwrap().to_str().unwrap() {
-            "ambiguous.pgn" => 1,
-            "chessdoctor.pgn" => 4,
-            _ => 0,
+        let (broken, misnumbered) = match path.file_name().unwrap().to_str().unwrap() {
+            "ambiguous.pgn" => (1, 0),
+            "chessdoctor.pgn" => (4, 1),
+            _ => (0, 0),
         };
         let games = String::from_utf8_lossy(&read(&path)).matches("[Event ").count();
         assert_eq!(finished.stdout.matches("[Event ").count(), games - broken, "{}", finished.stderr);
-        assert_eq!(finished.stderr.matches(".pgn:").count(), broken);
+        assert_eq!(finished.stderr.matches(".pgn:").count(), broken + misnumbered);
+        assert_eq!(finished.stderr.matches("a move number is too high").count(), misnumbered);
         assert_eq!(convert(&finished.stdout, "pgn"), finished.stdout);
     }
 }
@@ -100,6 +101,15 @@ fn shogi_is_written_as_cshogi_expects() {
     }
 }
 
+/// Converts a public shogi record. Two of them deserve a warning, and the others get none.
+fn convert_public(path: &std::path::Path, format: &str) -> String {
+    match path.file_name().unwrap().to_str().unwrap() {
+        "2005_YAMADA_GPS.csa" => super::losses::convert_warned(read(path), format, "taken to be EUC-JP"),
+        "fork-test.kif" => super::losses::convert_warned(read(path), format, "move 6 is numbered 5"),
+        _ => convert(read(path), format),
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn public_shogi_records_are_read_and_survive_every_format() {
@@ -107,10 +117,10 @@ fn public_shogi_records_are_read_and_survive_every_format() {
     files.retain(|path| path.extension().is_some_and(|extension| extension != "txt" && extension != "tsv"));
     assert!(files.len() > 50);
     for path in files {
-        let line = convert(read(&path), "moves");
+        let line = convert_public(&path, "moves");
         assert_eq!(line.lines().count(), 1, "{}", path.display());
         for format in ["csa", "kif", "ki2"] {
-            let written = convert(read(&path), format);
+            let written = convert_public(&path, format);
             assert_eq!(convert(&written, "moves"), line, "{} as {format}", path.display());
             // A result with no stated cause is read from KIF as a resignation or an impasse, which adds that step.
             let again = convert(&written, format);
@@ -138,6 +148,6 @@ fn public_shogi_records_have_the_moves_that_two_other_readers_find() {
     let table = String::from_utf8(read(&shared("shogi/records/expected.tsv"))).unwrap();
     assert!(table.lines().count() > 40);
     for (name, expected) in table.lines().map(|row| row.split_once('\t').unwrap()) {
-        assert_eq!(fields(&convert(read(&shared("shogi/records").join(name)), "moves")), fields(expected), "{name}");
+        assert_eq!(fields(&convert_public(&shared("shogi/records").join(name), "moves")), fields(expected), "{name}");
     }
 }

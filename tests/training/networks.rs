@@ -168,7 +168,8 @@ fn evaluations<G: Game>(program: &mut Command, opening: &str, word: &str, positi
     let mut gui = Gui::start(program);
     gui.ask(opening, "readyok");
     let ask = |position: &G| {
-        let line = gui.ask(format!("position {word} {}\neval", position.write(Notation::Native)), prefix);
+        gui.send(format!("position {word} {}\neval", position.write(Notation::Native)));
+        let line = gui.until(prefix).pop().unwrap();
         line[prefix.len()..].split_whitespace().next().unwrap().parse().unwrap()
     };
     positions.iter().map(ask).collect()

@@ -17,7 +17,7 @@ pub struct FileLine {
 impl FileLine {
     /// A fault here.
     pub fn fault(&self, cause: impl fmt::Display) -> ReadError {
-        ReadError { place: self.clone(), cause: cause.to_string() }
+        ReadError { place: self.clone(), cause: cause.to_string(), ends_file: false }
     }
 }
 
@@ -36,6 +36,8 @@ pub struct ReadError {
     pub place: FileLine,
     /// Why.
     pub cause: String,
+    /// Whether the rest of the file is lost with it.
+    pub ends_file: bool,
 }
 
 /// A fault within the text of one record.

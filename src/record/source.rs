@@ -114,7 +114,7 @@ impl Source {
         for line in lines {
             self.count += 1;
             let line = line.map(|line| SourceLine { number: self.count, text: self.decoder.decode(line) });
-            self.ahead.push_back(line.map_err(|error| self.place(self.count).fault(describe(&error))));
+            self.ahead.push_back(line.map_err(|error| fault(&self.place(self.count), &error)));
         }
     }
 }
@@ -135,13 +135,14 @@ impl Iterator for Source {
     }
 }
 
-fn describe(error: &LineError) -> String {
+fn fault(place: &FileLine, error: &LineError) -> ReadError {
     let too_long = format!("the line is longer than {} MiB", MAX_LINE_BYTES >> 20);
-    match error {
-        LineError::TooLong => too_long,
-        LineError::Endless => format!("the rest of the file cannot be read: {too_long}"),
-        LineError::Io(error) => format!("the rest of the file cannot be read: {error}"),
-    }
+    let cause = match error {
+        LineError::TooLong => return place.fault(too_long),
+        LineError::Endless => too_long,
+        LineError::Io(error) => error.to_string(),
+    };
+    ReadError { ends_file: true, ..place.fault(format!("the rest of the file cannot be read: {cause}")) }
 }
 
 pub(super) fn extension(name: &str) -> String {

@@ -174,3 +174,20 @@ fn an_encoding_is_detected_or_named() {
     }
     assert_eq!(run_on("convert", "games", "", &["--to", "pgn", "--encoding", "morse"]).status, Some(2));
 }
+
+#[test]
+fn an_input_that_breaks_off_replaces_no_collection() {
+    use std::io::Write;
+
+    let folder = tempfile::tempdir().unwrap();
+    let [input, out] = ["cut.pgn.gz", "all.pgn"].map(|name| folder.path().join(name).display().to_string());
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    packer.write_all("[Event \"?\"]\n\n1. e4 e5 *\n\n".repeat(400).as_bytes()).unwrap();
+    std::fs::write(&input, &packer.finish().unwrap()[..5000]).unwrap();
+    let convert = || crate::common::run(&["convert", &input, "--out", &out]);
+    assert!(convert().status == Some(0) && std::fs::read_to_string(&out).unwrap().matches("e4").count() > 100);
+    std::fs::write(&out, "1. d4 *").unwrap();
+    let refused = convert();
+    assert!(refused.status == Some(1) && refused.stderr.contains("breaks off"), "{refused:?}");
+    assert_eq!(std::fs::read_to_string(&out).unwrap(), "1. d4 *");
+}

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use clap::{Args, Subcommand};
 
 use super::flags::{self, with_jobs};
@@ -53,12 +53,15 @@ impl Command {
 struct RecordSink<'a> {
     output: Output<'a>,
     skipped: usize,
+    /// Whether an input could not be read to its end.
+    is_cut_short: bool,
 }
 
 impl RecordSink<'_> {
     fn skip(&mut self, fault: &ReadError) {
         warn(&fault.to_string());
         self.skipped += 1;
+        self.is_cut_short |= fault.ends_file;
     }
 }
 
@@ -93,11 +96,15 @@ impl Files {
         mut work: impl FnMut(Input, GameKind, &mut RecordSink) -> Result<()>,
     ) -> Result<()> {
         let mut fill = |stream: &mut dyn io::Write| {
-            let mut progress = RecordSink { output: Output::new(stream, self.out_extension()), skipped: 0 };
+            let mut progress =
+                RecordSink { output: Output::new(stream, self.out_extension()), skipped: 0, is_cut_short: false };
             for path in &self.inputs {
                 let input = open(path, context)?;
                 let game = context.game.or_else(|| GameKind::of_records(&input));
                 work(input, game.unwrap_or_default(), &mut progress)?;
+                if let Some(out) = self.out().filter(|out| progress.is_cut_short && out.is_file()) {
+                    bail!("{} breaks off, so {} is left as it was", path.display(), out.display());
+                }
             }
             conclude(progress)
         };
@@ -118,7 +125,7 @@ fn open(path: &Path, context: &Context) -> Result<Input> {
     Ok(input)
 }
 
-fn conclude(RecordSink { mut output, skipped }: RecordSink) -> Result<()> {
+fn conclude(RecordSink { mut output, skipped, .. }: RecordSink) -> Result<()> {
     output.flush()?;
     if skipped > 0 {
         warn(&format!("{} read, {skipped} skipped", output.count));

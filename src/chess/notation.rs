@@ -13,6 +13,7 @@ use crate::game::{Game, MoveCode, Notation, PositionError};
 
 impl Chess {
     /// The position as shakmaty describes one.
+    #[allow(clippy::wrong_self_convention, reason = "a board is large to copy")]
     pub fn to_setup(&self) -> Setup {
         let mut setup = Setup::empty();
         for square in self.occupied() {
@@ -34,6 +35,7 @@ impl Chess {
     }
 
     /// The same position on shakmaty's board.
+    #[allow(clippy::wrong_self_convention, reason = "a board is large to copy")]
     pub fn to_shakmaty(&self) -> Result<shakmaty::Chess, PositionError> {
         validate(self.to_setup())
     }

@@ -86,6 +86,7 @@ impl Shogi {
     }
 
     /// The position as a diagram.
+    #[allow(clippy::wrong_self_convention, reason = "a board is large to copy")]
     pub fn to_diagram(&self) -> Diagram {
         Diagram {
             squares: std::array::from_fn(|index| self.piece_at(Square(index as u8))),

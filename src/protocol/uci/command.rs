@@ -62,6 +62,7 @@ pub struct Go {
     /// How far each time is below zero.
     pub overdrafts: [Duration; 2],
     pub byoyomi: Option<Duration>,
+    #[allow(clippy::struct_field_names, reason = "the protocol calls it so")]
     pub moves_to_go: Option<u32>,
     pub depth: Option<i32>,
     pub nodes: Option<u64>,

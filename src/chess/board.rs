@@ -1,6 +1,6 @@
 //! The search's own board: small enough to copy for each move, with its keys, checkers and pins always at hand.
 
-use shakmaty::{Bitboard, Color, Role, Setup, Square, attacks};
+use shakmaty::{Bitboard, Color, File, Role, Setup, Square, attacks};
 
 use super::{Move, MoveKind};
 use crate::game::{Key, Side};
@@ -176,6 +176,21 @@ impl Chess {
                 | attacks::king_attacks(square) & self.all(Role::King)
                 | attacks::bishop_attacks(square, occupied) & self.diagonal_sliders()
                 | attacks::rook_attacks(square, occupied) & self.straight_sliders())
+    }
+
+    /// The squares that one side's pieces of one kind attack.
+    #[inline(always)]
+    pub(super) fn attacks_of(&self, side: Side, role: Role) -> Bitboard {
+        let (pieces, occupied) = (self.pieces(side, role), self.occupied());
+        if role == Role::Pawn {
+            let beside = pieces.without(File::A).0 >> 1 | pieces.without(File::H).0 << 1;
+            return Bitboard(side.pick(beside << 8, beside >> 8));
+        }
+        let mut attacked = Bitboard::EMPTY;
+        for square in pieces {
+            attacked |= attacks::attacks(square, role.of(color(side)), occupied);
+        }
+        attacked
     }
 
     /// The squares whose contents differ from those of `other`.

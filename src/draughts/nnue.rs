@@ -2,13 +2,14 @@
 
 use super::{Bitboard, Draughts, Role, Square};
 use crate::game::Side;
-use crate::nnue::{Change, FeatureSet, Nnue, Perspective};
+use crate::nnue::{Change, FeatureSet, Nnue, NoThreats, Perspective};
 
 /// The stages of a game without kings, then those with kings on one side and on both.
 const STAGES: usize = 6;
 
 impl Nnue for Draughts {
     type Features = PieceSquare;
+    type Threats = NoThreats;
 
     const OUTPUT_BUCKETS: usize = 2 * STAGES;
     const SCALE: i32 = 80;

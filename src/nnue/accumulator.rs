@@ -21,11 +21,18 @@ pub const LANES: usize = 64;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
+/// A transformer's weight. Updates wait mostly for memory, so inputs that change often have narrow ones.
+pub trait Weight: Pod + Into<i16> {}
+
+impl Weight for i8 {}
+impl Weight for i16 {}
+
 impl Block {
     /// Adds a row of weights, or takes it away.
     #[inline(always)]
-    pub fn apply(&mut self, weights: &Self, change: Change) {
-        for (sum, &weight) in self.0.iter_mut().zip(&weights.0) {
+    pub fn apply<W: Weight>(&mut self, weights: &[W; LANES], change: Change) {
+        for (sum, &weight) in self.0.iter_mut().zip(weights) {
+            let weight = weight.into();
             *sum = if change == Change::Added { sum.wrapping_add(weight) } else { sum.wrapping_sub(weight) };
         }
     }
@@ -33,25 +40,25 @@ impl Block {
 
 /// A network's first layer, which both sides share.
 #[derive(Debug)]
-pub struct Transformer {
+pub struct Transformer<W = i16> {
     /// The bucket of each king square.
     king_buckets: Vec<u8>,
     /// For each king bucket, a row for each feature.
-    rows: Zeroed<Block>,
+    rows: Zeroed<[W; LANES]>,
     biases: Vec<Block>,
 }
 
-impl Transformer {
+impl<W: Weight> Transformer<W> {
     /// One whose weights are all zero. `width` is a multiple of [`LANES`].
     pub fn zeroed(features: usize, king_buckets: Vec<u8>, width: usize) -> Result<Self, NetworkError> {
         let buckets = king_buckets.iter().max().map_or(1, |&last| usize::from(last) + 1);
-        let rows = Zeroed::new((buckets * features * width * size_of::<i16>()) as u64)?;
+        let rows = Zeroed::new((buckets * features * width * size_of::<W>()) as u64)?;
         Ok(Self { king_buckets, rows, biases: vec![Block::zeroed(); width / LANES] })
     }
 
     /// The weights, those of the first input first.
-    pub fn weights_mut(&mut self) -> &mut [i16] {
-        bytemuck::cast_slice_mut(&mut self.rows)
+    pub fn weights_mut(&mut self) -> &mut [W] {
+        self.rows.as_flattened_mut()
     }
 
     /// The biases.
@@ -66,7 +73,7 @@ struct Accumulator<G> {
     sums: Vec<Block>,
 }
 
-/// One thread's memory of a transformer's sums.
+/// One thread's memory of a transformer's sums: a Finny table, with no stack of plies.
 #[derive(Debug)]
 pub struct Accumulators<G, F> {
     /// Each is made when it is first needed: most king squares never occur.
@@ -83,50 +90,49 @@ impl<G: Copy, F: FeatureSet<G>> Default for Accumulators<G, F> {
 impl<G: Copy, F: FeatureSet<G>> Accumulators<G, F> {
     /// The sums for a position. Every call must bring the same transformer.
     #[inline(always)]
-    pub fn update(&mut self, transformer: &Transformer, position: &G, perspective: Perspective) -> &[Block] {
+    pub fn update<W: Weight>(
+        &mut self,
+        transformer: &Transformer<W>,
+        position: &G,
+        perspective: Perspective,
+    ) -> &[Block] {
         let (bucket, blocks) = (usize::from(transformer.king_buckets[perspective.king]), transformer.biases.len());
         let king = if F::IS_KING_RELATIVE { perspective.king } else { bucket };
         let slot = &mut self.slots[4 * king + 2 * usize::from(perspective.mirrored) + perspective.side as usize];
         let accumulator = slot.get_or_insert_with(|| Accumulator { position: None, sums: transformer.biases.clone() });
-        let mut delta = Delta { added: ArrayVec::new(), removed: ArrayVec::new() };
+        let mut delta = Delta([ArrayVec::new(), ArrayVec::new()]);
         F::changes(
             position,
             accumulator.position.as_ref(),
             perspective,
             #[inline(always)]
-            |feature, change| delta.push((bucket * F::FEATURES + feature) * blocks, change),
+            |feature, change| delta.0[change as usize].push(((bucket * F::FEATURES + feature) * blocks) as u32),
         );
         accumulator.position = Some(*position);
-        let done = delta.apply::<4>(&mut accumulator.sums, &transformer.rows, 0);
-        let done = delta.apply::<2>(&mut accumulator.sums, &transformer.rows, done);
-        delta.apply::<1>(&mut accumulator.sums, &transformer.rows, done);
+        // Widening a narrow weight takes a register, which the largest tile would not leave.
+        let (sums, rows) = (&mut accumulator.sums, &transformer.rows);
+        let done = if size_of::<W>() > 1 { delta.apply::<4, W>(sums, rows, 0) } else { 0 };
+        let done = delta.apply::<2, W>(sums, rows, done);
+        delta.apply::<1, W>(sums, rows, done);
         &accumulator.sums
     }
 }
 
 /// Where the rows begin that have come on and gone off.
-struct Delta {
-    added: ArrayVec<usize, MOST_ACTIVE>,
-    removed: ArrayVec<usize, MOST_ACTIVE>,
-}
+struct Delta([ArrayVec<u32, MOST_ACTIVE>; 2]);
 
 impl Delta {
-    #[inline(always)]
-    fn push(&mut self, row: usize, change: Change) {
-        if change == Change::Added { self.added.push(row) } else { self.removed.push(row) }
-    }
-
     /// Updates the sums from block `first` on in tiles of `N` blocks, which stay in registers from row to row. Tells
     /// how far whole tiles reach.
     #[inline(always)]
-    fn apply<const N: usize>(&self, sums: &mut [Block], rows: &[Block], mut first: usize) -> usize {
+    fn apply<const N: usize, W: Weight>(&self, sums: &mut [Block], rows: &[[W; LANES]], mut first: usize) -> usize {
         for stored in sums[first..].as_chunks_mut::<N>().0 {
             let mut tile = *stored;
-            for row in &self.added {
-                apply_row(&mut tile, &rows[row + first..][..N], Change::Added);
+            for &row in &self.0[Change::Added as usize] {
+                apply_row(&mut tile, &rows[row as usize + first..][..N], Change::Added);
             }
-            for row in &self.removed {
-                apply_row(&mut tile, &rows[row + first..][..N], Change::Removed);
+            for &row in &self.0[Change::Removed as usize] {
+                apply_row(&mut tile, &rows[row as usize + first..][..N], Change::Removed);
             }
             *stored = tile;
             first += N;
@@ -136,7 +142,7 @@ impl Delta {
 }
 
 #[inline(always)]
-fn apply_row<const N: usize>(tile: &mut [Block; N], row: &[Block], change: Change) {
+fn apply_row<const N: usize, W: Weight>(tile: &mut [Block; N], row: &[[W; LANES]], change: Change) {
     for block in 0..N {
         tile[block].apply(&row[block], change);
     }

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use crate::game::Side;
 
 /// No position has more features on, in any set.
-pub const MOST_ACTIVE: usize = 128;
+pub const MOST_ACTIVE: usize = 1000;
 
 /// Whether a feature has come on or gone off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

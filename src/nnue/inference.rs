@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::{Accumulators, FeatureSet};
 use crate::game::{Game, Score};
 
 /// A kind of network.
 pub trait Architecture<G>: Debug + Send + Sync + 'static {
-    /// Its inputs.
-    type Features: FeatureSet<G>;
+    /// What one thread keeps from position to position.
+    type Accumulators: Debug + Default + Send;
 
     /// The score for the mover. It must be inlined, to be compiled for each instruction set.
-    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Accumulators<G, Self::Features>, position: &G) -> Score;
+    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Self::Accumulators, position: &G) -> Score;
 }
 
 /// A network with one thread's accumulators.
@@ -34,14 +33,14 @@ pub trait AnyNetwork<G>: Debug + Send + Sync {
 
 impl<G: Game, A: Architecture<G>> AnyNetwork<G> for A {
     fn inference(self: Arc<Self>, level: Level) -> Box<dyn Inference<G>> {
-        Box::new(PerThread { network: self, accumulators: Accumulators::default(), level })
+        Box::new(PerThread { network: self, accumulators: A::Accumulators::default(), level })
     }
 }
 
 #[derive(Debug)]
 struct PerThread<G, A: Architecture<G>> {
     network: Arc<A>,
-    accumulators: Accumulators<G, A::Features>,
+    accumulators: A::Accumulators,
     level: Level,
 }
 

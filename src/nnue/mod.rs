@@ -14,6 +14,7 @@ mod layers;
 mod network;
 mod reader;
 mod shape;
+mod threats;
 
 use std::path::PathBuf;
 
@@ -26,6 +27,7 @@ pub use layers::{ACTIVATION_ONE, Activations, Affine, Layers, MOST_OUTPUTS, WEIG
 pub use network::{HIDDEN_ONE, MAX_OUTPUT_WEIGHT, Network};
 pub use reader::Reader;
 pub use shape::{MAX_WIDTH, Shape};
+pub use threats::{NoThreats, PLANE_FEATURES, Threats, changed_squares};
 
 use crate::game::Game;
 use crate::options::{Options, Spec};
@@ -34,6 +36,8 @@ use crate::options::{Options, Spec};
 pub trait Nnue: Game {
     /// The inputs of Marid's own networks.
     type Features: FeatureSet<Self>;
+    /// The inputs that they may have beside those.
+    type Threats: Threats<Self>;
 
     /// The king buckets that `train` offers beside a single one: each has the bucket of every king square.
     const KING_BUCKETS: &'static [&'static [u8]] = &[];

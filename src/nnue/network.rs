@@ -5,8 +5,8 @@ use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::{
-    ACTIVATION_ONE, Accumulators, Activations, Affine, Architecture, Block, FeatureSet, LANES, Layers, MOST_OUTPUTS,
-    NetworkError, Nnue, Perspective, Reader, Shape, Transformer, WEIGHT_BITS, file,
+    ACTIVATION_ONE, Accumulators, Activations, Affine, Architecture, Block, Change, FeatureSet, LANES, Layers,
+    MOST_OUTPUTS, NetworkError, Nnue, Perspective, Reader, Shape, Threats, Transformer, WEIGHT_BITS, file,
 };
 use crate::game::{Score, Side};
 
@@ -23,6 +23,8 @@ const BLOCKS_AT_ONCE: usize =
 pub struct Network {
     shape: Shape,
     transformer: Transformer,
+    /// The rows of the threat inputs, without biases.
+    threats: Option<Transformer<i8>>,
     /// See [`Shape::output_rows`].
     output_rows: Vec<Block>,
     /// One for each output bucket.
@@ -36,13 +38,30 @@ struct Head {
     layers: Layers,
 }
 
+/// One thread's sums for a [`Network`].
+#[derive(Debug)]
+pub struct NetworkAccumulators<G: Nnue> {
+    pieces: Accumulators<G, G::Features>,
+    threats: Accumulators<G::Threats, G::Threats>,
+    both: Vec<Block>,
+}
+
+impl<G: Nnue> Default for NetworkAccumulators<G> {
+    fn default() -> Self {
+        Self { pieces: Accumulators::default(), threats: Accumulators::default(), both: Vec::new() }
+    }
+}
+
 impl Network {
     /// Reads the contents of a network file.
     pub fn from_bytes<G: Nnue>(bytes: &[u8]) -> Result<Self, NetworkError> {
         let (shape, numbers) = file::read::<G>(bytes)?;
         let mut reader = Reader(&numbers);
-        let mut transformer = Transformer::zeroed(G::Features::FEATURES, shape.king_buckets.clone(), shape.width)?;
+        let mut transformer = <Transformer>::zeroed(G::Features::FEATURES, shape.king_buckets.clone(), shape.width)?;
         reader.fill_leb128(transformer.weights_mut())?;
+        let zeroed = |_| Transformer::zeroed(G::Threats::FEATURES, vec![0], shape.width);
+        let mut threats = shape.threats.as_ref().map(zeroed).transpose()?;
+        threats.iter_mut().try_for_each(|threats| reader.fill_leb128(threats.weights_mut()))?;
         reader.fill_leb128(transformer.biases_mut())?;
         let weights: Vec<i16> = reader.leb128(shape.output_rows() * shape.width)?;
         if weights.iter().any(|weight| !(-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight)) {
@@ -50,40 +69,56 @@ impl Network {
         }
         let output_rows = weights.as_chunks().0.iter().copied().map(Block).collect();
         let heads = (0..shape.output_buckets).map(|_| Head::read(&mut reader, &shape)).collect::<Result<_, _>>()?;
-        reader.finish().map(|()| Self { shape, transformer, output_rows, heads })
+        reader.finish().map(|()| Self { shape, transformer, threats, output_rows, heads })
     }
 
-    /// Adds `share` times one perspective's products to each of `totals`.
+    /// The transformer's sums from one perspective.
     #[inline(always)]
-    fn gather<S: Simd, G: Nnue>(
+    fn transform<'a, G: Nnue>(
         &self,
-        simd: S,
-        accumulators: &mut Accumulators<G, G::Features>,
-        position: &G,
-        (perspective, share): (Perspective, i64),
-        totals: &mut [i64],
-    ) {
-        let sums = accumulators.update(&self.transformer, position, perspective);
-        let first = 2 * position.output_bucket() * totals.len() + usize::from(perspective.side != position.mover());
-        for (output, total) in totals.iter_mut().enumerate() {
-            *total += share * screlu_dot(simd, sums, &self.output_rows[(first + 2 * output) * sums.len()..]);
+        NetworkAccumulators { pieces, threats, both }: &'a mut NetworkAccumulators<G>,
+        (position, planes): (&G, Option<&G::Threats>),
+        perspective: Perspective,
+    ) -> &'a [Block] {
+        let sums = pieces.update(&self.transformer, position, perspective);
+        let Some((transformer, planes)) = self.threats.as_ref().zip(planes) else { return sums };
+        let more = threats.update(transformer, planes, G::Threats::perspective(planes, perspective.side));
+        both.resize(sums.len(), Block::zeroed());
+        for (total, (&(mut sum), more)) in both.iter_mut().zip(sums.iter().zip(more)) {
+            sum.apply(&more.0, Change::Added);
+            *total = sum;
         }
+        both
     }
 }
 
 impl<G: Nnue> Architecture<G> for Network {
-    type Features = G::Features;
+    type Accumulators = NetworkAccumulators<G>;
 
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Accumulators<G, G::Features>, position: &G) -> Score {
-        let head = &self.heads[position.output_bucket()];
+    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Self::Accumulators, position: &G) -> Score {
+        // Found in place: moving them into an `Option` would copy them.
+        let found;
+        let planes = if self.threats.is_some() {
+            found = G::Threats::of(position);
+            Some(&found)
+        } else {
+            None
+        };
+        let bucket = position.output_bucket();
+        let head = &self.heads[bucket];
         let mut twice = arrayvec::ArrayVec::<i64, MOST_OUTPUTS>::new();
         twice.extend(head.biases.iter().map(|_| 0));
         for side in Side::BOTH {
             let perspective = G::Features::perspective(position, side);
             let twin = G::Features::twin(perspective);
             for perspective in [Some(perspective), twin].into_iter().flatten() {
-                self.gather(simd, accumulators, position, (perspective, 2 - i64::from(twin.is_some())), &mut twice);
+                let sums = self.transform(accumulators, (position, planes), perspective);
+                let first = 2 * bucket * twice.len() + usize::from(side != position.mover());
+                for (output, total) in twice.iter_mut().enumerate() {
+                    let weights = &self.output_rows[(first + 2 * output) * sums.len()..];
+                    *total += (2 - i64::from(twin.is_some())) * screlu_dot(simd, sums, weights);
+                }
             }
         }
         let one = i64::from(HIDDEN_ONE) * i64::from(self.shape.output_one);

@@ -14,6 +14,9 @@ const MOST_HEAD_LAYERS: usize = 8;
 pub struct Shape {
     /// The name of its [`FeatureSet`].
     pub features: String,
+    /// That of its [`Threats`](super::Threats), if it has such inputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threats: Option<String>,
     /// The bucket of each king square.
     pub king_buckets: Vec<u8>,
     /// The transformer's neurons.
@@ -33,6 +36,7 @@ impl Shape {
     pub fn plain<G: Nnue>(width: usize) -> Self {
         Self {
             features: G::Features::NAME.to_owned(),
+            threats: None,
             king_buckets: vec![0; G::Features::KING_SQUARES],
             width,
             output_buckets: G::OUTPUT_BUCKETS,
@@ -48,6 +52,7 @@ impl Shape {
         let fits_head = self.head.iter().all(|size| (1..MOST_OUTPUTS).contains(size));
         let parts = [
             (self.features == G::Features::NAME, "features"),
+            (self.threats.as_ref().is_none_or(|name| name == G::Threats::NAME && G::Threats::FEATURES > 0), "threats"),
             (self.king_buckets.len() == squares && self.king_bucket_count() <= squares, "king buckets"),
             ((LANES..=MAX_WIDTH).contains(&self.width) && self.width.is_multiple_of(LANES), "width"),
             (self.output_buckets == G::OUTPUT_BUCKETS, "output buckets"),
@@ -61,12 +66,18 @@ impl Shape {
     }
 
     /// How many king buckets there are.
+    #[inline]
     pub fn king_bucket_count(&self) -> usize {
         self.king_buckets.iter().max().map_or(1, |&last| usize::from(last) + 1)
     }
 
-    /// How many inputs the transformer has.
+    /// How many inputs the transformer has: those of each king bucket, and then the threats.
     pub fn inputs<G: Nnue>(&self) -> usize {
+        self.first_threat::<G>() + if self.threats.is_some() { G::Threats::FEATURES } else { 0 }
+    }
+
+    /// How many inputs come before the threats.
+    pub fn first_threat<G: Nnue>(&self) -> usize {
         self.king_bucket_count() * G::Features::FEATURES
     }
 

@@ -9,7 +9,7 @@ use marid::internals::chess::{Chess, Rules};
 use marid::internals::draughts::Draughts;
 use marid::internals::eval::{EVALUATION, Evaluation};
 use marid::internals::game::{Game, MoveClass, MoveCode};
-use marid::internals::nnue::{AnyNetwork, FeatureSet, Network, Reader, Shape, file};
+use marid::internals::nnue::{AnyNetwork, FeatureSet, Network, Reader, Shape, Threats, file};
 use marid::internals::search::{Searchable, Tactics, mate::Mating};
 use marid::internals::shogi::Shogi;
 use shakmaty::{CastlingMode, EnPassantMode, Position, fen::Fen, zobrist::Zobrist64};
@@ -166,6 +166,14 @@ fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &
             G::Features::changes(position, None, perspective, |feature, _| {
                 sums.iter_mut().zip(row(first + feature)).for_each(|(sum, weight)| *sum += weight);
             });
+            if shape.threats.is_some() {
+                let threats = G::Threats::of(position);
+                G::Threats::changes(&threats, None, G::Threats::perspective(&threats, side), |feature, _| {
+                    sums.iter_mut()
+                        .zip(row(shape.first_threat::<G>() + feature))
+                        .for_each(|(sum, weight)| *sum += weight);
+                });
+            }
             for (output, total) in twice.iter_mut().enumerate() {
                 let weights = row(inputs + 1 + 2 * (bucket * outputs + output) + usize::from(side != position.mover()));
                 *total +=
@@ -190,11 +198,12 @@ fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &
     Score::estimate(((neurons[0] + last * one / (127 * 64)) * i64::from(shape.scale) / one) as i32)
 }
 
-/// One with a head and king buckets, whose tiles are of every size.
+/// One with threats, a head and king buckets, whose tiles are of every size.
 fn random_network<G: Searchable>() -> Vec<u8> {
     let (plain, mut rng) = (Shape::plain::<G>(448), Rng::with_seed(5));
     let king_buckets = (0..plain.king_buckets.len()).map(|square| (square % 2) as u8).collect();
-    let shape = Shape { king_buckets, head: vec![7, 40], output_one: 90, ..plain };
+    let threats = (G::Threats::FEATURES > 0).then(|| G::Threats::NAME.to_owned());
+    let shape = Shape { threats, king_buckets, head: vec![7, 40], output_one: 90, ..plain };
     let head: usize = shape.head_layers().map(|(inputs, outputs)| outputs * (inputs + 1)).sum();
     let count =
         (shape.inputs::<G>() + 1 + shape.output_rows()) * shape.width + shape.output_buckets * (shape.outputs() + head);

@@ -126,7 +126,7 @@ fn a_network_judges_quick_games_and_others_relabel_them() {
 #[test]
 fn a_network_learns_resumes_and_plays() {
     let ((_one, games), (_other, network)) = (scratch("games"), scratch("net"));
-    datagen(&games, "40000", &["--set", "Evaluation=simple"]);
+    datagen(&games, "100000", &["--set", "Evaluation=simple"]);
     let held_out_losses = |arguments: &[&str]| -> Vec<f64> {
         let rate: &[&str] = if arguments.contains(&"--rate") { &[] } else { &["--rate", "0.01"] };
         let finished = run(&[&["train", &games, "--out", &network], rate, arguments].concat());
@@ -143,15 +143,22 @@ fn a_network_learns_resumes_and_plays() {
     fs::remove_file(&checkpoint).unwrap();
     assert!((held_out_losses(&stand_still)[0] / fresh[9] - 1.0).abs() < 0.01);
     assert!(weights() != exact);
+    let without_threats = held_out_losses(&stand_still);
+    assert_eq!(held_out_losses(&[&stand_still[..], &["--threats"]].concat()), without_threats);
+    assert!(file::read::<Chess>(&fs::read(&network).unwrap()).unwrap().0.threats.is_some());
 
     let mut gui = Gui::speaking("uci");
     assert_eq!(gui.ask(format!("setoption name EvalFile value {network}\nisready"), "readyok"), "readyok");
     assert_eq!(gui.best_move("startpos moves e2e4 d7d5 d1g4", "depth 3"), "c8g4");
     assert_eq!(run(&["train", &games, "--out", &games]).status, Some(2));
 
-    assert_eq!(held_out_losses(&["--width", "64", "--epochs", "1", "--king-buckets", "4", "--head", "3,8"]).len(), 1);
+    assert_eq!(
+        held_out_losses(&["--width", "64", "--epochs", "1", "--king-buckets", "4", "--head", "3,8", "--scale", "99"])
+            .len(),
+        1
+    );
     let (shape, _) = file::read::<Chess>(&fs::read(&network).unwrap()).unwrap();
-    assert_eq!((shape.king_bucket_count(), shape.head), (4, vec![3, 8]));
+    assert_eq!((shape.king_bucket_count(), shape.head, shape.scale), (4, vec![3, 8], 99));
     assert!(run(&["train", &games, "--out", &network, "--king-buckets", "3"]).stderr.contains("1 or 4 or 8"));
 }
 

@@ -3,6 +3,7 @@
 mod binpack;
 mod features;
 mod stockfish;
+mod threats;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use stockfish::StockfishNetwork;
 
 impl Nnue for Chess {
     type Features = PieceSquare;
+    type Threats = threats::ChessThreats;
 
     /// From the corner to the centre, the first rank first.
     #[rustfmt::skip]

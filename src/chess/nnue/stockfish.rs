@@ -108,10 +108,10 @@ impl StockfishNetwork {
 }
 
 impl Architecture<Chess> for StockfishNetwork {
-    type Features = HalfKaV2Hm;
+    type Accumulators = Accumulators<Chess, HalfKaV2Hm>;
 
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Accumulators<Chess, HalfKaV2Hm>, position: &Chess) -> Score {
+    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Self::Accumulators, position: &Chess) -> Score {
         let (mut inputs, mut psqt) = ([[Activations::zeroed(); HALF_BLOCKS]; 2], [0; 2]);
         for (half, side) in [position.mover(), !position.mover()].into_iter().enumerate() {
             let perspective = HalfKaV2Hm::perspective(position, side);

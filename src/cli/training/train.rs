@@ -34,9 +34,15 @@ pub struct Arguments {
     /// Its king buckets: 1, 4 or 8 in chess, and 1 or 5 in shogi
     #[arg(long, default_value_t = 1, value_name = "COUNT")]
     king_buckets: usize,
+    /// Give it threat inputs, in chess; a resumed network may get them too
+    #[arg(long)]
+    threats: bool,
     /// The sizes of its further hidden layers, such as 8,32
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     head: Vec<usize>,
+    /// The lead that it takes for chances of 73%; with less, it attends more to level positions [default: the game's own]
+    #[arg(long, value_name = "CENTIPAWNS")]
+    scale: Option<u16>,
     /// How many positions each step learns from
     #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     batch: u32,
@@ -81,7 +87,7 @@ impl Arguments {
     fn train<G: Searchable>(&self) -> Result<()> {
         let start =
             self.resume.clone().map_or_else(|| self.shape::<G>().map(Start::New), |path| Ok(Start::Resume(path)))?;
-        let &Self { rate, decay, result_weight, seed, .. } = self;
+        let &Self { threats, scale, rate, decay, result_weight, seed, .. } = self;
         let (out, epochs, batch) = (self.out.clone(), self.epochs.get(), self.batch as usize);
         let report = |Epoch { number, positions, loss, held_out_loss }| {
             // The network matters more than the report, so training goes on if nobody reads it.
@@ -89,7 +95,8 @@ impl Arguments {
                 "epoch {number}: {positions} positions, loss {loss:.6}, held-out loss {held_out_loss:.6}"
             ));
         };
-        Training { start, epochs, batch, rate, decay, result_weight, seed, out }.run::<G>(&self.data, report)
+        Training { start, threats, scale, epochs, batch, rate, decay, result_weight, seed, out }
+            .run::<G>(&self.data, report)
     }
 
     fn shape<G: Searchable>(&self) -> Result<Shape> {

@@ -81,10 +81,10 @@ impl<F: FeatureSet<Shogi>> YaneuraOuNetwork<F> {
 }
 
 impl<F: FeatureSet<Shogi>> Architecture<Shogi> for YaneuraOuNetwork<F> {
-    type Features = F;
+    type Accumulators = Accumulators<Shogi, F>;
 
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Accumulators<Shogi, F>, position: &Shogi) -> Score {
+    fn forward<S: Simd>(&self, simd: S, accumulators: &mut Self::Accumulators, position: &Shogi) -> Score {
         let mut inputs = ArrayVec::<Activations, { 2 * MAX_WIDTH / LANES }>::new();
         for side in [position.mover(), !position.mover()] {
             for sums in accumulators.update(&self.transformer, position, F::perspective(position, side)) {

@@ -20,7 +20,7 @@ pub use checkpoint::checkpoint_path;
 pub use dataset::public_format;
 
 use super::progress;
-use crate::nnue::{AnyNetwork, Network, Shape, logistic};
+use crate::nnue::{AnyNetwork, FeatureSet, Network, Shape, logistic};
 use crate::search::Searchable;
 use dataset::DataBlock;
 use model::Model;
@@ -47,6 +47,10 @@ pub enum Start {
 pub struct Training {
     /// What it starts from.
     pub start: Start,
+    /// Whether to give the network threat inputs, if it has none.
+    pub threats: bool,
+    /// The scale to give it, in place of its own.
+    pub scale: Option<u16>,
     /// How many times the data is gone through.
     pub epochs: usize,
     /// How many positions each step learns from.
@@ -80,12 +84,15 @@ impl Training {
     /// Trains on the files of `data`, calling `report` after each epoch.
     pub fn run<G: Searchable>(&self, data: &[PathBuf], mut report: impl FnMut(Epoch)) -> Result<()> {
         let blocks = dataset::index::<G>(data)?;
-        let held_out = self.held_out(&blocks)?;
         let mut rng = Rng::with_seed(self.seed);
         let model = match &self.start {
             Start::New(shape) => Model::random::<G>(shape.clone(), &mut rng)?,
             Start::Resume(path) => checkpoint::load::<G>(path)?,
         };
+        let shape = self.reshape::<G>(model.shape.clone());
+        let model = model.reshaped::<G>(shape)?;
+        let held_out = self.held_out(&blocks, model.shape.scale)?;
+        crate::memory::ensure_available((3 * self.batch * model.shape.width) as u64)?;
         // A resumed run must not go through the data in the order of the last.
         let mut rng = Rng::with_seed(rng.u64(..) ^ model.adam.steps as u64);
         let (shape, mut optimiser) = (model.shape.clone(), Optimiser::new(model, self.decay));
@@ -94,20 +101,25 @@ impl Training {
             let (positions, loss) = self.epoch(number, shuffle, &mut optimiser)?;
             ensure!(positions > 0, "there are too few games to hold some out: make several hundred");
             let network = Network::from_bytes::<G>(&checkpoint::save::<G>(&mut optimiser.model, &self.out)?)?;
-            let held_out_loss = mean_loss(network, &held_out);
+            let held_out_loss = mean_loss(network, shape.scale, &held_out);
             report(Epoch { number, positions, loss: loss / positions as f64, held_out_loss });
         }
         Ok(())
     }
 
+    fn reshape<G: Searchable>(&self, shape: Shape) -> Shape {
+        let threats = shape.threats.or_else(|| self.threats.then(|| G::Threats::NAME.to_owned()));
+        Shape { threats, scale: self.scale.unwrap_or(shape.scale), ..shape }
+    }
+
     /// Positions with their targets, from all over the data.
-    fn held_out<G: Searchable>(&self, blocks: &[DataBlock<'_, G>]) -> Result<Vec<(G, f32)>> {
+    fn held_out<G: Searchable>(&self, blocks: &[DataBlock<'_, G>], scale: u16) -> Result<Vec<(G, f32)>> {
         let (mut blocks, mut positions) = (Vec::from_iter(blocks), Vec::new());
         Rng::with_seed(0).shuffle(&mut blocks);
         while let Some(block) = blocks.pop().filter(|_| positions.len() < HELD_OUT_POSITIONS) {
             block.visit(&mut |hash, game| {
                 if shuffle::is_held_out(hash) {
-                    let targets = samples::targets(game, self.result_weight);
+                    let targets = samples::targets(game, scale, self.result_weight);
                     positions.extend(targets.into_iter().map(|(&position, target)| (position, target)));
                 }
             })?;
@@ -134,9 +146,9 @@ impl Training {
     }
 }
 
-fn mean_loss<G: Searchable>(network: Network, positions: &[(G, f32)]) -> f64 {
+fn mean_loss<G: Searchable>(network: Network, scale: u16, positions: &[(G, f32)]) -> f64 {
     let mut inference = AnyNetwork::<G>::inference(Arc::new(network), Level::new());
     let error =
-        |(position, target): &(G, f32)| logistic(inference.evaluate(position).0 as f32 / G::SCALE as f32) - target;
+        |(position, target): &(G, f32)| logistic(inference.evaluate(position).0 as f32 / f32::from(scale)) - target;
     positions.iter().map(error).map(|error| f64::from(error).powi(2)).sum::<f64>() / positions.len() as f64
 }

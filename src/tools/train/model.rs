@@ -7,7 +7,9 @@ use fearless_simd::{Level, dispatch};
 use super::head::Head;
 use super::samples::Row;
 use super::slice::{Layout, Slice};
-use crate::nnue::{FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, Reader, Shape, WEIGHT_BITS, file};
+use crate::nnue::{
+    FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, PLANE_FEATURES, Reader, Shape, WEIGHT_BITS, file,
+};
 use crate::tools::adam::Adam;
 
 /// Keeps weights within what quantising allows, and the transformer's sums far from overflowing.
@@ -30,7 +32,8 @@ impl Model {
     fn zeroed<G: Nnue>(shape: Shape) -> Result<Self> {
         let (features, inputs) = (G::Features::FEATURES, shape.inputs::<G>());
         ensure!(inputs < Row::MAX.into(), "the network has too many king buckets to be trained");
-        let layout = Layout { features, inputs, outputs: shape.outputs(), output_rows: shape.output_rows() };
+        let (first_threat, outputs) = (shape.first_threat::<G>(), shape.outputs());
+        let layout = Layout { features, first_threat, inputs, outputs, output_rows: shape.output_rows() };
         crate::memory::ensure_available((layout.rows() * shape.width * 16) as u64)?;
         let (head, slices) = (Head::new(&shape), vec![Slice::zeroed(layout); shape.width / LANES]);
         let heads = std::array::from_fn(|_| vec![0.0; shape.output_buckets * head.units(1).len()]);
@@ -84,14 +87,37 @@ impl Model {
         Ok(reader.finish().map(|()| model)?)
     }
 
-    /// Moves what the king buckets have in common to the factoriser.
+    /// The same network with another scale, or with threat inputs that count for nothing yet. Adam starts afresh.
+    pub fn reshaped<G: Nnue>(self, shape: Shape) -> Result<Self> {
+        if shape == self.shape {
+            return Ok(self);
+        }
+        shape.check::<G>()?;
+        let mut model = Self::zeroed::<G>(shape)?;
+        let (old, new) = (self.layout, model.layout);
+        let parts = [
+            (0..old.inputs, 0),
+            (old.inputs..old.first_feature_factor(), new.inputs),
+            (old.first_feature_factor()..old.rows(), new.first_feature_factor()),
+        ];
+        for (slice, source) in model.slices.iter_mut().zip(&self.slices) {
+            for (rows, first) in parts.clone() {
+                slice.weights[first..][..rows.len()].copy_from_slice(&source.weights[rows]);
+            }
+        }
+        model.heads[0].clone_from(&self.heads[0]);
+        Ok(model)
+    }
+
+    /// Moves what the king buckets, and the squares of a plane, have in common to the factoriser.
     fn factorise(&mut self) {
         let (layout, buckets) = (self.layout, self.shape.king_bucket_count() as f32);
         let rows = || (0..layout.inputs).filter_map(|row| Some((row, layout.factor(row)?)));
         for Slice { weights, .. } in &mut self.slices {
             for (row, factor) in rows() {
                 let own = weights[row];
-                weights[factor].add(&own, 1.0 / buckets);
+                weights[factor]
+                    .add(&own, 1.0 / if row < layout.first_threat { buckets } else { PLANE_FEATURES as f32 });
             }
             for (row, factor) in rows() {
                 let shared = weights[factor];

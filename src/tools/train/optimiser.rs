@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::model::Model;
 use super::samples::Samples;
 use super::slice::{Lanes, Layout};
-use crate::nnue::logistic;
+use crate::nnue::{Block, logistic};
 
 const EPSILON: f32 = 1e-8;
 /// The samples whose head one task works out.
@@ -17,6 +17,7 @@ const HEAD_SAMPLES: usize = 2048;
 struct Worker {
     /// Their part of each output of each sample.
     outputs: Vec<f32>,
+    quantised: Vec<Block>,
     /// That of one slice. It is zero between uses, since only the rows that a batch has are touched.
     gradient: Vec<Lanes>,
 }
@@ -30,7 +31,11 @@ pub struct Optimiser {
 impl Optimiser {
     pub fn new(model: Model, decay: f32) -> Self {
         let share = model.slices.len().div_ceil(rayon::current_num_threads());
-        let worker = |_| Worker { outputs: Vec::new(), gradient: vec![Lanes::zeroed(); model.layout.rows()] };
+        let worker = |_| Worker {
+            outputs: Vec::new(),
+            quantised: vec![Block::zeroed(); model.layout.first_output()],
+            gradient: vec![Lanes::zeroed(); model.layout.rows()],
+        };
         Self { workers: model.slices.chunks(share).map(worker).collect(), model, decay }
     }
 
@@ -62,7 +67,7 @@ impl Optimiser {
         self.model.slices.par_chunks_mut(share).zip(&mut self.workers).for_each(|(slices, worker)| {
             worker.outputs.clone_from(&outputs);
             for slice in slices {
-                dispatch!(Level::new(), simd => slice.forward(simd, batch, used, &mut worker.outputs));
+                dispatch!(Level::new(), simd => slice.forward(simd, batch, (used, &mut worker.quantised), &mut worker.outputs));
             }
         });
         for worker in &self.workers {
@@ -99,7 +104,7 @@ impl Optimiser {
 /// The rows that get a gradient from a batch, in order.
 fn used_rows(layout: Layout, batch: &Samples) -> Vec<usize> {
     let mut is_used = vec![false; layout.rows()];
-    batch.rows.iter().flatten().for_each(|&row| is_used[usize::from(row)] = true);
+    batch.updates.iter().flat_map(|side| &side.all).for_each(|update| is_used[usize::from(update.row)] = true);
     is_used[layout.first_output()..layout.first_factor()].fill(true);
     for row in 0..layout.inputs {
         if let Some(factor) = layout.factor(row).filter(|_| is_used[row]) {

@@ -3,9 +3,11 @@
 //! They come in short runs from one game, and all but the first of a run are stored as the features that change. The
 //! transformer then adds a few rows for each position, as it does in a search, and not all of them.
 
+use std::ops::Range;
+
 use crate::game::Side;
 use crate::nnue::data::Example;
-use crate::nnue::{Change, FeatureSet, Nnue, Perspective, Shape, logistic};
+use crate::nnue::{Change, FeatureSet, Nnue, Perspective, Shape, Threats, logistic};
 use crate::search::Searchable;
 
 /// The most positions in a run.
@@ -14,13 +16,61 @@ pub const LONGEST_RUN: usize = 32;
 /// A row of the transformer.
 pub type Row = u16;
 
-/// How one side's sums follow from those of the sample before.
-#[derive(Clone, Copy, Debug, Default)]
+/// One change to a side's sums.
+#[derive(Clone, Copy, Debug)]
 pub struct Update {
-    /// Whether they start again from zero.
-    pub is_refresh: bool,
-    pub added: u8,
-    pub removed: u8,
+    pub row: Row,
+    /// The sample that it leads to, counted from the last refresh.
+    pub place: u8,
+    /// 1 to add the row, or -1 to take it away.
+    pub sign: i8,
+}
+
+/// What lies between two refreshes, at which a side's sums start again from zero.
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    samples: u8,
+    updates: u16,
+}
+
+/// How one side's sums go from sample to sample. Each has at least one update, and a refresh adds the biases first.
+#[derive(Clone, Debug, Default)]
+pub struct Updates {
+    spans: Vec<Span>,
+    pub all: Vec<Update>,
+}
+
+impl Updates {
+    /// The samples from each refresh to the next, and their updates.
+    #[inline(always)]
+    pub fn spans(&self) -> impl Iterator<Item = (Range<usize>, &[Update])> {
+        self.spans.iter().scan((0, self.all.as_slice()), |(done, rest), span| {
+            let first = std::mem::replace(done, *done + usize::from(span.samples));
+            Some((first..*done, rest.split_off(..span.updates.into())?))
+        })
+    }
+
+    #[inline(always)]
+    fn push<G: Nnue>(&mut self, shape: &Shape, inputs: &Inputs<'_, G>, since: Option<&Inputs<'_, G>>, side: Side) {
+        let span = since.and_then(|_| self.spans.pop()).unwrap_or_default();
+        let (start, place, perspective) = (self.all.len(), span.samples, inputs.perspectives[side]);
+        self.all.push(Update { row: shape.inputs::<G>() as Row, place, sign: i8::from(since.is_none()) });
+        let mut push = |row: usize, change| {
+            self.all.push(Update { row: row as Row, place, sign: if change == Change::Added { 1 } else { -1 } });
+        };
+        let first = usize::from(shape.king_buckets[perspective.king]) * G::Features::FEATURES;
+        let before = since.map(|since| since.position);
+        G::Features::changes(inputs.position, before, perspective, |feature, change| push(first + feature, change));
+        if let Some(threats) = &inputs.threats {
+            let (first, before) = (shape.first_threat::<G>(), since.and_then(|since| since.threats.as_ref()));
+            let perspective = G::Threats::perspective(threats, side);
+            G::Threats::changes(threats, before, perspective, |feature, change| push(first + feature, change));
+        }
+        if since.is_some() && self.all.len() > start + 1 {
+            self.all.swap_remove(start);
+        }
+        self.spans.push(Span { samples: place + 1, updates: span.updates + (self.all.len() - start) as u16 });
+    }
 }
 
 /// A position, but for its features.
@@ -30,84 +80,86 @@ pub struct Sample {
     pub target: f32,
     pub mover: Side,
     pub output_bucket: u8,
-    pub updates: [Update; 2],
 }
 
 /// A run, or a batch of many.
 #[derive(Clone, Debug, Default)]
 pub struct Samples {
     pub samples: Vec<Sample>,
-    /// For each side, the rows that each update adds and then those that it removes. A refresh adds the biases too.
-    pub rows: [Vec<Row>; 2],
+    pub updates: [Updates; 2],
 }
 
 impl Samples {
     pub fn clear(&mut self) {
         self.samples.clear();
-        self.rows.iter_mut().for_each(Vec::clear);
+        for updates in &mut self.updates {
+            updates.spans.clear();
+            updates.all.clear();
+        }
     }
 
     pub fn append(&mut self, other: &Self) {
         self.samples.extend_from_slice(&other.samples);
-        self.rows.iter_mut().zip(&other.rows).for_each(|(rows, more)| rows.extend_from_slice(more));
+        for (updates, more) in self.updates.iter_mut().zip(&other.updates) {
+            updates.spans.extend_from_slice(&more.spans);
+            updates.all.extend_from_slice(&more.all);
+        }
     }
 
     /// Runs that are alike in this use many of the same rows, which are then still in the cache.
     pub fn locality<G: Nnue>(&self) -> impl Ord + use<G> {
-        let king_buckets =
-            self.rows.each_ref().map(|rows| rows.get(1).map(|&row| usize::from(row) / G::Features::FEATURES));
-        (king_buckets, self.samples.first().map(|sample| sample.output_bucket))
+        let king_bucket = |side: &Updates| side.all.get(1).map(|first| usize::from(first.row) / G::Features::FEATURES);
+        (self.updates.each_ref().map(king_bucket), self.samples.first().map(|sample| sample.output_bucket))
     }
 
     /// Adds a run of positions with their targets. Of two equal perspectives, it takes the second if it `prefers_twin`.
+    #[inline(always)]
     pub fn push_run<G: Nnue>(&mut self, shape: &Shape, run: &[(&G, f32)], prefers_twin: bool) {
-        let mut last: [Option<(&G, Perspective)>; 2] = [None; 2];
+        let mut last: Option<Inputs<'_, G>> = None;
         for &(position, target) in run {
-            let updates = Side::BOTH.map(|side| {
-                let plain = G::Features::perspective(position, side);
-                let perspective = G::Features::twin(plain).filter(|_| prefers_twin).unwrap_or(plain);
-                let since = last[side].replace((position, perspective));
-                let since = since.filter(|&(_, earlier)| are_alike::<G>(shape, earlier, perspective));
-                push_update(&mut self.rows[side], shape, position, since.map(|(before, _)| before), perspective)
-            });
+            let inputs = Inputs::of(shape, position, prefers_twin);
+            for side in Side::BOTH {
+                let since = last.as_ref().filter(|last| last.has_rows_of(&inputs, shape, side));
+                self.updates[side].push(shape, &inputs, since, side);
+            }
+            last = Some(inputs);
             let output_bucket = position.output_bucket() as u8;
-            self.samples.push(Sample { target, mover: position.mover(), output_bucket, updates });
+            self.samples.push(Sample { target, mover: position.mover(), output_bucket });
         }
     }
 }
 
-/// Whether two perspectives use the same rows for the same pieces.
-fn are_alike<G: Nnue>(shape: &Shape, one: Perspective, other: Perspective) -> bool {
-    let is_same_bucket = shape.king_buckets[one.king] == shape.king_buckets[other.king];
-    one == other || (!G::Features::IS_KING_RELATIVE && one.mirrored == other.mirrored && is_same_bucket)
+/// All that a position's features are found from.
+struct Inputs<'a, G: Nnue> {
+    position: &'a G,
+    threats: Option<G::Threats>,
+    perspectives: [Perspective; 2],
 }
 
-fn push_update<G: Nnue>(
-    rows: &mut Vec<Row>,
-    shape: &Shape,
-    position: &G,
-    since: Option<&G>,
-    perspective: Perspective,
-) -> Update {
-    let first = usize::from(shape.king_buckets[perspective.king]) * G::Features::FEATURES;
-    let (start, mut removed) = (rows.len(), arrayvec::ArrayVec::<Row, { crate::nnue::MOST_ACTIVE }>::new());
-    if since.is_none() {
-        rows.push(shape.inputs::<G>() as Row);
+impl<'a, G: Nnue> Inputs<'a, G> {
+    #[inline(always)]
+    fn of(shape: &Shape, position: &'a G, prefers_twin: bool) -> Self {
+        let perspectives = Side::BOTH.map(|side| {
+            let plain = G::Features::perspective(position, side);
+            G::Features::twin(plain).filter(|_| prefers_twin).unwrap_or(plain)
+        });
+        let threats = if shape.threats.is_some() { Some(G::Threats::of(position)) } else { None };
+        Self { position, threats, perspectives }
     }
-    G::Features::changes(position, since, perspective, |feature, change| match change {
-        Change::Added => rows.push((first + feature) as Row),
-        Change::Removed => removed.push((first + feature) as Row),
-    });
-    let update =
-        Update { is_refresh: since.is_none(), added: (rows.len() - start) as u8, removed: removed.len() as u8 };
-    rows.extend_from_slice(&removed);
-    update
+
+    /// Whether a side uses the same rows for the same pieces in both.
+    #[inline(always)]
+    fn has_rows_of(&self, other: &Self, shape: &Shape, side: Side) -> bool {
+        let (one, other) = (self.perspectives[side], other.perspectives[side]);
+        let is_same_bucket = shape.king_buckets[one.king] == shape.king_buckets[other.king];
+        one == other || (!G::Features::IS_KING_RELATIVE && one.mirrored == other.mirrored && is_same_bucket)
+    }
 }
 
 /// The quiet positions of a game. Their target is the teacher's score, blended with `result_weight` of the result.
-pub fn targets<G: Searchable>(game: &[Example<G>], result_weight: f32) -> Vec<(&G, f32)> {
+pub fn targets<G: Searchable>(game: &[Example<G>], scale: u16, result_weight: f32) -> Vec<(&G, f32)> {
     let target = |example: &Example<G>| {
-        let chances = logistic(example.score.0 as f32 / G::SCALE as f32);
+        let chances = logistic(example.score.0 as f32 / f32::from(scale));
         example.outcome.map_or(chances, |outcome| chances + (outcome.points() - chances) * result_weight)
     };
     game.iter().filter(|example| is_quiet(example)).map(|example| (&example.position, target(example))).collect()

@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 use fastrand::Rng;
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::dataset::DataBlock;
@@ -12,7 +13,7 @@ use super::samples::{self, LONGEST_RUN, Samples};
 use crate::nnue::Shape;
 use crate::search::Searchable;
 
-/// The positions that the buffer holds, in about 200 MB.
+/// The positions that the buffer holds, in 300 MB, or twice that with threat inputs.
 const BUFFER_POSITIONS: usize = 4 << 20;
 /// Positions that stand alone take more room, so there are no more runs than this.
 const BUFFER_RUNS: usize = 1 << 20;
@@ -90,15 +91,16 @@ impl<'a, G: Searchable> Shuffle<'a, G> {
     }
 
     fn read_block(&self, block: &DataBlock<'_, G>, mut rng: Rng) -> Result<Vec<Samples>> {
-        let (mut runs, mut scratch) = (Vec::new(), Samples::default());
+        let (mut runs, mut scratch, level) = (Vec::new(), Samples::default(), Level::new());
         let run_length = (self.batch / RUNS_IN_A_BATCH).clamp(1, LONGEST_RUN);
         block.visit(&mut |hash, game| {
-            let targets = if is_held_out(hash) { return } else { samples::targets(game, self.result_weight) };
+            let targets =
+                if is_held_out(hash) { return } else { samples::targets(game, self.shape.scale, self.result_weight) };
             // Each epoch cuts a game in other places.
             let (first, rest) = targets.split_at(rng.usize(..run_length).min(targets.len()));
             for run in rest.chunks(run_length).chain([first]).filter(|run| !run.is_empty()) {
                 scratch.clear();
-                scratch.push_run(self.shape, run, rng.bool());
+                dispatch!(level, _ => scratch.push_run(self.shape, run, rng.bool()));
                 runs.push(scratch.clone());
             }
         })?;

@@ -1,14 +1,16 @@
 //! [`LANES`] neurons of the transformer, with all the weights into and out of them.
 //!
 //! A whole batch goes through one slice at a time, so that its weights and their gradient stay in the CPU's cache.
-//! Threads take different slices, and so share no gradient.
+//! Threads take different slices, and so share no gradient. The loops over updates have no branch but their end, so
+//! that the rows of many are fetched at once.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use super::samples::{LONGEST_RUN, Row, Sample, Samples, Update};
+use super::samples::{LONGEST_RUN, Sample, Samples, Updates};
 use crate::game::Side;
-use crate::nnue::{Block, Change, HIDDEN_ONE, LANES};
+use crate::memory;
+use crate::nnue::{Block, HIDDEN_ONE, LANES, PLANE_FEATURES};
 use crate::tools::adam::AdamStep;
 
 /// A number for each neuron of a slice.
@@ -36,23 +38,40 @@ impl Lanes {
         }
         total.reduce_sum()
     }
+}
 
-    /// The sums of the transformer, clamped to 0..1.
+/// The sums of the transformer, clamped to 0..=[`HIDDEN_ONE`].
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+struct Clamped([u8; LANES]);
+
+impl Clamped {
     #[inline(always)]
-    fn clamped(sums: &Block) -> Self {
-        let mut lanes = Self::zeroed();
-        for (lane, &sum) in lanes.0.iter_mut().zip(&sums.0) {
-            *lane = f32::from(sum.clamp(0, HIDDEN_ONE as i16)) * (1.0 / HIDDEN_ONE as f32);
+    fn of(sums: &Block) -> Self {
+        let mut clamped = Self([0; LANES]);
+        for (lane, &sum) in clamped.0.iter_mut().zip(&sums.0) {
+            *lane = sum.clamp(0, HIDDEN_ONE as i16) as u8;
+        }
+        clamped
+    }
+
+    #[inline(always)]
+    fn real(&self) -> Lanes {
+        let mut lanes = Lanes::zeroed();
+        for (lane, &sum) in lanes.0.iter_mut().zip(&self.0) {
+            *lane = f32::from(sum) * (1.0 / HIDDEN_ONE as f32);
         }
         lanes
     }
 }
 
-/// The order of a slice's rows: the inputs, the biases, the output rows, and with king buckets the factoriser. That
-/// has a row for each feature, which is added to that of every bucket, so that each learns from the others' data.
+/// The order of a slice's rows: the inputs, the biases, the output rows, and the factoriser. That has a row for each
+/// plane of threats, which is added to that of every square, and with king buckets one for each feature, which is added
+/// to that of every bucket. So each learns from the others' data.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub features: usize,
+    pub first_threat: usize,
     pub inputs: usize,
     /// How many neurons read the transformer.
     pub outputs: usize,
@@ -69,18 +88,26 @@ impl Layout {
     }
 
     pub fn rows(self) -> usize {
-        self.first_factor() + if self.inputs > self.features { self.features } else { 0 }
+        self.first_feature_factor() + if self.first_threat > self.features { self.features } else { 0 }
+    }
+
+    pub fn first_feature_factor(self) -> usize {
+        self.first_factor() + (self.inputs - self.first_threat) / PLANE_FEATURES
     }
 
     /// The factoriser's row for a row of the transformer.
     #[inline(always)]
     pub fn factor(self, row: usize) -> Option<usize> {
-        (self.inputs > self.features && row < self.inputs).then(|| self.first_factor() + row % self.features)
+        if row < self.first_threat {
+            (self.first_threat > self.features).then(|| self.first_feature_factor() + row % self.features)
+        } else {
+            (row < self.inputs).then(|| self.first_factor() + (row - self.first_threat) / PLANE_FEATURES)
+        }
     }
 
     /// The row through which a side's sums reach a sample's first output. Those of the others follow at every second.
     #[inline(always)]
-    fn output_row(self, sample: &Sample, side: Side) -> usize {
+    fn output_row(self, sample: Sample, side: Side) -> usize {
         self.first_output() + 2 * usize::from(sample.output_bucket) * self.outputs + usize::from(side != sample.mover)
     }
 }
@@ -92,14 +119,14 @@ pub struct Slice {
     pub weights: Vec<Lanes>,
     pub means: Vec<Lanes>,
     pub squares: Vec<Lanes>,
-    /// The transformer's rows as the engine will have them. The forward pass uses these, which are half the size.
-    quantised: Vec<Block>,
+    /// For each side, the activations of each sample in the last forward pass.
+    hidden: [Vec<Clamped>; 2],
 }
 
 impl Slice {
     pub fn zeroed(layout: Layout) -> Self {
-        let (zeros, quantised) = (vec![Lanes::zeroed(); layout.rows()], vec![Block::zeroed(); layout.first_output()]);
-        Self { layout, weights: zeros.clone(), means: zeros.clone(), squares: zeros, quantised }
+        let zeros = vec![Lanes::zeroed(); layout.rows()];
+        Self { layout, weights: zeros.clone(), means: zeros.clone(), squares: zeros, hidden: Default::default() }
     }
 
     /// A row of the transformer as the engine will have it.
@@ -114,81 +141,70 @@ impl Slice {
             let high = (f32x16::from_slice(simd, &weights[16..]) * HIDDEN_ONE as f32).round_ties_even();
             low.to_int::<i32x16<S>>().saturating_narrow(high.to_int::<i32x16<S>>()).store_slice(integers);
         }
+        if (self.layout.first_threat..self.layout.inputs).contains(&row) {
+            block.0.iter_mut().for_each(|weight| *weight = (*weight).clamp(i8::MIN.into(), i8::MAX.into()));
+        }
         block
     }
 
-    /// Adds this slice's part to each output of each sample. `used` has the batch's rows.
+    /// Adds this slice's part to each output of each sample. `used` has the batch's rows, and `quantised` is room for
+    /// them as the engine will have them, which is half their size.
     #[inline(always)]
-    pub fn forward<S: Simd>(&mut self, simd: S, batch: &Samples, used: &[usize], outputs: &mut [f32]) {
+    pub fn forward<S: Simd>(
+        &mut self,
+        simd: S,
+        batch: &Samples,
+        (used, quantised): (&[usize], &mut [Block]),
+        outputs: &mut [f32],
+    ) {
         for &row in used.iter().take_while(|&&row| row <= self.layout.inputs) {
-            self.quantised[row] = self.quantise(simd, row);
+            quantised[row] = self.quantise(simd, row);
         }
         for side in Side::BOTH {
-            let (mut sums, mut rows) = (Block::zeroed(), batch.rows[side].as_slice());
-            for (sample, outputs) in batch.samples.iter().zip(outputs.chunks_exact_mut(self.layout.outputs)) {
-                self.accumulate(&mut sums, sample.updates[side], &mut rows);
-                let (hidden, first) = (Lanes::clamped(&sums), self.layout.output_row(sample, side));
-                let squared = hidden.zip(&hidden, |a, b| a * b);
-                for (number, output) in outputs.iter_mut().enumerate() {
-                    *output += squared.zip(&self.weights[first + 2 * number], |a, b| a * b).sum(simd);
-                }
+            transform(&batch.updates[side], quantised, &mut self.hidden[side]);
+        }
+        let samples = batch.samples.iter().zip(self.hidden[0].iter().zip(&self.hidden[1]));
+        for ((sample, (first, second)), outputs) in samples.zip(outputs.chunks_exact_mut(self.layout.outputs)) {
+            let (first, second) = (first.real(), second.real());
+            let rows = Side::BOTH.map(|side| self.layout.output_row(*sample, side));
+            for (number, output) in outputs.iter_mut().enumerate() {
+                let ours = first.zip(&self.weights[rows[0] + 2 * number], |hidden, weight| hidden * hidden * weight);
+                let theirs = second.zip(&self.weights[rows[1] + 2 * number], |hidden, weight| hidden * hidden * weight);
+                *output += ours.zip(&theirs, |a, b| a + b).sum(simd);
             }
         }
     }
 
-    /// Takes an update's rows from the front of `rows`, applies them, and returns them.
-    #[inline(always)]
-    fn accumulate<'a>(&self, sums: &mut Block, update: Update, rows: &mut &'a [Row]) -> (&'a [Row], &'a [Row]) {
-        let (added, rest) = rows.split_at(update.added.into());
-        let removed;
-        (removed, *rows) = rest.split_at(update.removed.into());
-        if update.is_refresh {
-            *sums = Block::zeroed();
-        }
-        for &row in added {
-            sums.apply(&self.quantised[usize::from(row)], Change::Added);
-        }
-        for &row in removed {
-            sums.apply(&self.quantised[usize::from(row)], Change::Removed);
-        }
-        (added, removed)
-    }
-
-    /// Adds to `gradient`, given the `slopes` of the loss by each output of each sample.
+    /// Adds to `gradient`, given the `slopes` of the loss by each output of each sample of the last forward pass.
     ///
     /// A row that an update adds stays in the sums until the next refresh, and so gets the slopes of all those samples.
     /// Going backward, those are a running total.
     #[inline(always)]
     pub fn backward(&self, batch: &Samples, slopes: &[f32], gradient: &mut [Lanes]) {
-        let mut trace = [(Block::zeroed(), (&[][..], &[][..])); LONGEST_RUN];
+        let mut totals = [Lanes::zeroed(); LONGEST_RUN];
         for side in Side::BOTH {
-            let (mut rows, mut done) = (batch.rows[side].as_slice(), 0);
-            for run in batch.samples.chunk_by(|_, next| !next.updates[side].is_refresh) {
-                let mut sums = Block::zeroed();
-                for (sample, step) in run.iter().zip(&mut trace) {
-                    step.1 = self.accumulate(&mut sums, sample.updates[side], &mut rows);
-                    step.0 = sums;
-                }
+            for (samples, updates) in batch.updates[side].spans() {
                 let mut total = Lanes::zeroed();
-                for (place, (sample, (sums, (added, removed)))) in run.iter().zip(&trace).enumerate().rev() {
-                    let slopes = &slopes[(done + place) * self.layout.outputs..][..self.layout.outputs];
-                    total.add(&self.through_outputs(sums, self.layout.output_row(sample, side), slopes, gradient), 2.0);
-                    for &row in *added {
-                        gradient[usize::from(row)].add(&total, 1.0);
-                    }
-                    for &row in *removed {
-                        gradient[usize::from(row)].add(&total, -1.0);
-                    }
+                for (number, kept) in samples.zip(&mut totals).rev() {
+                    // The CPU does not foresee reads that go backward in short spans.
+                    self.hidden[side].get(number + 2 * LONGEST_RUN).inspect(|&later| memory::prefetch(later));
+                    let slopes = &slopes[number * self.layout.outputs..][..self.layout.outputs];
+                    let first = self.layout.output_row(batch.samples[number], side);
+                    total.add(&self.through_outputs(&self.hidden[side][number], first, slopes, gradient), 2.0);
+                    *kept = total;
                 }
-                done += run.len();
+                for update in updates {
+                    let total = &totals[usize::from(update.place) % LONGEST_RUN];
+                    gradient[usize::from(update.row)].add(total, update.sign.into());
+                }
             }
         }
     }
 
     /// Adds the gradient of the output rows from `first` on, and returns half the slopes by the sums.
     #[inline(always)]
-    fn through_outputs(&self, sums: &Block, first: usize, slopes: &[f32], gradient: &mut [Lanes]) -> Lanes {
-        let (hidden, mut back) = (Lanes::clamped(sums), Lanes::zeroed());
+    fn through_outputs(&self, hidden: &Clamped, first: usize, slopes: &[f32], gradient: &mut [Lanes]) -> Lanes {
+        let (hidden, mut back) = (hidden.real(), Lanes::zeroed());
         let squared = hidden.zip(&hidden, |a, b| a * b);
         for (number, &slope) in slopes.iter().enumerate() {
             gradient[first + 2 * number].add(&squared, slope);
@@ -208,6 +224,25 @@ impl Slice {
             let (mut weights, mut means, mut squares) = (self.weights[row], self.means[row], self.squares[row]);
             step.apply(&mut weights.0, &mut means.0, &mut squares.0, &slopes.0);
             (self.weights[row], self.means[row], self.squares[row]) = (weights, means, squares);
+        }
+    }
+}
+
+/// Finds one side's activations for each sample.
+#[inline(always)]
+fn transform(updates: &Updates, rows: &[Block], hidden: &mut Vec<Clamped>) {
+    let mut kept = [Block::zeroed(); LONGEST_RUN];
+    hidden.clear();
+    for (samples, updates) in updates.spans() {
+        let mut sums = Block::zeroed();
+        for update in updates {
+            for (sum, weight) in sums.0.iter_mut().zip(&rows[usize::from(update.row)].0) {
+                *sum = sum.wrapping_add(weight.wrapping_mul(update.sign.into()));
+            }
+            kept[usize::from(update.place) % LONGEST_RUN] = sums;
+        }
+        for sums in &kept[..samples.len()] {
+            hidden.push(Clamped::of(sums));
         }
     }
 }

@@ -38,6 +38,9 @@ impl Chess {
 }
 
 impl Tactics for Chess {
+    /// Those of the pawns; with those of the minor pieces; with those of the rooks; and all.
+    type Attacks = [Bitboard; 4];
+
     const FROM_TO_COUNT: usize = 2 * 64 * 64;
     const PIECE_TO_COUNT: usize = 2 * 6 * 64;
     const VICTIMS: usize = 6;
@@ -62,6 +65,11 @@ impl Tactics for Chess {
     #[inline]
     fn key_after(&self, mv: Move) -> Key {
         self.key_after_plain_move(mv)
+    }
+
+    #[inline]
+    fn is_recapture(&self, mv: Move, last: usize) -> bool {
+        last < Self::PIECE_TO_COUNT && last % 64 == mv.to() as usize
     }
 
     #[inline]
@@ -112,13 +120,35 @@ impl Tactics for Chess {
     }
 
     #[inline]
+    fn enemy_attacks(&self) -> [Bitboard; 4] {
+        let by = |role| self.attacks_of(!self.mover, role);
+        let pawns = by(Role::Pawn);
+        let minors = pawns | by(Role::Knight) | by(Role::Bishop);
+        let rooks = minors | by(Role::Rook);
+        [pawns, minors, rooks, rooks | by(Role::Queen) | by(Role::King)]
+    }
+
+    #[inline]
+    fn is_attacked(&self, [.., all]: &[Bitboard; 4], mv: Move) -> [bool; 2] {
+        [all.contains(mv.from()), all.contains(mv.to())]
+    }
+
+    #[inline]
+    fn escape(&self, &[pawns, minors, rooks, _]: &[Bitboard; 4], mv: Move) -> i32 {
+        let role = self.moved_role(mv);
+        let lesser = [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY][role as usize - 1];
+        value(role) * (i32::from(lesser.contains(mv.from())) - i32::from(lesser.contains(mv.to())))
+    }
+
+    #[inline]
     fn risks_zugzwang(&self) -> bool {
         !self.movers_pieces().more_than_one()
     }
 
     #[inline]
-    fn correction_keys(&self) -> Option<[Key; 3]> {
-        Some([self.pawn_key, self.non_pawn_keys[0], self.non_pawn_keys[1]])
+    fn correction_keys(&self) -> Option<[Key; 4]> {
+        let minors = Key::nth((self.all(Role::Knight) | self.all(Role::Bishop) | self.all(Role::King)).0);
+        Some([self.pawn_key, self.non_pawn_keys[0], self.non_pawn_keys[1], minors])
     }
 
     #[inline]

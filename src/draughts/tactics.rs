@@ -10,33 +10,62 @@ use crate::search::{Parameters, Tactics};
 const NEAR_DRAW: Ply = 4;
 
 impl Tactics for Draughts {
+    type Attacks = ();
+
     const FROM_TO_COUNT: usize = 2 * Square::BITS * Square::BITS;
     const PIECE_TO_COUNT: usize = 2 * 3 * Square::BITS;
     const VICTIMS: usize = 4;
-    // Mostly found by SPSA. Quiescence leaves out no capture.
+    // Mostly found by SPSA. Quiescence leaves out no capture, and `pv_history` would lose some 70 Elo.
     const PARAMETERS: Parameters = Parameters {
         aspiration_window: 10,
-        rfp_margin: 35,
+        rfp_margin: 30,
         iir_depth: 6,
-        lmp_base: 10,
-        futility_margin: 130,
+        lmp_base: 9,
+        futility_margin: 159,
         futility_per_depth: 85,
-        history_pruning_margin: 4700,
+        history_pruning_margin: 9000,
         delta_margin: 95,
         quiescence_moves: 10,
         single_reply_depth: 1,
-        lmr_base: 1040,
-        lmr_growth: 540,
+        lmr_base: 1171,
+        lmr_growth: 544,
         lmr_tactical: 350,
-        lmr_check: 1650,
-        lmr_cut_node: 800,
-        lmr_not_improving: 1050,
-        lmr_history_divisor: 11000,
+        lmr_check: 1806,
+        lmr_cut_node: 1021,
+        lmr_not_improving: 1233,
+        lmr_history_divisor: 19376,
         lmr_deeper_margin: 30,
-        history_bonus: 320,
-        check_bonus: 2600,
+        history_bonus: 378,
+        check_bonus: 3602,
         moves_ahead: 30,
-        ..Parameters::PLAIN
+        score_swing: 10,
+        rfp_depth: 8,
+        rfp_quiet_tt_move: 0,
+        razoring_margin: 2000,
+        shallow_probcut_depth: 5,
+        probcut_margin: 180,
+        capture_futility_margin: 1000,
+        see_check_margin: 300,
+        futility_depth: 8,
+        singular_margin: 12,
+        double_extension_margin: 16,
+        triple_extension_margin: 60,
+        lmr_no_tt_move: 500,
+        lmr_pv_node: 500,
+        pv_history: 0,
+        history_malus: 470,
+        history_malus_fading: 0,
+        re_search_bonus: 0,
+        fail_low_bonus: 562,
+        eval_change_bonus: 52,
+        delta_share: 0,
+        rfp_growth: 2,
+        lmr_cutoffs: 864,
+        low_depth_singular_margin: 41,
+        hindsight_margin: 65,
+        tt_doubt_depth: 2,
+        shallow_probcut_margin: 4,
+        ..Parameters::DEFAULT
     };
 
     #[inline]
@@ -60,6 +89,11 @@ impl Tactics for Draughts {
     #[inline]
     fn key_after(&self, mv: Move) -> Key {
         self.key_after_move(mv)
+    }
+
+    #[inline]
+    fn is_recapture(&self, _: Move, _: usize) -> bool {
+        false
     }
 
     #[inline]

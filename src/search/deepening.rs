@@ -15,6 +15,8 @@ const ONLY_MOVE_DEPTH: Depth = 6;
 struct RootMove<G: Game> {
     variation: PvLine<G>,
     nodes: u64,
+    /// A running mean of its scores, which is steadier than the last.
+    average: Option<Score>,
 }
 
 struct Root<'a, 'r, G: Searchable> {
@@ -29,8 +31,12 @@ struct Root<'a, 'r, G: Searchable> {
 }
 
 pub(super) fn run<G: Searchable>(search: Search<'_, G>, report: Option<Report<'_, G>>) -> Vec<PvLine<G>> {
-    let mut moves: Vec<_> =
-        search.task.moves.iter().map(|&mv| RootMove { variation: PvLine::unsearched(mv), nodes: 0 }).collect();
+    let mut moves: Vec<_> = search
+        .task
+        .moves
+        .iter()
+        .map(|&mv| RootMove { variation: PvLine::unsearched(mv), nodes: 0, average: None })
+        .collect();
     let position = search.task.line.position();
     let tt_move = search.tables.tt.probe(position.key(), 0).and_then(|entry| position.decode(entry.best));
     moves.sort_by_key(|root| (Some(root.mv()) != tt_move, Reverse(position.gain(root.mv()))));
@@ -81,7 +87,7 @@ impl<G: Searchable> Root<'_, '_, G> {
     /// Leaves no bound as the last word of a stopped search. A move goes back to its last exact line, unless it has
     /// none or the bound is real news, when that is the best score there is.
     fn settle_lines(&mut self) {
-        let margin = 4 * self.search.parameters().aspiration_window;
+        let margin = 4 * self.search.parameters().score_swing;
         for RootMove { variation: line, .. } in &mut self.moves {
             if !matches!(line.bound, Bound::Lower | Bound::Upper) {
                 continue;
@@ -103,9 +109,10 @@ impl<G: Searchable> Root<'_, '_, G> {
         }
     }
 
-    /// Finds the best of the moves from `rank` on, in an aspiration window round its last score that widens until it holds.
+    /// Finds the best of the moves from `rank` on, in an aspiration window round its average score that widens until
+    /// it holds.
     fn aspiration_search(&mut self, rank: usize) -> Result<(), Stopped> {
-        let (expected, iteration) = (self.moves[rank].variation.score, self.search.iteration);
+        let (expected, iteration) = (self.moves[rank].average.unwrap_or(Score::DRAW), self.search.iteration);
         let (mut reach, mut window, mut depth) = (self.search.parameters().aspiration_window, Window::OPEN, iteration);
         if iteration >= self.search.parameters().aspiration_depth {
             window = Window { alpha: (expected - reach).max(window.alpha), beta: (expected + reach).min(window.beta) };
@@ -134,6 +141,8 @@ impl<G: Searchable> Root<'_, '_, G> {
     fn search_moves(&mut self, rank: usize, depth: Depth, window: Window) -> Scored {
         let mut node = Node::new(self.search.task.line.position(), 0, depth, window, NodeType::Pv);
         self.search.static_eval(&mut node);
+        self.search.find_attacks(&node);
+        (self.search.stack[1].cutoffs, self.search.stack[2].cutoffs) = (0, 0);
         debug_assert!(window.alpha < window.beta && depth > 0, "{window:?} at depth {depth}");
         let mut best = -Score::INFINITE;
         for place in rank..self.moves.len() {
@@ -153,11 +162,16 @@ impl<G: Searchable> Root<'_, '_, G> {
                 break;
             }
         }
+        if best > window.alpha {
+            self.search.reward_best_move(&node, self.moves[rank].mv(), &[]);
+        }
         Ok(best)
     }
 
     fn record(&mut self, place: usize, score: Score, window: Window) {
-        let (search, variation) = (&self.search, &mut self.moves[place].variation);
+        let (search, RootMove { variation, average, .. }) = (&self.search, &mut self.moves[place]);
+        let earlier = average.filter(|earlier| !earlier.is_decisive() && !score.is_decisive());
+        *average = Some(earlier.map_or(score, |earlier| Score(earlier.0.midpoint(score.0))));
         let bound = Bound::of(score, window.alpha, window.beta);
         // A move that failed low has no new line, and its old one is the best there is to show.
         if bound != Bound::Upper {
@@ -206,8 +220,7 @@ impl<G: Searchable> Root<'_, '_, G> {
     fn time_scale(&self, fall: i32) -> f32 {
         let share = self.moves[0].nodes as f32 / self.search.nodes.max(1) as f32;
         let instability = 1.35 - 0.07 * self.stability.min(7) as f32;
-        let falling_eval =
-            1.0 + (0.1 * fall as f32 / self.search.parameters().aspiration_window as f32).clamp(-0.1, 0.5);
+        let falling_eval = 1.0 + (0.1 * fall as f32 / self.search.parameters().score_swing as f32).clamp(-0.1, 0.5);
         (2.1 - 1.5 * share) * instability * falling_eval
     }
 }

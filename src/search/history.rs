@@ -1,30 +1,74 @@
-//! One thread's history tables. Butterfly, continuation and capture history tell which moves tend to cut off, and
-//! correction history where the static evaluation tends to err.
+//! One thread's history tables, which tell the moves that tend to cut off.
 
 use std::marker::PhantomData;
 
 use super::Tactics;
 
-const MOVE_LIMIT: i32 = 16_384;
-const CORRECTION_LIMIT: i32 = 1024;
-const CORRECTION_SLOTS: usize = 4096;
+const LIMIT: i32 = 16_384;
+const PAWN_STRUCTURES: usize = 512;
 
-/// The [`Tactics::piece_to`] of the last move and of the one before. A null move, or none, is `G::PIECE_TO_COUNT`.
-pub(super) type PreviousMoves = [usize; 2];
+/// What a quiet move's history depends on, beside the move.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Context<G: Tactics> {
+    /// The [`Tactics::piece_to`] of the last moves, the latest first. A null move, or none, is `G::PIECE_TO_COUNT`.
+    pub previous_moves: [u16; 6],
+    /// Those of the other side. Quiescence does without them.
+    pub attacks: G::Attacks,
+}
+
+impl<G: Tactics> Context<G> {
+    pub const NO_MOVE: u16 = G::PIECE_TO_COUNT as u16;
+
+    /// That of the position after a move, or after a null move.
+    #[inline]
+    pub fn after(&self, position: &G, mv: Option<G::Move>) -> Self {
+        let last = mv.map_or(Self::NO_MOVE, |mv| position.piece_to(mv) as u16);
+        let previous_moves = std::array::from_fn(|age| if age == 0 { last } else { self.previous_moves[age - 1] });
+        Self { previous_moves, attacks: G::Attacks::default() }
+    }
+
+    /// The rows of the continuation history of one, two, four and six plies, and of the pawn history.
+    #[inline]
+    fn rows(&self, position: &G) -> [usize; 5] {
+        let [one, two, _, four, _, six] = self.previous_moves.map(usize::from);
+        let pawns = position.correction_keys().map_or(0, |keys| keys[0].slot(PAWN_STRUCTURES));
+        [one, two, four, six, G::PIECE_TO_COUNT + 1 + pawns].map(|row| row * G::PIECE_TO_COUNT)
+    }
+
+    #[inline]
+    fn butterfly(&self, position: &G, mv: G::Move) -> usize {
+        let [from, to] = position.is_attacked(&self.attacks, mv).map(usize::from);
+        4 * position.from_to(mv) + 2 * from + to
+    }
+
+    /// Where the histories of a quiet move are.
+    #[inline]
+    pub fn slots(&self, position: &G, mv: G::Move) -> QuietSlots {
+        let continuations = self.rows(position).map(|row| (row + position.piece_to(mv)) as u32);
+        QuietSlots { butterfly: self.butterfly(position, mv) as u32, continuations }
+    }
+}
+
+/// The places of one quiet move in the tables, so that a later node can reward it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct QuietSlots {
+    butterfly: u32,
+    continuations: [u32; 5],
+}
 
 #[derive(Debug)]
 pub(super) struct History<G> {
+    /// By a move's origin and target, and whether each is attacked.
     butterfly: Vec<i16>,
-    /// By the piece and target of an earlier move, then of this one. Countermoves and follow-ups share it.
+    /// By an earlier move or the pawn structure, and then by the piece and target of this one.
     continuations: Vec<i16>,
     captures: Vec<i16>,
-    corrections: Vec<[[i16; 3]; 2]>,
     game: PhantomData<G>,
 }
 
 /// History gravity: moves a value toward `±limit`, the more slowly the nearer it is.
 #[inline]
-fn apply_gravity(value: &mut i16, bonus: i32, limit: i32) {
+pub(super) fn apply_gravity(value: &mut i16, bonus: i32, limit: i32) {
     let (old, bonus) = (i32::from(*value), bonus.clamp(-limit / 4, limit / 4));
     *value = (old + bonus - old * bonus.abs() / limit) as i16;
     debug_assert!(i32::from(*value).abs() <= limit);
@@ -33,10 +77,9 @@ fn apply_gravity(value: &mut i16, bonus: i32, limit: i32) {
 impl<G: Tactics> History<G> {
     pub fn new() -> Self {
         Self {
-            butterfly: vec![0; G::FROM_TO_COUNT],
-            continuations: vec![0; (G::PIECE_TO_COUNT + 1) * G::PIECE_TO_COUNT],
+            butterfly: vec![0; 4 * G::FROM_TO_COUNT],
+            continuations: vec![0; (G::PIECE_TO_COUNT + 1 + PAWN_STRUCTURES) * G::PIECE_TO_COUNT],
             captures: vec![0; G::PIECE_TO_COUNT * G::VICTIMS],
-            corrections: vec![[[0; 3]; 2]; CORRECTION_SLOTS],
             game: PhantomData,
         }
     }
@@ -45,18 +88,17 @@ impl<G: Tactics> History<G> {
         for table in [&mut self.butterfly, &mut self.continuations, &mut self.captures] {
             table.fill(0);
         }
-        self.corrections.fill([[0; 3]; 2]);
     }
 
     /// Gives the history of each quiet move in a position.
     #[inline]
-    pub fn quiet_history(&self, position: &G, previous_moves: PreviousMoves) -> impl Fn(G::Move) -> i32 {
-        let row = |earlier: usize| &self.continuations[earlier * G::PIECE_TO_COUNT..][..G::PIECE_TO_COUNT];
-        let (butterfly, counters, follow_ups) =
-            (&self.butterfly[..G::FROM_TO_COUNT], row(previous_moves[0]), row(previous_moves[1]));
+    pub fn quiet_history(&self, position: &G, context: &Context<G>) -> impl Fn(G::Move) -> i32 {
+        let [one, two, four, six, pawns] = context.rows(position);
+        #[inline(always)]
         move |mv| {
-            let piece_to = position.piece_to(mv);
-            i32::from(butterfly[position.from_to(mv)]) + i32::from(counters[piece_to]) + i32::from(follow_ups[piece_to])
+            let (piece_to, butterfly) = (position.piece_to(mv), self.butterfly[context.butterfly(position, mv)]);
+            let after = |row: usize| i32::from(self.continuations[row + piece_to]);
+            i32::from(butterfly) + after(one) + after(two) + (after(four) + after(six) + after(pawns)) / 2
         }
     }
 
@@ -67,33 +109,29 @@ impl<G: Tactics> History<G> {
 
     /// Gives a move a bonus, or a malus if that is negative.
     #[inline]
-    pub fn update(&mut self, position: &G, mv: G::Move, previous_moves: PreviousMoves, bonus: i32) {
-        let piece_to = position.piece_to(mv);
+    pub fn update(&mut self, position: &G, context: &Context<G>, mv: G::Move, bonus: i32) {
         if position.is_tactical(mv) {
-            return apply_gravity(&mut self.captures[piece_to * G::VICTIMS + position.victim(mv)], bonus, MOVE_LIMIT);
-        }
-        apply_gravity(&mut self.butterfly[position.from_to(mv)], bonus, MOVE_LIMIT);
-        for earlier in previous_moves.into_iter().filter(|&earlier| earlier < G::PIECE_TO_COUNT) {
-            apply_gravity(&mut self.continuations[earlier * G::PIECE_TO_COUNT + piece_to], bonus, MOVE_LIMIT);
+            apply_gravity(&mut self.captures[position.piece_to(mv) * G::VICTIMS + position.victim(mv)], bonus, LIMIT);
+        } else {
+            self.update_quiet(context.slots(position, mv), bonus);
         }
     }
 
-    /// How much searches of similar positions have come out above the evaluation, within `±3 * CORRECTION_LIMIT`.
     #[inline]
-    pub fn correction(&self, position: &G) -> i32 {
-        let Some(keys) = position.correction_keys() else { return 0 };
-        let slots = keys.map(|key| key.slot(CORRECTION_SLOTS)).into_iter().enumerate();
-        slots.map(|(part, slot)| i32::from(self.corrections[slot][position.mover()][part])).sum()
+    pub fn update_quiet(&mut self, slots: QuietSlots, bonus: i32) {
+        self.update_butterfly(slots, bonus);
+        self.update_continuations(slots, bonus);
     }
 
     #[inline]
-    pub fn update_correction(&mut self, position: &G, bonus: i32) {
-        for (part, key) in position.correction_keys().into_iter().flatten().enumerate() {
-            apply_gravity(
-                &mut self.corrections[key.slot(CORRECTION_SLOTS)][position.mover()][part],
-                bonus,
-                CORRECTION_LIMIT,
-            );
+    pub fn update_butterfly(&mut self, slots: QuietSlots, bonus: i32) {
+        apply_gravity(&mut self.butterfly[slots.butterfly as usize], bonus, LIMIT);
+    }
+
+    #[inline]
+    pub fn update_continuations(&mut self, slots: QuietSlots, bonus: i32) {
+        for slot in slots.continuations {
+            apply_gravity(&mut self.continuations[slot as usize], bonus, LIMIT);
         }
     }
 }

@@ -1,16 +1,18 @@
 //! The search, generic over the game.
 //!
 //! [`Searcher::search`] runs iterative deepening (`deepening`) over a principal variation search (`pvs`) that ends in
-//! `quiescence`. Forward pruning is in `pruning`, LMR and extensions in `depth`, move ordering in `picker` and
-//! `history`, and time management in `time`. Threads share only the [`SharedTables`] and a [`Control`] (lazy SMP).
-//! `docs/search.md` lists each technique.
+//! `quiescence`. Forward pruning is in `pruning`, LMR and extensions in `depth`, move ordering in `picker`,
+//! `history` and `feedback`, and time management in `time`. Threads share only the [`SharedTables`] and a [`Control`]
+//! (lazy SMP). `docs/search.md` lists each technique.
 //!
 //! The searches in `best_first` use that one to score the leaves of a tree.
 
 mod best_first;
 mod control;
+mod correction;
 mod deepening;
 mod depth;
+mod feedback;
 mod history;
 mod limits;
 pub mod mate;
@@ -29,6 +31,7 @@ mod tactics;
 mod task;
 mod time;
 mod tt;
+mod vote;
 
 pub use control::Control;
 pub use limits::{Clock, Limits};
@@ -39,10 +42,12 @@ pub use tactics::Tactics;
 pub use task::{Progress, PvLine, Report, Task};
 pub use time::{BYOYOMI_MARGIN, MOVE_OVERHEAD, TimeBudget, usable_byoyomi};
 pub use tt::{HASH, TranspositionTable};
+pub use vote::vote;
 
 use crate::endgame::Tabled;
 use crate::eval::{Evaluate, Evaluator};
 use crate::game::Ply;
+use correction::CorrectionHistory;
 use history::History;
 use mate::Mating;
 use state::Search;
@@ -68,23 +73,25 @@ pub struct Searcher<G: Searchable> {
     /// Scores the leaves.
     pub evaluator: Evaluator<G>,
     history: History<G>,
+    corrections: CorrectionHistory,
 }
 
 impl<G: Searchable> Searcher<G> {
     /// A searcher that has seen nothing yet.
     pub fn new(evaluator: Evaluator<G>) -> Self {
-        Self { evaluator, history: History::new() }
+        Self { evaluator, history: History::new(), corrections: CorrectionHistory::new() }
     }
 
     /// Clears its history tables.
     pub fn clear(&mut self) {
         self.history.clear();
+        self.corrections.clear();
     }
 
     /// Searches until a limit is reached or `control` says stop, and returns the best lines, best first.
     ///
     /// One thread leads: it has a `report` to call, and decides when the search has gone on long enough. The others
-    /// help by filling the TT.
+    /// help by filling the TT, and [`vote`] on the move.
     pub fn search(
         &mut self,
         task: &Task<G>,

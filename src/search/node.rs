@@ -75,7 +75,9 @@ pub(super) struct Node<'a, G: Game> {
     pub raw_eval: Score,
     /// The static evaluation with its correction history; none where the position is forced.
     pub static_eval: Option<Score>,
-    /// Whether that has risen since the mover's last turn.
+    /// The size of that correction, which is large where the position is hard to judge.
+    pub complexity: i32,
+    /// Whether the evaluation has risen since the mover's last turn.
     pub improving: bool,
 }
 
@@ -94,6 +96,7 @@ impl<'a, G: Game> Node<'a, G> {
             excluded,
             raw_eval: Score::DRAW,
             static_eval,
+            complexity: 0,
             improving: false,
         }
     }

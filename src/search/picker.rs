@@ -1,9 +1,9 @@
 //! Move ordering, with staged generation: the TT move, good captures (by MVV and capture history, tested by SEE), the
-//! killer, quiet moves by history, and bad captures.
+//! killer, quiet moves by history and threats, and bad captures.
 
 use std::collections::VecDeque;
 
-use super::history::{History, PreviousMoves};
+use super::history::{Context, History};
 use super::scored_moves::ScoredMoves;
 use super::{Parameters, Tactics};
 use crate::game::{Game, MoveClass, MoveCode};
@@ -33,7 +33,7 @@ pub(super) struct MovePicker<'a, G: Tactics> {
     stage: Stage,
     tt_move: Option<G::Move>,
     killer: MoveCode,
-    previous_moves: PreviousMoves,
+    context: Context<G>,
     wants_quiets: bool,
     buffer: Box<MoveBuffer<G>>,
 }
@@ -47,14 +47,14 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
         position: &'a G,
         tt_move: Option<G::Move>,
         killer: MoveCode,
-        previous_moves: PreviousMoves,
+        context: Context<G>,
         buffers: &mut MoveBuffers<G>,
     ) -> Self {
         let mut buffer = buffers
             .pop()
             .unwrap_or_else(|| Box::new(MoveBuffer { waiting: ScoredMoves::new(), losing: VecDeque::new() }));
         buffer.losing.clear();
-        Self { position, stage: Stage::TtMove, tt_move, killer, previous_moves, wants_quiets: true, buffer }
+        Self { position, stage: Stage::TtMove, tt_move, killer, context, wants_quiets: true, buffer }
     }
 
     /// Gives the buffer back.
@@ -93,7 +93,7 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
             return Some(mv);
         }
         if self.stage == Stage::GenerateQuiet && self.wants_quiets {
-            self.generate_quiet(history, parameters.check_bonus);
+            self.generate_quiet(history, parameters);
         }
         if self.stage == Stage::Quiet
             && self.wants_quiets
@@ -112,10 +112,15 @@ impl<'a, G: Tactics> MovePicker<'a, G> {
         self.stage = Stage::GoodTactical;
     }
 
-    fn generate_quiet(&mut self, history: &History<G>, check_bonus: i32) {
-        let position = self.position;
-        let (history, checks) = (history.quiet_history(position, self.previous_moves), position.check_test());
-        let rank = |mv| history(mv) + check_bonus * i32::from(checks(mv));
+    fn generate_quiet(&mut self, history: &History<G>, p: &Parameters) {
+        let (position, context) = (self.position, &self.context);
+        let (history, checks) = (history.quiet_history(position, context), position.check_test());
+        let rank = |mv| {
+            let is_sound_check = checks(mv) && position.see_at_least(mv, -p.check_bonus_margin);
+            history(mv)
+                + p.check_bonus * i32::from(is_sound_check)
+                + p.escape_weight * position.escape(&context.attacks, mv)
+        };
         self.buffer.waiting.refill(|moves| position.generate(MoveClass::Quiet, |mv| moves.push(mv)), rank);
         self.stage = Stage::Quiet;
     }

@@ -1,5 +1,7 @@
-//! Forward pruning: of whole nodes (RFP, null move, ProbCut), and of moves (LMP, futility, history and SEE pruning).
+//! Forward pruning: of whole nodes (razoring, RFP, null move, ProbCut), and of moves (LMP, futility, history and
+//! SEE pruning).
 
+use super::history::Context;
 use super::node::{Candidate, Node, NodeType, Window};
 use super::picker::MovePicker;
 use super::state::{Search, Stopped};
@@ -13,9 +15,13 @@ impl<G: Searchable> Search<'_, G> {
     /// Tries the ways of settling a node without searching its moves in full, cheapest first.
     #[inline]
     pub fn prune_node(&mut self, node: &Node<G>) -> Pruned {
-        let Some(eval) = node.tt_adjusted_eval().filter(|_| !node.is_pv() && !node.window.beta.is_decisive()) else {
+        if node.is_pv() || node.window.beta.is_decisive() {
             return Ok(None);
-        };
+        }
+        let Some(eval) = node.tt_adjusted_eval() else { return Ok(self.tt_probcut(node)) };
+        if self.is_razored(node, eval) {
+            return self.qsearch(*node).map(Some);
+        }
         if eval >= node.window.beta && self.has_mate_threat(node) {
             return Ok(None);
         }
@@ -25,7 +31,20 @@ impl<G: Searchable> Search<'_, G> {
         if let Some(score) = self.null_move_pruning(node, eval)? {
             return Ok(Some(score));
         }
+        if let Some(score) = self.tt_probcut(node) {
+            return Ok(Some(score));
+        }
+        if let Some(score) = self.shallow_probcut(node, eval)? {
+            return Ok(Some(score));
+        }
         self.probcut(node)
+    }
+
+    /// Razoring: so far behind that only a capture could help.
+    #[inline]
+    fn is_razored(&self, node: &Node<G>, eval: Score) -> bool {
+        let p = self.parameters();
+        eval < node.window.alpha - p.razoring_margin - p.razoring_growth * node.depth * node.depth
     }
 
     /// Whether the other side threatens to mate at once, which makes a lead in the evaluation mean little.
@@ -40,21 +59,27 @@ impl<G: Searchable> Search<'_, G> {
     fn reverse_futility_pruning(&self, node: &Node<G>, eval: Score) -> Option<Score> {
         let (lead, p) = (eval - node.window.beta, self.parameters());
         let margin = p.rfp_margin * (node.depth - i32::from(node.improving)) + p.rfp_growth * node.depth * node.depth;
-        (node.depth <= p.rfp_depth && lead >= margin).then(|| node.window.beta + lead / 2)
+        let has_quiet_tt_move = node.tt_move.is_some_and(|mv| !node.position.is_tactical(mv));
+        let margin =
+            margin + node.complexity * p.rfp_complexity / 1024 + i32::from(has_quiet_tt_move) * p.rfp_quiet_tt_move;
+        (node.depth <= p.rfp_depth && !node.tt_pv() && lead >= margin).then(|| node.window.beta + lead / 3)
     }
 
     /// Null move pruning (NMP): so far ahead that even passing holds beta.
     #[inline]
     fn null_move_pruning(&mut self, node: &Node<G>, eval: Score) -> Pruned {
         let (beta, p) = (node.window.beta, self.parameters());
-        let after_null_move = self.stack[node.ply].previous_moves[0] == G::PIECE_TO_COUNT;
-        if node.depth < p.null_move_depth || eval < beta || after_null_move || self.must_see_zugzwang(node) {
+        let after_null_move = self.stack[node.ply].context.previous_moves[0] == Context::<G>::NO_MOVE;
+        let is_ahead =
+            eval >= beta && node.static_eval >= Some(beta + p.null_move_margin - p.null_move_easing * node.depth);
+        let is_tried = node.kind == NodeType::Cut && node.depth >= p.null_move_depth;
+        if !is_tried || !is_ahead || after_null_move || self.must_see_zugzwang(node) {
             return Ok(None);
         }
         let Some(child) = node.position.null_move() else { return Ok(None) };
         self.tables.tt.prefetch(child.key());
         let reduction =
-            p.null_move_reduction + node.depth / p.null_move_plies + ((eval - beta) / p.null_move_lead).min(3);
+            p.null_move_reduction + node.depth / p.null_move_plies + ((eval - beta) / p.null_move_lead).min(5);
         let depth = (node.depth - reduction).max(Depth::from(node.depth >= p.null_move_floor_depth));
         let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.kind.of_child());
         let score = -self.descend(node, None, &child, |this| this.search(reply))?;
@@ -62,20 +87,46 @@ impl<G: Searchable> Search<'_, G> {
         Ok((score >= beta).then(|| if score.is_win() { beta } else { score }))
     }
 
-    /// A null move hides a zugzwang however deep the search, so a long search does without it where one is likely. Verifying the
-    /// cutoff is no cure: that search is as shallow as the null move's own.
+    /// A null move hides a zugzwang however deep the search, so a long search does without it where one is likely.
+    /// Verifying the cutoff is no cure: that search is as shallow as the null move's own.
     #[inline]
     fn must_see_zugzwang(&self, node: &Node<G>) -> bool {
         let p = self.parameters();
         node.depth >= p.zugzwang_depth && self.iteration >= p.zugzwang_iteration && node.position.risks_zugzwang()
     }
 
+    /// ProbCut by the TT: a search not much shallower has come out far above beta.
+    #[inline]
+    fn tt_probcut(&self, node: &Node<G>) -> Option<Score> {
+        let (entry, p) = (node.entry?, self.parameters());
+        let target = node.window.beta + p.tt_probcut_margin;
+        let is_deep = entry.depth >= node.depth - p.probcut_reduction && !entry.score.is_decisive();
+        (is_deep && entry.score >= target && entry.bound.settles(entry.score, target)).then_some(target)
+    }
+
+    /// ProbCut over all moves, for a game that has no null move: a search of two fifths of the depth beats beta by a margin.
+    #[inline]
+    fn shallow_probcut(&mut self, node: &Node<G>, eval: Score) -> Pruned {
+        let p = self.parameters();
+        if node.depth < p.shallow_probcut_depth || eval < node.window.beta {
+            return Ok(None);
+        }
+        let margin = p.shallow_probcut_margin * node.depth;
+        let window = Window::null(Score::estimate(node.window.beta.0 + margin));
+        let score = self.search_moves(Node { depth: node.depth * 2 / 5, window, ..*node })?;
+        Ok((score >= window.beta).then(|| if score.is_win() { score } else { score - margin }))
+    }
+
     /// ProbCut: a capture that beats beta by a margin in a shallow search would very likely beat it in a deep one.
     #[inline]
     fn probcut(&mut self, node: &Node<G>) -> Pruned {
         let p = self.parameters();
-        let (target, depth) = (node.window.beta + p.probcut_margin, node.depth - p.probcut_reduction);
-        if node.depth < p.probcut_depth || node.entry.is_some_and(|entry| entry.depth > depth && entry.score < target) {
+        let (target, depth) =
+            (Score::estimate(node.window.beta.0 + p.probcut_margin), node.depth - p.probcut_reduction);
+        if node.depth < p.probcut_depth
+            || target - node.window.beta < p.probcut_margin
+            || node.entry.is_some_and(|entry| entry.depth > depth && entry.score < target)
+        {
             return Ok(None);
         }
         let shallow = Node { depth: depth + 1, window: Window::null(target), ..*node };
@@ -96,7 +147,7 @@ impl<G: Searchable> Search<'_, G> {
             })?;
             if score >= target {
                 self.store_tt(node, Some(mv), score, Bound::Lower);
-                return Ok(Some(score));
+                return Ok(Some(if score.is_win() { score } else { score - self.parameters().probcut_margin }));
             }
         }
         Ok(None)
@@ -110,21 +161,20 @@ impl<G: Searchable> Search<'_, G> {
         if candidate.number as i32 >= (p.lmp_base + depth * depth) >> i32::from(!node.improving) {
             picker.skip_quiets();
         }
-        // SEE pruning.
+        let reduced = depth - 1 - self.lmr_base_reduction(node, candidate) / 1024;
+        let is_futile = |gain: i32| node.static_eval.is_some_and(|eval| eval + gain <= node.window.alpha);
         let loses_at_most = |margin: i32| node.position.see_at_least(candidate.mv, -margin);
+        // SEE pruning of checks and captures, and futility pruning of captures.
         if candidate.is_check {
             return !loses_at_most(p.see_check_margin * depth);
         }
         if candidate.is_tactical {
-            return picker.is_past_good_tactics() && !loses_at_most(p.see_capture_margin * depth);
+            let gain = node.position.gain(candidate.mv) + p.capture_futility_margin * (1 + reduced.max(0));
+            return is_futile(gain) || (picker.is_past_good_tactics() && !loses_at_most(p.see_capture_margin * depth));
         }
-        let reduced = (depth - 1 - self.lmr_base_reduction(node, candidate) / 1024).max(0);
         // Futility pruning.
-        let futility_value =
-            node.static_eval.map(|static_eval| static_eval + p.futility_margin + p.futility_per_depth * reduced);
-        if reduced < p.futility_depth
-            && futility_value.is_some_and(|futility_value| futility_value <= node.window.alpha)
-        {
+        let reduced = (reduced + candidate.history / p.futility_history_divisor).max(0);
+        if reduced < p.futility_depth && is_futile(p.futility_margin + p.futility_per_depth * reduced) {
             picker.skip_quiets();
             return true;
         }

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::node::{Candidate, Node, NodeType, Window};
 use super::picker::MovePicker;
-use super::state::{Scored, Search};
+use super::state::{LastMove, Scored, Search};
 use super::{Depth, Searchable};
 use crate::game::{Bound, Game, MoveCode, Score};
 
@@ -15,7 +15,7 @@ struct Best<G: Game> {
     score: Score,
     /// Set only if it raised alpha.
     mv: Option<G::Move>,
-    /// The first of the other moves searched, which get a history malus on a cutoff.
+    /// The first of the other moves searched, which get a history malus.
     searched: ArrayVec<G::Move, 32>,
 }
 
@@ -38,8 +38,10 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(score);
         }
         self.static_eval(&mut node);
-        self.stack[node.ply + 1].killer = MoveCode::NONE;
-        if let Some(score) = self.prune_node(&node)? {
+        self.reward_eval_change(&node);
+        self.hindsight_depth(&mut node);
+        (self.stack[node.ply + 1].killer, self.stack[node.ply + 2].cutoffs) = (MoveCode::NONE, 0);
+        if let Some(score) = self.prune_node(&node)?.or_else(|| self.mate_in_one(&node)) {
             return Ok(score);
         }
         self.extend_single_reply(&mut node);
@@ -49,6 +51,7 @@ impl<G: Searchable> Search<'_, G> {
 
     /// Searches the node's moves, updates the histories, and stores the result.
     pub fn search_moves(&mut self, node: Node<G>) -> Scored {
+        self.find_attacks(&node);
         self.with_picker(&node, |this, picker| this.search_picked_moves(node, picker))
     }
 
@@ -74,15 +77,15 @@ impl<G: Searchable> Search<'_, G> {
             let score = self.search_move(&node, &candidate, extension)?;
             self.update_best(&mut node, &mut best, mv, score);
             if score >= node.window.beta {
-                self.update_histories(&node, mv, &best.searched);
+                self.stack[node.ply].cutoffs += 1;
+                best.score = self.soften(score, node.window.beta, node.depth + 1);
                 break;
             }
         }
         Ok(match (number, node.excluded) {
             (0, None) => self.score_without_moves(&node),
             (0, Some(_)) => first_alpha,
-            (_, Some(_)) => best.score,
-            (_, None) => self.store_result(&node, &best, Bound::of(best.score, first_alpha, node.window.beta)),
+            _ => self.conclude(&node, &best, Bound::of(best.score, first_alpha, node.window.beta)),
         })
     }
 
@@ -90,25 +93,33 @@ impl<G: Searchable> Search<'_, G> {
     /// at full depth, and then with the whole window, while it beats alpha.
     #[inline]
     pub fn search_move(&mut self, node: &Node<G>, candidate: &Candidate<G>, extension: Depth) -> Scored {
-        debug_assert!((-1..=2).contains(&extension) && candidate.number > 0);
-        let child = node.position.play(candidate.mv);
+        debug_assert!((-2..=3).contains(&extension) && candidate.number > 0);
+        let (child, here) = (node.position.play(candidate.mv), &self.stack[node.ply]);
         let (alpha, mut depth) = (node.window.alpha, node.depth - 1 + extension);
-        self.stack[node.ply + 1].double_extensions = self.stack[node.ply].double_extensions + i32::from(extension > 1);
+        let quiet = (!candidate.is_tactical).then(|| here.context.slots(node.position, candidate.mv));
+        self.stack[node.ply + 1].double_extensions = here.double_extensions + i32::from(extension > 1);
         self.descend(node, Some(candidate.mv), &child, |this| {
-            let reply = |this: &mut Self, depth, window: Window, kind| {
+            let reply = |this: &mut Self, depth, reduction, window: Window, kind| {
+                this.stack[node.ply + 1].last_move = LastMove { quiet, number: candidate.number, reduction };
                 this.search(Node::new(&child, node.ply + 1, depth, window.flipped(), kind)).map(|score| -score)
             };
             if candidate.number == 1 {
-                return reply(this, depth, node.window, node.kind.of_child());
+                return reply(this, depth, 0, node.window, node.kind.of_child());
             }
             let (null_window, reduced) = (Window::null(alpha + 1), this.lmr_depth(node, candidate, &child, depth));
             let kind = node.kind.in_null_window().of_child();
-            let mut score = reply(this, reduced, null_window, if reduced < depth { NodeType::Cut } else { kind })?;
+            let first_kind = if node.depth > 1 { NodeType::Cut } else { kind };
+            let mut score = reply(this, reduced, depth - reduced, null_window, first_kind)?;
             if score > alpha && reduced < depth {
-                depth += Depth::from(score > alpha + this.parameters().lmr_deeper_margin && node.ply > 0);
-                score = reply(this, depth, null_window, kind)?;
+                depth += this.re_search_adjustment(node, score);
+                if reduced < depth {
+                    score = reply(this, depth, 0, null_window, kind)?;
+                }
+                if let Some(slots) = quiet {
+                    this.history.update_continuations(slots, this.parameters().re_search_bonus);
+                }
             }
-            if score > alpha && node.is_pv() { reply(this, depth, node.window, NodeType::Pv) } else { Ok(score) }
+            if score > alpha && node.is_pv() { reply(this, depth, 0, node.window, NodeType::Pv) } else { Ok(score) }
         })
     }
 
@@ -123,36 +134,29 @@ impl<G: Searchable> Search<'_, G> {
         if score > node.window.alpha {
             node.window.alpha = score;
             loser = best.mv.replace(mv);
+            self.reduce_after_alpha_rise(node);
         }
         best.searched.extend(loser.filter(|_| !best.searched.is_full()));
     }
 
-    /// The move that cuts off gets a history bonus, and if quiet becomes the killer. Those searched before it get a
-    /// malus: after a tactical move, only the tactical ones.
-    fn update_histories(&mut self, node: &Node<G>, mv: G::Move, searched: &[G::Move]) {
-        let (position, is_quiet) = (node.position, !node.position.is_tactical(mv));
-        let bonus =
-            (self.parameters().history_bonus * (2 * node.depth - 1) / 2).min(self.parameters().history_bonus_limit);
-        let here = &mut self.stack[node.ply];
-        if is_quiet {
-            here.killer = G::encode(mv);
-        }
-        self.history.update(position, mv, here.previous_moves, bonus);
-        for &other in searched.iter().filter(|&&other| is_quiet || position.is_tactical(other)) {
-            self.history.update(position, other, here.previous_moves, -bonus);
-        }
-    }
-
-    /// Stores the result in the TT and, where it shows the static evaluation to be off by no tactical cause, in the
-    /// correction history.
-    fn store_result(&mut self, node: &Node<G>, best: &Best<G>, bound: Bound) -> Score {
+    /// Teaches the histories, and stores the result in the TT. Where that shows the static evaluation to be off by no
+    /// tactical cause, it goes into the correction history too.
+    fn conclude(&mut self, node: &Node<G>, best: &Best<G>, bound: Bound) -> Score {
         debug_assert!(best.mv.is_none() == (bound == Bound::Upper), "only a move that raises alpha is the best");
+        match best.mv {
+            Some(mv) => self.reward_best_move(node, mv, &best.searched),
+            None => self.reward_last_move(node, best.score),
+        }
+        if node.excluded.is_some() {
+            return best.score;
+        }
         self.store_tt(node, best.mv, best.score, bound);
         if let Some(static_eval) = node.static_eval
             && bound.settles(best.score, static_eval)
             && !best.mv.is_some_and(|mv| node.position.is_tactical(mv))
         {
-            self.history.update_correction(node.position, (best.score - static_eval) * node.depth / 8);
+            let bonus = (best.score - static_eval) * node.depth * self.parameters().correction_rate / 1024;
+            self.corrections.update(node.position, &self.stack[node.ply].context, bonus);
         }
         best.score
     }

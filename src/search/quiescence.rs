@@ -17,17 +17,24 @@ impl<G: Searchable> Search<'_, G> {
         self.static_eval(&mut node);
         let stand_pat = node.tt_adjusted_eval().unwrap_or(-Score::INFINITE);
         if stand_pat >= node.window.beta {
+            let stand_pat = self.soften(stand_pat, node.window.beta, 2);
             if node.entry.is_none() {
                 self.store_tt(&node, None, stand_pat, Bound::Lower);
             }
             return Ok(stand_pat);
+        }
+        if let Some(score) = self.mate_in_one(&node) {
+            return Ok(score);
         }
         node.window.alpha = node.window.alpha.max(stand_pat);
         let (best_move, best) = self.with_picker(&node, |this, picker| this.qsearch_moves(node, picker, stand_pat))?;
         if best == -Score::INFINITE {
             return Ok(self.score_without_moves(&node));
         }
-        self.store_tt(&node, best_move, best, if best >= node.window.beta { Bound::Lower } else { Bound::Upper });
+        let beta = node.window.beta;
+        let (best, bound) =
+            if best >= beta { (self.soften(best, beta, 2), Bound::Lower) } else { (best, Bound::Upper) };
+        self.store_tt(&node, best_move, best, bound);
         Ok(best)
     }
 
@@ -47,10 +54,10 @@ impl<G: Searchable> Search<'_, G> {
                 picker.skip_quiets();
             }
             let Some(mv) = picker.next(self.history, self.parameters()) else { break };
-            if is_safe && (picker.is_past_good_tactics() || searched >= self.parameters().quiescence_moves) {
+            if is_safe && picker.is_past_good_tactics() {
                 break;
             }
-            if is_safe && self.delta_pruning(&node, mv) {
+            if is_safe && self.prune_capture(&node, mv, searched) {
                 continue;
             }
             self.tables.tt.prefetch(position.key_after(mv));
@@ -71,11 +78,14 @@ impl<G: Searchable> Search<'_, G> {
         Ok((best_move, best))
     }
 
-    /// Delta pruning, by SEE: whether a capture cannot win enough to matter.
+    /// Whether a capture comes too late, or cannot win enough to matter (delta pruning). Recaptures and checks are exempt.
     #[inline]
-    fn delta_pruning(&self, node: &Node<G>, mv: G::Move) -> bool {
-        let shortfall =
-            node.static_eval.map_or(0, |static_eval| node.window.alpha - static_eval - self.parameters().delta_margin);
-        shortfall > 0 && !node.position.see_at_least(mv, 1)
+    fn prune_capture(&self, node: &Node<G>, mv: G::Move, searched: i32) -> bool {
+        let (position, p) = (node.position, self.parameters());
+        let shortfall = node.static_eval.map_or(0, |static_eval| node.window.alpha - static_eval - p.delta_margin);
+        let is_poor = searched >= p.quiescence_moves
+            || (shortfall > 0 && !position.see_at_least(mv, (shortfall * p.delta_share / 1024).max(1)));
+        let last = self.stack[node.ply].context.previous_moves[0];
+        is_poor && !position.is_recapture(mv, last.into()) && !position.check_test()(mv)
     }
 }

@@ -1,11 +1,13 @@
 //! One thread's state during one search, and the steps that every kind of node shares.
 
-use super::history::{History, PreviousMoves};
-use super::node::{Candidate, Node};
+use super::correction::CorrectionHistory;
+use super::history::{Context, History, QuietSlots};
+use super::mate::MateKey;
+use super::node::{Candidate, Node, NodeType};
 use super::picker::{MoveBuffers, MovePicker};
 use super::{Control, Depth, MAX_PLY, Parameters, Searchable, Searcher, SharedTables, Task};
 use crate::eval::Evaluator;
-use crate::game::{Bound, Ending, Game, KeyHistory, MoveCode, Outcome, Ply, Score};
+use crate::game::{Bound, Ending, KeyHistory, MoveCode, Outcome, Ply, Score};
 
 /// The clock is read once in this many nodes.
 const POLL_NODES: u64 = 512;
@@ -18,14 +20,28 @@ pub(super) struct Stopped;
 
 pub(super) type Scored = Result<Score, Stopped>;
 
+/// How the move that led to a node is being searched. Only PVS tells.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct LastMove {
+    /// Its histories, if it is quiet.
+    pub quiet: Option<QuietSlots>,
+    /// Its place in its node's order.
+    pub number: usize,
+    pub reduction: Depth,
+}
+
 /// What is kept for each ply of the line being searched.
 #[derive(Clone, Debug)]
-pub(super) struct StackEntry<G: Game> {
-    /// The two moves that led here.
-    pub previous_moves: PreviousMoves,
+pub(super) struct StackEntry<G: Searchable> {
+    pub context: Context<G>,
+    pub last_move: LastMove,
+    /// The board and the hands, in a game with drops.
+    pub holdings: Option<MateKey>,
     pub static_eval: Option<Score>,
     pub killer: MoveCode,
     pub double_extensions: i32,
+    /// How many nodes at this ply have cut off since the search of their grandparent began.
+    pub cutoffs: i32,
     /// The best line from here, last move first.
     pub pv: Vec<G::Move>,
 }
@@ -35,6 +51,7 @@ pub(super) struct Search<'a, G: Searchable> {
     pub tables: &'a SharedTables,
     pub control: &'a Control,
     pub history: &'a mut History<G>,
+    pub corrections: &'a mut CorrectionHistory,
     pub evaluator: &'a mut Evaluator<G>,
     key_history: KeyHistory,
     pub stack: Vec<StackEntry<G>>,
@@ -53,13 +70,16 @@ impl<'a, G: Searchable> Search<'a, G> {
         tables: &'a SharedTables,
         control: &'a Control,
     ) -> Self {
-        let mut played = task.line.past().iter().rev().map(|(position, mv)| position.piece_to(*mv));
-        let previous_moves = std::array::from_fn(|_| played.next().unwrap_or(G::PIECE_TO_COUNT));
+        let mut played = task.line.past().iter().rev().map(|(position, mv)| position.piece_to(*mv) as u16);
+        let previous_moves = std::array::from_fn(|_| played.next().unwrap_or(Context::<G>::NO_MOVE));
         let here = StackEntry {
-            previous_moves,
+            context: Context { previous_moves, attacks: G::Attacks::default() },
+            last_move: LastMove::default(),
+            holdings: None,
             static_eval: None,
             killer: MoveCode::NONE,
             double_extensions: 0,
+            cutoffs: 0,
             pv: Vec::new(),
         };
         Self {
@@ -67,9 +87,10 @@ impl<'a, G: Searchable> Search<'a, G> {
             tables,
             control,
             history: &mut searcher.history,
+            corrections: &mut searcher.corrections,
             evaluator: &mut searcher.evaluator,
             key_history: task.line.key_history().clone(),
-            stack: vec![here; MAX_PLY + 2],
+            stack: vec![here; MAX_PLY + 3],
             buffers: MoveBuffers::new(),
             iteration: 0,
             selective_depth: 0,
@@ -96,8 +117,12 @@ impl<'a, G: Searchable> Search<'a, G> {
     ) -> Scored {
         debug_assert!(child.mover() != node.position.mover());
         debug_assert!(mv.is_some() || !node.position.is_forced(), "a null move in a forced position");
-        let piece_to = mv.map_or(G::PIECE_TO_COUNT, |mv| node.position.piece_to(mv));
-        self.stack[node.ply + 1].previous_moves = [piece_to, self.stack[node.ply].previous_moves[0]];
+        if let [here, next, ..] = &mut self.stack[node.ply..] {
+            (next.context, next.last_move) = (here.context.after(node.position, mv), LastMove::default());
+            if G::HAS_DROPS {
+                next.holdings = Some(child.mate_key());
+            }
+        }
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll()?;
@@ -137,7 +162,46 @@ impl<'a, G: Searchable> Search<'a, G> {
             .or_else(|| node.position.ending(self.task.line.rules()));
         match ending {
             Some(ending) => Some(self.score_of(ending, node.ply)),
-            None => (node.ply >= MAX_PLY).then(|| self.evaluator.evaluate(node.position)),
+            None if node.ply >= MAX_PLY => Some(self.evaluator.evaluate(node.position)),
+            None => self.hand_superiority(node),
+        }
+    }
+
+    /// The board of a few plies ago with other hands: whoever has lost pieces on the way had better not have gone it.
+    /// PV nodes are searched all the same, so that no score is made up.
+    #[inline]
+    fn hand_superiority(&self, node: &Node<G>) -> Option<Score> {
+        let now = self.stack[node.ply]
+            .holdings
+            .filter(|_| G::HAS_DROPS && !node.is_pv() && !node.window.beta.is_decisive())?;
+        let reach = node.position.reversible_plies().min(node.ply).min(self.parameters().superiority_plies as Ply);
+        let mut earlier = (2..=reach / 2).filter_map(|moves| self.stack[node.ply - 2 * moves].holdings.as_ref());
+        let before = *earlier.find(|before| before.board == now.board)?;
+        let [now, before] = [now, before].map(|key| key.hands[node.position.mover()]);
+        if now.covers(before) { Some(node.window.beta) } else { before.covers(now).then_some(node.window.alpha) }
+    }
+
+    /// Looks for a mate in one until a position's moves have been searched, in a game where that is cheap and common.
+    #[inline]
+    pub fn mate_in_one(&mut self, node: &Node<G>) -> Option<Score> {
+        let is_searched = node.entry.is_some_and(|entry| entry.bound == Bound::Upper || entry.best != MoveCode::NONE);
+        let is_tested = self.parameters().mate_in_one > 0 && (node.is_pv() || !is_searched);
+        let mv = (is_tested && !node.position.is_forced()).then(|| node.position.mating_move())??;
+        let score = Score::mate_in(node.ply + 1);
+        if node.is_pv() {
+            self.stack[node.ply].pv.push(mv);
+        }
+        self.store_tt(node, Some(mv), score, Bound::Exact);
+        Some(score)
+    }
+
+    /// A fail high is an optimistic bound, so a part of its lead over `beta` is given up.
+    #[inline]
+    pub fn soften(&self, score: Score, beta: Score, divisor: i32) -> Score {
+        if score.is_decisive() || beta.is_decisive() || self.parameters().soften == 0 {
+            score
+        } else {
+            score - (score - beta) / divisor
         }
     }
 
@@ -181,7 +245,9 @@ impl<'a, G: Searchable> Search<'a, G> {
         node.entry = self.tables.tt.probe(node.position.key(), node.ply);
         let entry = node.entry?;
         let is_enough = entry.depth >= node.depth && entry.bound.settles(entry.score, node.window.beta);
-        if is_enough && !node.is_pv() && !node.position.is_near_forced_draw() {
+        let is_expected = (entry.score >= node.window.beta) == (node.kind == NodeType::Cut);
+        let is_believed = is_expected || !(1..=self.parameters().tt_doubt_depth).contains(&node.depth);
+        if is_enough && is_believed && !node.is_pv() && !node.position.is_near_forced_draw() {
             return Some(entry.score);
         }
         node.tt_move = node.position.decode(entry.best);
@@ -202,7 +268,13 @@ impl<'a, G: Searchable> Search<'a, G> {
         if !node.position.is_forced() {
             node.raw_eval = node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.raw_eval);
             debug_assert!(!node.raw_eval.is_decisive(), "{:?}", node.raw_eval);
-            let correction = self.history.correction(node.position) * self.parameters().correction_weight / 1024;
+            if node.entry.is_none() && node.depth > 0 && node.ply > 0 {
+                // A node that is pruned stores nothing else, and may be met again.
+                self.store_tt(&Node { depth: 0, ..*node }, None, Score::DRAW, Bound::None);
+            }
+            let correction = self.corrections.get(node.position, &self.stack[node.ply].context);
+            let correction = correction * self.parameters().correction_weight / 1024;
+            node.complexity = correction.abs();
             node.static_eval = Some(Score::estimate(node.position.scale_by_rule50(node.raw_eval).0 + correction));
         }
         self.stack[node.ply].static_eval = node.static_eval;
@@ -210,11 +282,23 @@ impl<'a, G: Searchable> Search<'a, G> {
         node.improving = node.static_eval.is_some() && node.static_eval > earlier(2).or_else(|| earlier(4));
     }
 
+    /// How much the last move has raised the static evaluation for the side that did not make it.
+    #[inline]
+    pub fn eval_change(&self, node: &Node<G>) -> Option<i32> {
+        Some(node.static_eval?.0 + self.stack[node.ply - 1].static_eval?.0)
+    }
+
+    /// Readies the node's context for the histories of its quiet moves.
+    #[inline]
+    pub fn find_attacks(&mut self, node: &Node<G>) {
+        self.stack[node.ply].context.attacks = node.position.enemy_attacks();
+    }
+
     /// Runs `search` with a picker of the node's moves.
     #[inline(always)]
     pub fn with_picker<T>(&mut self, node: &Node<G>, search: impl FnOnce(&mut Self, &mut MovePicker<G>) -> T) -> T {
-        let StackEntry { killer, previous_moves, .. } = self.stack[node.ply];
-        let mut picker = MovePicker::new(node.position, node.tt_move, killer, previous_moves, &mut self.buffers);
+        let StackEntry { killer, context, .. } = self.stack[node.ply];
+        let mut picker = MovePicker::new(node.position, node.tt_move, killer, context, &mut self.buffers);
         let result = search(self, &mut picker);
         picker.finish(&mut self.buffers);
         result
@@ -227,7 +311,7 @@ impl<'a, G: Searchable> Search<'a, G> {
         let history = if is_tactical {
             self.history.capture_history(node.position, mv)
         } else {
-            self.history.quiet_history(node.position, self.stack[node.ply].previous_moves)(mv)
+            self.history.quiet_history(node.position, &self.stack[node.ply].context)(mv)
         };
         Candidate { mv, number, is_tactical, is_check, history }
     }

@@ -1,10 +1,15 @@
 //! What the search needs to know beyond the rules.
 
+use std::fmt::Debug;
+
 use super::Parameters;
 use crate::game::{Game, Key, Score};
 
 /// A game's advice on which moves to try first and which to skip. Every move passed in is legal.
 pub trait Tactics: Game {
+    /// The squares that a side attacks, as far as move ordering asks.
+    type Attacks: Copy + Debug + Default;
+
     /// How many values [`Tactics::from_to`] takes.
     const FROM_TO_COUNT: usize;
     /// How many values [`Tactics::piece_to`] takes.
@@ -25,6 +30,8 @@ pub trait Tactics: Game {
     fn victim(&self, mv: Self::Move) -> usize;
     /// The key after a move, to fetch its TT entry early. For rare kinds of move it may be wrong.
     fn key_after(&self, mv: Self::Move) -> Key;
+    /// Whether a move lands where the one with this [`Tactics::piece_to`] did.
+    fn is_recapture(&self, mv: Self::Move, last: usize) -> bool;
     /// Whether the move belongs to [`MoveClass::Tactical`](crate::game::MoveClass::Tactical).
     fn is_tactical(&self, mv: Self::Move) -> bool;
     /// A quick test of whether moves give check. It may miss the rare kinds, such as discovered checks.
@@ -36,13 +43,29 @@ pub trait Tactics: Game {
     /// The position with the other side to move, if doing nothing is a fair guess at the mover's worst.
     fn null_move(&self) -> Option<Self>;
 
+    /// What the other side attacks.
+    fn enemy_attacks(&self) -> Self::Attacks {
+        Self::Attacks::default()
+    }
+
+    /// Whether a move's origin is attacked, and whether its target is.
+    fn is_attacked(&self, _attacks: &Self::Attacks, _mv: Self::Move) -> [bool; 2] {
+        [false; 2]
+    }
+
+    /// The worth of a piece that escapes from a lesser one's attack; negative if it moves into one.
+    fn escape(&self, _attacks: &Self::Attacks, _mv: Self::Move) -> i32 {
+        0
+    }
+
     /// Whether zugzwang is likely enough that a long search should try no null move.
     fn risks_zugzwang(&self) -> bool {
         false
     }
 
-    /// Keys of slow-changing parts of the position, which index the correction history.
-    fn correction_keys(&self) -> Option<[Key; 3]> {
+    /// Keys of slow-changing parts of the position, which index the correction history. The first, that of the pawns,
+    /// indexes the pawn history too.
+    fn correction_keys(&self) -> Option<[Key; 4]> {
         None
     }
 

@@ -11,27 +11,58 @@ const CHEAPEST_FIRST: [Role; Role::GAITS] = {
 };
 
 impl Tactics for Shogi {
+    /// Those of the pawns; with those of the other minor pieces; and all.
+    type Attacks = [Bitboard; 3];
+
     const FROM_TO_COUNT: usize = 2 * Move::ORIGINS * Square::COUNT;
     const PIECE_TO_COUNT: usize = 2 * Role::GAITS * Square::COUNT;
     const VICTIMS: usize = Role::GAITS + 1;
-    // A capture moves the score twice as far as in chess, and games last longer.
+    // A capture moves the score twice as far as in chess, and games last longer. Many were found by SPSA.
     const PARAMETERS: Parameters = Parameters {
-        aspiration_window: 40,
-        rfp_margin: 150,
-        null_move_lead: 400,
-        probcut_margin: 350,
-        futility_margin: 220,
-        futility_per_depth: 190,
-        see_quiet_margin: 40,
-        see_capture_margin: 190,
-        delta_margin: 280,
-        singular_margin: 32,
-        double_extension_margin: 40,
-        lmr_deeper_margin: 90,
+        aspiration_window: 24,
+        score_swing: 40,
+        mate_in_one: 1,
+        razoring_margin: 500,
+        razoring_growth: 330,
+        rfp_margin: 78,
+        rfp_quiet_tt_move: 226,
+        null_move_lead: 250,
+        null_move_margin: 371,
+        null_move_easing: 22,
+        probcut_margin: 230,
+        tt_probcut_margin: 450,
+        hindsight_margin: 200,
+        futility_margin: 157,
+        futility_per_depth: 148,
+        capture_futility_margin: 202,
+        see_quiet_margin: 35,
+        see_capture_margin: 231,
+        see_check_margin: 282,
+        delta_margin: 199,
+        singular_margin: 20,
+        low_depth_singular_margin: 60,
+        double_extension_margin: 20,
+        triple_extension_margin: 120,
+        lmr_check: 1155,
+        lmr_complexity: 5,
+        lmr_deeper_margin: 60,
+        lmr_shallower_margin: 8,
+        surprise_margin: 100,
+        tempo: 70,
+        eval_change_bonus: 42,
+        escape_weight: 19,
         mvv_weight: 8,
-        correction_weight: 120,
+        correction_weight: 118,
+        correction_rate: 100,
         moves_ahead: 32,
-        ..Parameters::PLAIN
+        lmp_base: 5,
+        lmr_base: 1334,
+        lmr_tactical: 502,
+        lmr_history_divisor: 9276,
+        check_bonus: 16029,
+        check_bonus_margin: 316,
+        history_bonus: 265,
+        ..Parameters::DEFAULT
     };
 
     #[inline]
@@ -52,6 +83,11 @@ impl Tactics for Shogi {
     #[inline]
     fn key_after(&self, mv: Move) -> Key {
         self.full_key_after(mv)
+    }
+
+    #[inline]
+    fn is_recapture(&self, mv: Move, last: usize) -> bool {
+        last < Self::PIECE_TO_COUNT && last % Square::COUNT == mv.to().index()
     }
 
     #[inline]
@@ -96,7 +132,44 @@ impl Tactics for Shogi {
     }
 
     #[inline]
-    fn correction_keys(&self) -> Option<[Key; 3]> {
-        Some([self.hand_key, self.side_keys[0], self.side_keys[1]])
+    fn enemy_attacks(&self) -> [Bitboard; 3] {
+        let (them, occupied) = (!self.mover, self.occupied());
+        let by = |role| {
+            let pieces = self.pieces(them, role).into_iter();
+            pieces.fold(Bitboard::EMPTY, |all, from| all | attacks::of(them, role, from, occupied))
+        };
+        let pawns = self.pieces(them, Role::Pawn).advanced(them);
+        let minors = pawns | by(Role::Lance) | by(Role::Knight) | by(Role::Silver) | by(Role::Gold);
+        [
+            pawns,
+            minors,
+            minors | by(Role::Bishop) | by(Role::Rook) | by(Role::Horse) | by(Role::Dragon) | by(Role::King),
+        ]
+    }
+
+    #[inline]
+    fn is_attacked(&self, [.., all]: &[Bitboard; 3], mv: Move) -> [bool; 2] {
+        [matches!(mv.origin(), Origin::Board(from) if all.contains(from)), all.contains(mv.to())]
+    }
+
+    #[inline]
+    fn escape(&self, &[pawns, minors, _]: &[Bitboard; 3], mv: Move) -> i32 {
+        let role = self.moved_role(mv);
+        let lesser = match role {
+            Role::Pawn => Bitboard::EMPTY,
+            Role::Bishop | Role::Rook | Role::Horse | Role::Dragon => minors,
+            _ => pawns,
+        };
+        let escapes = matches!(mv.origin(), Origin::Board(from) if lesser.contains(from));
+        value(role) * (i32::from(escapes) - i32::from(lesser.contains(mv.to())))
+    }
+
+    /// The pawns; the hands; the kings with the generals; and the major pieces.
+    #[inline]
+    fn correction_keys(&self) -> Option<[Key; 4]> {
+        let key = |pieces: Bitboard| Key::nth(pieces.0 as u64 ^ Key::nth((pieces.0 >> 64) as u64).0);
+        let castles = self.all(Role::King) | self.all(Role::Gold) | self.all(Role::Silver);
+        let majors = self.all(Role::Bishop) | self.all(Role::Rook) | self.all(Role::Horse) | self.all(Role::Dragon);
+        Some([key(self.all(Role::Pawn)), self.hand_key, key(castles), key(majors)])
     }
 }

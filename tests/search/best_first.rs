@@ -57,12 +57,15 @@ fn static_exchange_sees_a_guarded_pawn_and_a_loose_one() {
 
 #[test]
 fn several_lines_come_best_first_from_the_moves_allowed() {
+    let (hanging, allowed) = ("g1f3 e7e5 b1c3 f8a3", "a1b1 b2a3 g2g4 h1g1");
     for search in SEARCHES {
         let mut gui = engine("uci", search, &[("MultiPV", "3"), ("ProbeDepth", "1")]);
-        let output = gui.ask("position startpos\ngo depth 2 searchmoves a2a3 e2e4 g2g4 h2h4", "bestmove");
+        let output =
+            gui.ask(format!("position startpos moves {hanging}\ngo depth 2 searchmoves {allowed}"), "bestmove");
         let lines: Vec<_> = output.lines().rev().filter(|line| line.contains(" pv ")).take(3).collect();
-        assert!(lines[2].contains("pv e2e4") && lines.is_sorted_by_key(|line| number(line, "cp")), "{output}");
+        assert!(lines[2].contains("pv b2a3") && lines.is_sorted_by_key(|line| number(line, "cp")), "{output}");
         for line in lines {
+            assert!(allowed.split(' ').any(|mv| line.contains(&format!(" pv {mv}"))), "{line}");
             assert_eq!(number(line, "depth"), line.split(" pv ").nth(1).unwrap().split(' ').count() as i64);
         }
     }

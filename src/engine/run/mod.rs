@@ -5,11 +5,16 @@ mod reporter;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use parking_lot::Mutex;
+
 use super::pool::{Busy, ThreadPool};
 use super::{Answer, Choice, Listener};
 use crate::game::Reason;
-use crate::search::{Control, Progress, Searchable, Searcher, SharedTables, Task, mate};
+use crate::search::{Control, Progress, PvLine, Searchable, Searcher, SharedTables, Task, mate, vote};
 use reporter::Reporter;
+
+/// The best line of each helper that has finished.
+type HelperLines<G> = Mutex<Vec<PvLine<G>>>;
 
 #[derive(Debug)]
 pub(super) struct SharedSearch<G: Searchable> {
@@ -28,16 +33,18 @@ impl<G: Searchable> SharedSearch<G> {
         prepare: impl FnOnce(&mut Self) -> Listener + Send + 'static,
     ) {
         let (prepared, busy) = (Arc::new(OnceLock::<Self>::new()), Arc::clone(&pool.busy));
+        let helper_lines = Arc::new(HelperLines::default());
         for helper in 1..threads {
-            let prepared = Arc::clone(&prepared);
+            let (prepared, helper_lines) = (Arc::clone(&prepared), Arc::clone(&helper_lines));
             pool.assign(helper, move |searcher| {
                 let run = prepared.wait();
-                searcher.search(&run.task, &run.tables, &run.control, None);
+                let lines = searcher.search(&run.task, &run.tables, &run.control, None);
+                helper_lines.lock().extend(lines.into_iter().take(1).filter(|line| line.depth > 0));
             });
         }
         pool.assign(0, move |searcher| {
             let listener = prepare(&mut self);
-            prepared.get_or_init(|| self).lead(searcher, &busy, listener);
+            prepared.get_or_init(|| self).lead(searcher, &busy, &helper_lines, listener);
         });
     }
 
@@ -53,7 +60,7 @@ impl<G: Searchable> SharedSearch<G> {
         }
     }
 
-    fn lead(&self, searcher: &mut Searcher<G>, busy: &Busy, listener: Listener) {
+    fn lead(&self, searcher: &mut Searcher<G>, busy: &Busy, helper_lines: &HelperLines<G>, listener: Listener) {
         let mut reporter = Reporter::new(self, listener);
         let may_declare = self.task.line.ending().is_some_and(|ending| ending.reason == Reason::Declaration);
         reporter.terminal_score();
@@ -69,6 +76,10 @@ impl<G: Searchable> SharedSearch<G> {
         self.control.wait_for_release();
         self.control.stop();
         busy.wait_for(1);
+        if let Some(line) = self.outvoting_line(&variations, &helper_lines.lock()) {
+            variations = vec![line];
+            reporter.forget_shown();
+        }
         let info = reporter.variations(&variations);
         let choice = match variations.first().and_then(|best| reporter.write(&best.moves).into_iter().next()) {
             Some(mv) => Choice::Move(mv),
@@ -76,5 +87,13 @@ impl<G: Searchable> SharedSearch<G> {
             None => Choice::Nothing,
         };
         reporter.finish(Answer { choice, info });
+    }
+
+    /// A helper's line, if the threads prefer it. There is no vote on several lines, nor on a given depth or mate.
+    fn outvoting_line(&self, leaders: &[PvLine<G>], helpers: &[PvLine<G>]) -> Option<PvLine<G>> {
+        let Task { limits, method, .. } = &self.task;
+        let is_voted = leaders.len() == 1 && !method.is_best_first() && limits.depth.is_none() && limits.mate.is_none();
+        let place = is_voted.then(|| vote(&[leaders, helpers].concat()))?;
+        helpers.get(place.checked_sub(1)?).cloned()
     }
 }

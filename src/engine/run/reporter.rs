@@ -71,6 +71,11 @@ impl<'a, G: Searchable> Reporter<'a, G> {
         infos.into_iter().next()
     }
 
+    /// Has the next lines shown, whether or not anything has been searched.
+    pub fn forget_shown(&mut self) {
+        self.shown_at = None;
+    }
+
     /// Shows the score of a root that is checkmate or stalemate, which has no line.
     pub fn terminal_score(&mut self) {
         let position = self.run.task.line.position();

@@ -83,6 +83,7 @@ impl<G: Searchable> Search<'_, G> {
     /// of the work.
     fn deepen_children(&mut self, mut node: Node<G>, job: &mut ProbeJob) -> Result<(), Stopped> {
         let lines = if node.ply == 0 { self.task.variations.max(1) } else { 1 };
+        self.find_attacks(&node);
         let (checks, mut values) = (node.position.check_test(), Vec::new());
         for child in job.children.iter_mut().filter(|child| child.state != VertexState::Closed) {
             let floor = values.get(lines - 1).and_then(|&standard| self.floor(standard));

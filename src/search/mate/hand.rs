@@ -61,7 +61,7 @@ impl Hand {
 
     /// Whether it has all that `other` has.
     #[inline]
-    pub(super) fn covers(self, other: Self) -> bool {
+    pub(in crate::search) fn covers(self, other: Self) -> bool {
         self.no_less_than(other) == TOPS
     }
 

@@ -152,7 +152,7 @@ impl TranspositionTable {
     pub(super) fn store(&self, key: Key, ply: Ply, mut entry: TtEntry) {
         const DEPTH_SLACK: Depth = 4;
         const PLIES_AN_AGE: Depth = 4;
-        debug_assert!(entry.score.is_valid() && entry.bound != Bound::None, "{entry:?}");
+        debug_assert!(entry.score.is_valid(), "{entry:?}");
         debug_assert!(!entry.raw_eval.is_decisive() && entry.depth >= 0, "{entry:?}");
         let (cluster, age) = (self.cluster(key), self.age.load(Relaxed));
         let index = if let Some((index, bits)) = cluster.find(key) {

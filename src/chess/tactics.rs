@@ -45,7 +45,7 @@ impl Tactics for Chess {
     const PIECE_TO_COUNT: usize = 2 * 6 * 64;
     const VICTIMS: usize = 6;
     const PARAMETERS: Parameters = Parameters::DEFAULT;
-    const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 900), (6, 1350), (10, 1800), (18, 2300), (26, 2850)];
+    const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 950), (6, 1480), (10, 2030), (18, 2640), (22, 2850)];
 
     #[inline]
     fn from_to(&self, mv: Move) -> usize {

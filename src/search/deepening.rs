@@ -162,7 +162,7 @@ impl<G: Searchable> Root<'_, '_, G> {
                 break;
             }
         }
-        if best > window.alpha {
+        if best > window.alpha && self.search.parameters().pv_history > 0 {
             self.search.reward_best_move(&node, self.moves[rank].mv(), &[]);
         }
         Ok(best)

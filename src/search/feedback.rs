@@ -8,25 +8,23 @@ use crate::game::Score;
 /// A move this late in its node's order was not expected to be good.
 const LATE_MOVE: usize = 8;
 
-impl<G: Searchable> Search<'_, G> {
-    #[inline]
-    pub fn history_bonus(&self, depth: Depth) -> i32 {
-        (self.parameters().history_bonus * (2 * depth - 1) / 2).min(self.parameters().history_bonus_limit)
-    }
+/// A bonus or a malus, which grows with the depth.
+#[inline]
+fn by_depth(depth: Depth, per_ply: i32, limit: i32) -> i32 {
+    (per_ply * (2 * depth - 1) / 2).min(limit)
+}
 
+impl<G: Searchable> Search<'_, G> {
     /// The best move gets a bonus, and if quiet becomes the killer. Those `searched` beside it get a malus that fades
     /// from each to the next: after a tactical move, only the tactical ones.
     pub fn reward_best_move(&mut self, node: &Node<G>, mv: G::Move, searched: &[G::Move]) {
         let (position, is_quiet, p) = (node.position, !node.position.is_tactical(mv), self.parameters());
-        if p.pv_history == 0 && (node.ply == 0 || node.window.alpha < node.window.beta) {
-            return;
-        }
-        let (bonus, here) = (self.history_bonus(node.depth), &mut self.stack[node.ply]);
+        let (bonus, here) = (by_depth(node.depth, p.history_bonus, p.history_bonus_limit), &mut self.stack[node.ply]);
         if is_quiet {
             here.killer = G::encode(mv);
         }
         self.history.update(position, &here.context, mv, bonus);
-        let mut malus = (p.history_malus * (2 * node.depth - 1) / 2).min(p.history_malus_limit);
+        let mut malus = by_depth(node.depth, p.history_malus, p.history_malus_limit);
         for &other in searched.iter().filter(|&&other| is_quiet || position.is_tactical(other)) {
             self.history.update(position, &here.context, other, -malus);
             malus -= malus * p.history_malus_fading / 1024;
@@ -46,7 +44,7 @@ impl<G: Searchable> Search<'_, G> {
             is_well_below(self.stack[node.ply - 1].static_eval.map(|eval| -eval)),
         ];
         let weight = p.fail_low_bonus * surprises.into_iter().map(i32::from).sum::<i32>();
-        self.history.update_quiet(slots, self.history_bonus(node.depth) * weight / 1024);
+        self.history.update_quiet(slots, by_depth(node.depth, p.history_bonus, p.history_bonus_limit) * weight / 1024);
     }
 
     /// Ordering by evaluation change: the quiet move that led here earns history by what it did for its maker.

@@ -144,6 +144,7 @@ impl<G: Searchable> Search<'_, G> {
     fn conclude(&mut self, node: &Node<G>, best: &Best<G>, bound: Bound) -> Score {
         debug_assert!(best.mv.is_none() == (bound == Bound::Upper), "only a move that raises alpha is the best");
         match best.mv {
+            Some(_) if bound == Bound::Exact && self.parameters().pv_history == 0 => {}
             Some(mv) => self.reward_best_move(node, mv, &best.searched),
             None => self.reward_last_move(node, best.score),
         }

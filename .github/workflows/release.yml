@@ -24,7 +24,7 @@ jobs:
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
       - uses: actions/checkout@v6
-      - run: rustup update stable --no-self-update && cargo +stable build --locked --release
+      - run: rustup update stable --no-self-update && RUSTUP_TOOLCHAIN=stable .ci/pgo
       - name: Check that it searches the pinned trees
         run: .ci/bench "$PROGRAM"
       - run: .ci/package "$PROGRAM" ${{ matrix.target }}

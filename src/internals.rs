@@ -18,7 +18,7 @@ expose! {
     eval: { ClassicSettings, EVALUATION, Evaluation, Evaluator, LoadedNetwork }
     frontend: { Settings, BoardEditor }
     game: { Game, Key, Line, MoveClass, MoveCode, perft }
-    nnue: { AnyNetwork, FeatureSet, ForeignFile, Network, NetworkError, Nnue, Reader, Shape, Threats, file }
+    nnue: { AnyNetwork, FeatureSet, ForeignFile, Network, NetworkError, Nnue, Reader, RelationShape, Relations, Shape, file }
     protocol: { Protocol, csa, hub, uci, xboard }
     record: { Input, MAX_LINE_BYTES, MAX_NESTING, MAX_RECORD_BYTES, MoveError, ReadOptions, Recorded }
     search: { Control, Searchable, TranspositionTable, Tactics, mate }

@@ -1,7 +1,8 @@
 //! The search's own board: small enough to copy for each move, with its keys, checkers and pins always at hand.
 
-use shakmaty::{Bitboard, Color, File, Role, Setup, Square, attacks};
+use shakmaty::{Bitboard, Color, Role, Setup, Square, attacks};
 
+use super::bitboards::{ahead, attacks_from, beside};
 use super::{Move, MoveKind};
 use crate::game::{Key, Side};
 
@@ -183,12 +184,11 @@ impl Chess {
     pub(super) fn attacks_of(&self, side: Side, role: Role) -> Bitboard {
         let (pieces, occupied) = (self.pieces(side, role), self.occupied());
         if role == Role::Pawn {
-            let beside = pieces.without(File::A).0 >> 1 | pieces.without(File::H).0 << 1;
-            return Bitboard(side.pick(beside << 8, beside >> 8));
+            return beside(ahead(side, pieces));
         }
         let mut attacked = Bitboard::EMPTY;
         for square in pieces {
-            attacked |= attacks::attacks(square, role.of(color(side)), occupied);
+            attacked |= attacks_from(square, side, role, occupied);
         }
         attacked
     }

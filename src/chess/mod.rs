@@ -1,5 +1,6 @@
 //! Chess and Chess960.
 
+mod bitboards;
 mod board;
 pub mod book;
 mod classic;

@@ -6,6 +6,7 @@ mod captures;
 mod classic;
 mod draw_counters;
 mod endgame;
+mod formations;
 mod movegen;
 mod moves;
 mod nnue;

@@ -1,15 +1,16 @@
 //! The networks of draughts.
 
+use super::formations::Formations;
 use super::{Bitboard, Draughts, Role, Square};
 use crate::game::Side;
-use crate::nnue::{Change, FeatureSet, Nnue, NoThreats, Perspective};
+use crate::nnue::{Change, FeatureSet, Nnue, Perspective};
 
 /// The stages of a game without kings, then those with kings on one side and on both.
 const STAGES: usize = 6;
 
 impl Nnue for Draughts {
     type Features = PieceSquare;
-    type Threats = NoThreats;
+    type Relations = Formations;
 
     const OUTPUT_BUCKETS: usize = 2 * STAGES;
     const SCALE: i32 = 80;

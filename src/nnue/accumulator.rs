@@ -21,43 +21,36 @@ pub const LANES: usize = 64;
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
 
-/// A transformer's weight. Updates wait mostly for memory, so inputs that change often have narrow ones.
-pub trait Weight: Pod + Into<i16> {}
-
-impl Weight for i8 {}
-impl Weight for i16 {}
-
 impl Block {
-    /// Adds a row of weights, or takes it away.
+    /// Adds a row of weights, times a [sign](Change::sign).
     #[inline(always)]
-    pub fn apply<W: Weight>(&mut self, weights: &[W; LANES], change: Change) {
+    pub fn add(&mut self, weights: &[impl Copy + Into<i16>; LANES], sign: i8) {
         for (sum, &weight) in self.0.iter_mut().zip(weights) {
-            let weight = weight.into();
-            *sum = if change == Change::Added { sum.wrapping_add(weight) } else { sum.wrapping_sub(weight) };
+            *sum = sum.wrapping_add(weight.into().wrapping_mul(sign.into()));
         }
     }
 }
 
 /// A network's first layer, which both sides share.
 #[derive(Debug)]
-pub struct Transformer<W = i16> {
+pub struct Transformer {
     /// The bucket of each king square.
     king_buckets: Vec<u8>,
     /// For each king bucket, a row for each feature.
-    rows: Zeroed<[W; LANES]>,
+    rows: Zeroed<[i16; LANES]>,
     biases: Vec<Block>,
 }
 
-impl<W: Weight> Transformer<W> {
+impl Transformer {
     /// One whose weights are all zero. `width` is a multiple of [`LANES`].
     pub fn zeroed(features: usize, king_buckets: Vec<u8>, width: usize) -> Result<Self, NetworkError> {
         let buckets = king_buckets.iter().max().map_or(1, |&last| usize::from(last) + 1);
-        let rows = Zeroed::new((buckets * features * width * size_of::<W>()) as u64)?;
+        let rows = Zeroed::new((buckets * features * width * size_of::<i16>()) as u64)?;
         Ok(Self { king_buckets, rows, biases: vec![Block::zeroed(); width / LANES] })
     }
 
     /// The weights, those of the first input first.
-    pub fn weights_mut(&mut self) -> &mut [W] {
+    pub fn weights_mut(&mut self) -> &mut [i16] {
         self.rows.as_flattened_mut()
     }
 
@@ -90,12 +83,7 @@ impl<G: Copy, F: FeatureSet<G>> Default for Accumulators<G, F> {
 impl<G: Copy, F: FeatureSet<G>> Accumulators<G, F> {
     /// The sums for a position. Every call must bring the same transformer.
     #[inline(always)]
-    pub fn update<W: Weight>(
-        &mut self,
-        transformer: &Transformer<W>,
-        position: &G,
-        perspective: Perspective,
-    ) -> &[Block] {
+    pub fn update(&mut self, transformer: &Transformer, position: &G, perspective: Perspective) -> &[Block] {
         let (bucket, blocks) = (usize::from(transformer.king_buckets[perspective.king]), transformer.biases.len());
         let king = if F::IS_KING_RELATIVE { perspective.king } else { bucket };
         let slot = &mut self.slots[4 * king + 2 * usize::from(perspective.mirrored) + perspective.side as usize];
@@ -109,11 +97,10 @@ impl<G: Copy, F: FeatureSet<G>> Accumulators<G, F> {
             |feature, change| delta.0[change as usize].push(((bucket * F::FEATURES + feature) * blocks) as u32),
         );
         accumulator.position = Some(*position);
-        // Widening a narrow weight takes a register, which the largest tile would not leave.
         let (sums, rows) = (&mut accumulator.sums, &transformer.rows);
-        let done = if size_of::<W>() > 1 { delta.apply::<4, W>(sums, rows, 0) } else { 0 };
-        let done = delta.apply::<2, W>(sums, rows, done);
-        delta.apply::<1, W>(sums, rows, done);
+        let done = delta.apply::<4>(sums, rows, 0);
+        let done = delta.apply::<2>(sums, rows, done);
+        delta.apply::<1>(sums, rows, done);
         &accumulator.sums
     }
 }
@@ -125,7 +112,7 @@ impl Delta {
     /// Updates the sums from block `first` on in tiles of `N` blocks, which stay in registers from row to row. Tells
     /// how far whole tiles reach.
     #[inline(always)]
-    fn apply<const N: usize, W: Weight>(&self, sums: &mut [Block], rows: &[[W; LANES]], mut first: usize) -> usize {
+    fn apply<const N: usize>(&self, sums: &mut [Block], rows: &[[i16; LANES]], mut first: usize) -> usize {
         for stored in sums[first..].as_chunks_mut::<N>().0 {
             let mut tile = *stored;
             for &row in &self.0[Change::Added as usize] {
@@ -142,8 +129,8 @@ impl Delta {
 }
 
 #[inline(always)]
-fn apply_row<const N: usize, W: Weight>(tile: &mut [Block; N], row: &[[W; LANES]], change: Change) {
+fn apply_row<const N: usize>(tile: &mut [Block; N], row: &[[i16; LANES]], change: Change) {
     for block in 0..N {
-        tile[block].apply(&row[block], change);
+        tile[block].add(&row[block], change.sign());
     }
 }

@@ -16,6 +16,14 @@ pub enum Change {
     Removed,
 }
 
+impl Change {
+    /// What the feature's weights are multiplied by.
+    #[inline(always)]
+    pub fn sign(self) -> i8 {
+        if self == Self::Added { 1 } else { -1 }
+    }
+}
+
 /// How one side sees the board: from its own end, and perhaps mirrored to keep its king on one wing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perspective {

@@ -40,7 +40,7 @@ pub fn read<G: Nnue>(bytes: &[u8]) -> Result<(Shape, Cow<'_, [u8]>), NetworkErro
     let shape: Shape = serde_json::from_slice(reader.counted()?)
         .map_err(|error| NetworkError::Unsupported(format!("the network's shape is not understood: {error}")))?;
     shape.check::<G>()?;
-    if reader.0.len() < shape.inputs::<G>() * shape.width {
+    if reader.0.len() < shape.first_relation::<G>() * shape.width {
         return Err(NetworkError::Damaged("it has fewer weights than its layers"));
     }
     Ok((shape, reader.0.into()))

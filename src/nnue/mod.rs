@@ -13,8 +13,8 @@ mod inference;
 mod layers;
 mod network;
 mod reader;
+mod relations;
 mod shape;
-mod threats;
 
 use std::path::PathBuf;
 
@@ -26,8 +26,8 @@ pub use inference::{AnyNetwork, Architecture, Inference, SharedNetwork};
 pub use layers::{ACTIVATION_ONE, Activations, Affine, Layers, MOST_OUTPUTS, WEIGHT_BITS, clipped_relu};
 pub use network::{HIDDEN_ONE, MAX_OUTPUT_WEIGHT, Network};
 pub use reader::Reader;
-pub use shape::{MAX_WIDTH, Shape};
-pub use threats::{NoThreats, PLANE_FEATURES, Threats, changed_squares};
+pub use relations::{NoRelations, PLANE_FEATURES, RelationAccumulators, RelationRows, Relations, changed_squares};
+pub use shape::{MAX_WIDTH, RelationShape, Shape};
 
 use crate::game::Game;
 use crate::options::{Options, Spec};
@@ -37,7 +37,7 @@ pub trait Nnue: Game {
     /// The inputs of Marid's own networks.
     type Features: FeatureSet<Self>;
     /// The inputs that they may have beside those.
-    type Threats: Threats<Self>;
+    type Relations: Relations<Self>;
 
     /// The king buckets that `train` offers beside a single one: each has the bucket of every king square.
     const KING_BUCKETS: &'static [&'static [u8]] = &[];

@@ -5,8 +5,8 @@ use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::{
-    ACTIVATION_ONE, Accumulators, Activations, Affine, Architecture, Block, Change, FeatureSet, LANES, Layers,
-    MOST_OUTPUTS, NetworkError, Nnue, Perspective, Reader, Shape, Threats, Transformer, WEIGHT_BITS, file,
+    ACTIVATION_ONE, Accumulators, Activations, Affine, Architecture, Block, FeatureSet, LANES, Layers, MOST_OUTPUTS,
+    NetworkError, Nnue, Reader, RelationAccumulators, RelationRows, Relations, Shape, Transformer, WEIGHT_BITS, file,
 };
 use crate::game::{Score, Side};
 
@@ -14,17 +14,16 @@ use crate::game::{Score, Side};
 pub const HIDDEN_ONE: i32 = 255;
 /// The largest output weight, whose product with [`HIDDEN_ONE`] still fits 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
-/// The products of this many blocks fit 32 bits.
+/// The products of this many blocks fit the four 32-bit lanes of the narrowest vector.
 const BLOCKS_AT_ONCE: usize =
-    i32::MAX as usize / (LANES * (HIDDEN_ONE * HIDDEN_ONE) as usize * MAX_OUTPUT_WEIGHT as usize);
+    i32::MAX as usize / (LANES / 4 * (HIDDEN_ONE * HIDDEN_ONE) as usize * MAX_OUTPUT_WEIGHT as usize);
 
 /// One of Marid's networks.
 #[derive(Debug)]
 pub struct Network {
     shape: Shape,
     transformer: Transformer,
-    /// The rows of the threat inputs, without biases.
-    threats: Option<Transformer<i8>>,
+    relations: Option<RelationRows>,
     /// See [`Shape::output_rows`].
     output_rows: Vec<Block>,
     /// One for each output bucket.
@@ -42,13 +41,12 @@ struct Head {
 #[derive(Debug)]
 pub struct NetworkAccumulators<G: Nnue> {
     pieces: Accumulators<G, G::Features>,
-    threats: Accumulators<G::Threats, G::Threats>,
-    both: Vec<Block>,
+    relations: RelationAccumulators<G::Relations>,
 }
 
 impl<G: Nnue> Default for NetworkAccumulators<G> {
     fn default() -> Self {
-        Self { pieces: Accumulators::default(), threats: Accumulators::default(), both: Vec::new() }
+        Self { pieces: Accumulators::default(), relations: RelationAccumulators::default() }
     }
 }
 
@@ -57,11 +55,10 @@ impl Network {
     pub fn from_bytes<G: Nnue>(bytes: &[u8]) -> Result<Self, NetworkError> {
         let (shape, numbers) = file::read::<G>(bytes)?;
         let mut reader = Reader(&numbers);
-        let mut transformer = <Transformer>::zeroed(G::Features::FEATURES, shape.king_buckets.clone(), shape.width)?;
+        let mut transformer = Transformer::zeroed(G::Features::FEATURES, shape.king_buckets.clone(), shape.width)?;
         reader.fill_leb128(transformer.weights_mut())?;
-        let zeroed = |_| Transformer::zeroed(G::Threats::FEATURES, vec![0], shape.width);
-        let mut threats = shape.threats.as_ref().map(zeroed).transpose()?;
-        threats.iter_mut().try_for_each(|threats| reader.fill_leb128(threats.weights_mut()))?;
+        let read = |width| RelationRows::read(&mut reader, G::Relations::FEATURES, width);
+        let relations = shape.relations.as_ref().map(|relations| relations.width).map(read).transpose()?;
         reader.fill_leb128(transformer.biases_mut())?;
         let weights: Vec<i16> = reader.leb128(shape.output_rows() * shape.width)?;
         if weights.iter().any(|weight| !(-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight)) {
@@ -69,26 +66,7 @@ impl Network {
         }
         let output_rows = weights.as_chunks().0.iter().copied().map(Block).collect();
         let heads = (0..shape.output_buckets).map(|_| Head::read(&mut reader, &shape)).collect::<Result<_, _>>()?;
-        reader.finish().map(|()| Self { shape, transformer, threats, output_rows, heads })
-    }
-
-    /// The transformer's sums from one perspective.
-    #[inline(always)]
-    fn transform<'a, G: Nnue>(
-        &self,
-        NetworkAccumulators { pieces, threats, both }: &'a mut NetworkAccumulators<G>,
-        (position, planes): (&G, Option<&G::Threats>),
-        perspective: Perspective,
-    ) -> &'a [Block] {
-        let sums = pieces.update(&self.transformer, position, perspective);
-        let Some((transformer, planes)) = self.threats.as_ref().zip(planes) else { return sums };
-        let more = threats.update(transformer, planes, G::Threats::perspective(planes, perspective.side));
-        both.resize(sums.len(), Block::zeroed());
-        for (total, (&(mut sum), more)) in both.iter_mut().zip(sums.iter().zip(more)) {
-            sum.apply(&more.0, Change::Added);
-            *total = sum;
-        }
-        both
+        reader.finish().map(|()| Self { shape, transformer, relations, output_rows, heads })
     }
 }
 
@@ -97,13 +75,9 @@ impl<G: Nnue> Architecture<G> for Network {
 
     #[inline(always)]
     fn forward<S: Simd>(&self, simd: S, accumulators: &mut Self::Accumulators, position: &G) -> Score {
-        // Found in place: moving them into an `Option` would copy them.
-        let found;
-        let planes = if self.threats.is_some() {
-            found = G::Threats::of(position);
-            Some(&found)
-        } else {
-            None
+        let relations = match &self.relations {
+            Some(weights) => accumulators.relations.update(weights, position),
+            None => [&[][..]; 2],
         };
         let bucket = position.output_bucket();
         let head = &self.heads[bucket];
@@ -113,11 +87,11 @@ impl<G: Nnue> Architecture<G> for Network {
             let perspective = G::Features::perspective(position, side);
             let twin = G::Features::twin(perspective);
             for perspective in [Some(perspective), twin].into_iter().flatten() {
-                let sums = self.transform(accumulators, (position, planes), perspective);
+                let sums = accumulators.pieces.update(&self.transformer, position, perspective);
                 let first = 2 * bucket * twice.len() + usize::from(side != position.mover());
                 for (output, total) in twice.iter_mut().enumerate() {
                     let weights = &self.output_rows[(first + 2 * output) * sums.len()..];
-                    *total += (2 - i64::from(twin.is_some())) * screlu_dot(simd, sums, weights);
+                    *total += (2 - i64::from(twin.is_some())) * screlu_dot(simd, sums, relations[side], weights);
                 }
             }
         }
@@ -149,20 +123,27 @@ impl Head {
     }
 }
 
-/// The sum of `clamp(sum)² × weight`. Multiplying by the weight first keeps that product within 16 bits.
+/// The sum of `clamp(sum)² × weight`, with the `relations` added to the first sums. Multiplying by the weight first
+/// keeps that product within 16 bits.
 #[inline(always)]
-fn screlu_dot<S: Simd>(simd: S, sums: &[Block], weights: &[Block]) -> i64 {
+fn screlu_dot<S: Simd>(simd: S, sums: &[Block], relations: &[Block], weights: &[Block]) -> i64 {
     let (zero, one) = (S::i16s::splat(simd, 0), S::i16s::splat(simd, HIDDEN_ONE as i16));
-    let mut total = 0;
+    let (mut total, mut relations) = (0, relations.iter());
     for (sums, weights) in sums.chunks(BLOCKS_AT_ONCE).zip(weights.chunks(BLOCKS_AT_ONCE)) {
         let mut part = S::i32s::splat(simd, 0);
         for (sums, weights) in sums.iter().zip(weights) {
-            for (sums, weights) in sums.0.chunks_exact(S::i16s::LEN).zip(weights.0.chunks_exact(S::i16s::LEN)) {
-                let clamped = S::i16s::from_slice(simd, sums).max(zero).min(one);
-                part += (clamped * S::i16s::from_slice(simd, weights)).pairwise_dot_product(clamped);
+            let more = relations.next().unwrap_or(&Block([0; LANES]));
+            for lane in (0..LANES).step_by(S::i16s::LEN) {
+                let clamped = (vector(simd, sums, lane) + vector(simd, more, lane)).max(zero).min(one);
+                part += (clamped * vector(simd, weights, lane)).pairwise_dot_product(clamped);
             }
         }
-        total += i64::from(part.reduce_sum());
+        total += part.as_slice().iter().map(|&lane| i64::from(lane)).sum::<i64>();
     }
     total
+}
+
+#[inline(always)]
+fn vector<S: Simd>(simd: S, block: &Block, first: usize) -> S::i16s {
+    S::i16s::from_slice(simd, &block.0[first..][..S::i16s::LEN])
 }

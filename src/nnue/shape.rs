@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FeatureSet, LANES, MOST_OUTPUTS, NetworkError, Nnue};
+use super::{FeatureSet, LANES, MOST_OUTPUTS, NetworkError, Nnue, Relations};
 
 /// The widest transformer.
 pub const MAX_WIDTH: usize = 8192;
@@ -14,9 +14,9 @@ const MOST_HEAD_LAYERS: usize = 8;
 pub struct Shape {
     /// The name of its [`FeatureSet`].
     pub features: String,
-    /// That of its [`Threats`](super::Threats), if it has such inputs.
+    /// Its relation inputs, if it has any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub threats: Option<String>,
+    pub relations: Option<RelationShape>,
     /// The bucket of each king square.
     pub king_buckets: Vec<u8>,
     /// The transformer's neurons.
@@ -31,12 +31,22 @@ pub struct Shape {
     pub scale: u16,
 }
 
+/// A network's relation inputs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RelationShape {
+    /// The name of the [`Relations`].
+    pub name: String,
+    /// How many of the transformer's first neurons they reach.
+    pub width: usize,
+}
+
 impl Shape {
     /// One king bucket and no head, as every network of version 1 has.
     pub fn plain<G: Nnue>(width: usize) -> Self {
         Self {
             features: G::Features::NAME.to_owned(),
-            threats: None,
+            relations: None,
             king_buckets: vec![0; G::Features::KING_SQUARES],
             width,
             output_buckets: G::OUTPUT_BUCKETS,
@@ -50,11 +60,15 @@ impl Shape {
     pub fn check<G: Nnue>(&self) -> Result<(), NetworkError> {
         let squares = G::Features::KING_SQUARES;
         let fits_head = self.head.iter().all(|size| (1..MOST_OUTPUTS).contains(size));
+        let is_width = |width: usize, most| (LANES..=most).contains(&width) && width.is_multiple_of(LANES);
+        let fits_relations = |RelationShape { name, width }: &RelationShape| {
+            name == G::Relations::NAME && G::Relations::FEATURES > 0 && is_width(*width, self.width)
+        };
         let parts = [
             (self.features == G::Features::NAME, "features"),
-            (self.threats.as_ref().is_none_or(|name| name == G::Threats::NAME && G::Threats::FEATURES > 0), "threats"),
+            (self.relations.as_ref().is_none_or(fits_relations), "relations"),
             (self.king_buckets.len() == squares && self.king_bucket_count() <= squares, "king buckets"),
-            ((LANES..=MAX_WIDTH).contains(&self.width) && self.width.is_multiple_of(LANES), "width"),
+            (is_width(self.width, MAX_WIDTH), "width"),
             (self.output_buckets == G::OUTPUT_BUCKETS, "output buckets"),
             (self.head.len() <= MOST_HEAD_LAYERS && fits_head, "head"),
             (self.output_one > 0 && self.scale > 0, "units"),
@@ -71,13 +85,18 @@ impl Shape {
         self.king_buckets.iter().max().map_or(1, |&last| usize::from(last) + 1)
     }
 
-    /// How many inputs the transformer has: those of each king bucket, and then the threats.
+    /// How many inputs the transformer has: those of each king bucket, and then the relations.
     pub fn inputs<G: Nnue>(&self) -> usize {
-        self.first_threat::<G>() + if self.threats.is_some() { G::Threats::FEATURES } else { 0 }
+        self.first_relation::<G>() + if self.relations.is_some() { G::Relations::FEATURES } else { 0 }
     }
 
-    /// How many inputs come before the threats.
-    pub fn first_threat<G: Nnue>(&self) -> usize {
+    /// How many neurons the relations reach.
+    pub fn relation_width(&self) -> usize {
+        self.relations.as_ref().map_or(0, |relations| relations.width)
+    }
+
+    /// How many inputs come before the relations.
+    pub fn first_relation<G: Nnue>(&self) -> usize {
         self.king_bucket_count() * G::Features::FEATURES
     }
 

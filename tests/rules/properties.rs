@@ -9,7 +9,7 @@ use marid::internals::chess::{Chess, Rules};
 use marid::internals::draughts::Draughts;
 use marid::internals::eval::{EVALUATION, Evaluation};
 use marid::internals::game::{Game, MoveClass, MoveCode};
-use marid::internals::nnue::{AnyNetwork, FeatureSet, Network, Reader, Shape, Threats, file};
+use marid::internals::nnue::{AnyNetwork, FeatureSet, Network, Reader, RelationShape, Relations, Shape, file};
 use marid::internals::search::{Searchable, Tactics, mate::Mating};
 use marid::internals::shogi::Shogi;
 use shakmaty::{CastlingMode, EnPassantMode, Position, fen::Fen, zobrist::Zobrist64};
@@ -155,8 +155,13 @@ fn stages_and_codes_cover_the_legal_moves<G: Tactics>(starts: &[&str]) {
 
 /// A network as the manual describes it, with no state and no vectors.
 fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G) -> Score {
-    let row = |number: usize| &numbers[number * shape.width..][..shape.width];
-    let (inputs, outputs, bucket) = (shape.inputs::<G>(), shape.outputs(), position.output_bucket());
+    let (inputs, outputs, bucket) = (shape.first_relation::<G>(), shape.outputs(), position.output_bucket());
+    let (before, rest) = numbers.split_at(inputs * shape.width);
+    let (relation_rows, after) = rest.split_at(G::Relations::FEATURES * shape.relation_width());
+    let row = |number: usize| {
+        let (rows, number) = if number < inputs { (before, number) } else { (after, number - inputs) };
+        &rows[number * shape.width..][..shape.width]
+    };
     let mut twice = vec![0; outputs];
     for side in Side::BOTH {
         let perspective = G::Features::perspective(position, side);
@@ -166,14 +171,10 @@ fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &
             G::Features::changes(position, None, perspective, |feature, _| {
                 sums.iter_mut().zip(row(first + feature)).for_each(|(sum, weight)| *sum += weight);
             });
-            if shape.threats.is_some() {
-                let threats = G::Threats::of(position);
-                G::Threats::changes(&threats, None, G::Threats::perspective(&threats, side), |feature, _| {
-                    sums.iter_mut()
-                        .zip(row(shape.first_threat::<G>() + feature))
-                        .for_each(|(sum, weight)| *sum += weight);
-                });
-            }
+            G::Relations::of(position).changes(None, |features, _| {
+                let row = &relation_rows[features[side] * shape.relation_width()..][..shape.relation_width()];
+                sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
+            });
             for (output, total) in twice.iter_mut().enumerate() {
                 let weights = row(inputs + 1 + 2 * (bucket * outputs + output) + usize::from(side != position.mover()));
                 *total +=
@@ -181,7 +182,7 @@ fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &
             }
         }
     }
-    let heads = &numbers[(inputs + 1 + shape.output_rows()) * shape.width..];
+    let heads = &after[(1 + shape.output_rows()) * shape.width..];
     let mut head = heads.chunks(heads.len() / shape.output_buckets).nth(bucket).unwrap().iter();
     let neurons: Vec<i64> = twice.iter().map(|twice| twice / 510 + head.next().unwrap()).collect();
     let one = 255 * i64::from(shape.output_one);
@@ -198,15 +199,17 @@ fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &
     Score::estimate(((neurons[0] + last * one / (127 * 64)) * i64::from(shape.scale) / one) as i32)
 }
 
-/// One with threats, a head and king buckets, whose tiles are of every size.
+/// One with relations, a head and king buckets, whose tiles are of every size.
 fn random_network<G: Searchable>() -> Vec<u8> {
     let (plain, mut rng) = (Shape::plain::<G>(448), Rng::with_seed(5));
     let king_buckets = (0..plain.king_buckets.len()).map(|square| (square % 2) as u8).collect();
-    let threats = (G::Threats::FEATURES > 0).then(|| G::Threats::NAME.to_owned());
-    let shape = Shape { threats, king_buckets, head: vec![7, 40], output_one: 90, ..plain };
+    let relations =
+        (G::Relations::FEATURES > 0).then(|| RelationShape { name: G::Relations::NAME.to_owned(), width: 192 });
+    let shape = Shape { relations, king_buckets, head: vec![7, 40], output_one: 90, ..plain };
     let head: usize = shape.head_layers().map(|(inputs, outputs)| outputs * (inputs + 1)).sum();
-    let count =
-        (shape.inputs::<G>() + 1 + shape.output_rows()) * shape.width + shape.output_buckets * (shape.outputs() + head);
+    let count = (shape.first_relation::<G>() + 1 + shape.output_rows()) * shape.width
+        + G::Relations::FEATURES * shape.relation_width()
+        + shape.output_buckets * (shape.outputs() + head);
     file::write::<G>(&shape, (0..count).map(|_| rng.i32(-40..=40))).unwrap()
 }
 

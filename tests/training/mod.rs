@@ -143,9 +143,9 @@ fn a_network_learns_resumes_and_plays() {
     fs::remove_file(&checkpoint).unwrap();
     assert!((held_out_losses(&stand_still)[0] / fresh[9] - 1.0).abs() < 0.01);
     assert!(weights() != exact);
-    let without_threats = held_out_losses(&stand_still);
-    assert_eq!(held_out_losses(&[&stand_still[..], &["--threats"]].concat()), without_threats);
-    assert!(file::read::<Chess>(&fs::read(&network).unwrap()).unwrap().0.threats.is_some());
+    let without_relations = held_out_losses(&stand_still);
+    assert_eq!(held_out_losses(&[&stand_still[..], &["--relations", "64"]].concat()), without_relations);
+    assert!(file::read::<Chess>(&fs::read(&network).unwrap()).unwrap().0.relations.is_some());
 
     let mut gui = Gui::speaking("uci");
     assert_eq!(gui.ask(format!("setoption name EvalFile value {network}\nisready"), "readyok"), "readyok");
@@ -158,7 +158,7 @@ fn a_network_learns_resumes_and_plays() {
         1
     );
     let (shape, _) = file::read::<Chess>(&fs::read(&network).unwrap()).unwrap();
-    assert_eq!((shape.king_bucket_count(), shape.head, shape.scale), (4, vec![3, 8], 99));
+    assert_eq!((shape.king_bucket_count(), shape.head), (4, vec![3, 8]));
     assert!(run(&["train", &games, "--out", &network, "--king-buckets", "3"]).stderr.contains("1 or 4 or 8"));
 }
 

@@ -2,8 +2,9 @@
 
 use shakmaty::{Bitboard, Role, Square, attacks};
 
-use super::{advancement, ahead, attacks_of, beside, count, from_edges, span};
+use super::{advancement, attacks_of, count, from_edges};
 use crate::chess::Chess;
+use crate::chess::bitboards::{ahead, beside, span};
 use crate::eval::Tapered;
 use crate::game::Side;
 

@@ -8,6 +8,7 @@ mod pieces;
 use shakmaty::{Bitboard, Role, Square};
 
 use super::Chess;
+use super::bitboards::attacks_from;
 use crate::eval::{Handcrafted, KING_SAFETY_TERM, Phase, Tapered, Term};
 use crate::game::{Game, Key, Score, Side};
 
@@ -79,26 +80,7 @@ fn count(squares: Bitboard) -> i32 {
     squares.count() as i32
 }
 
-/// Each square one step ahead.
-fn ahead(side: Side, squares: Bitboard) -> Bitboard {
-    squares.shift(side.pick(8, -8))
-}
-
-/// Every square ahead on the same files.
-fn span(side: Side, squares: Bitboard) -> Bitboard {
-    [1, 2, 4].into_iter().fold(ahead(side, squares), |span, ranks| span | span.shift(ranks * side.pick(8, -8)))
-}
-
-/// The squares to the left and right.
-fn beside(squares: Bitboard) -> Bitboard {
-    squares.without(shakmaty::File::A).shift(-1) | squares.without(shakmaty::File::H).shift(1)
-}
-
 /// Each of a side's pieces of one kind, with the squares it attacks.
 fn attacks_of(position: &Chess, side: Side, role: Role) -> impl Iterator<Item = Bitboard> {
-    let piece = role.of(super::board::color(side));
-    position
-        .pieces(side, role)
-        .into_iter()
-        .map(move |from| shakmaty::attacks::attacks(from, piece, position.occupied()))
+    position.pieces(side, role).into_iter().map(move |from| attacks_from(from, side, role, position.occupied()))
 }

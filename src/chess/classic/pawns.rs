@@ -2,8 +2,9 @@
 
 use shakmaty::{Bitboard, Role, Square};
 
-use super::{advancement, ahead, beside, count, material, span};
+use super::{advancement, count, material};
 use crate::chess::Chess;
+use crate::chess::bitboards::{ahead, beside, span};
 use crate::chess::board::color;
 use crate::eval::Tapered;
 use crate::game::Side;

@@ -42,7 +42,13 @@ impl FeatureSet<Chess> for PieceSquare {
 
 #[inline(always)]
 fn seen(square: Square, side: Side, mirrored: bool) -> Square {
-    square.xor(Square::new(side.pick(0, 56) | (7 * u32::from(mirrored))))
+    square.xor(flip(side, mirrored))
+}
+
+/// The square that a viewer takes for a1.
+#[inline(always)]
+pub(super) fn flip(side: Side, mirrored: bool) -> Square {
+    Square::new(side.pick(0, 56) | (7 * u32::from(mirrored)))
 }
 
 /// Visits the pieces that have come and gone, as the viewer sees them: its own as those of the first side.

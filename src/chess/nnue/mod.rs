@@ -17,7 +17,7 @@ use stockfish::StockfishNetwork;
 
 impl Nnue for Chess {
     type Features = PieceSquare;
-    type Threats = threats::ChessThreats;
+    type Relations = threats::Threats;
 
     /// From the corner to the centre, the first rank first.
     #[rustfmt::skip]

@@ -15,7 +15,7 @@ use crate::files;
 use crate::nnue::{LANES, MAX_WIDTH, Shape};
 use crate::search::Searchable;
 use crate::tools::corpus;
-use crate::tools::train::{Epoch, Start, Training, checkpoint_path, public_format};
+use crate::tools::train::{Epoch, Start, Targets, Training, checkpoint_path, public_format};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -34,14 +34,14 @@ pub struct Arguments {
     /// Its king buckets: 1, 4 or 8 in chess, and 1 or 5 in shogi
     #[arg(long, default_value_t = 1, value_name = "COUNT")]
     king_buckets: usize,
-    /// Give it threat inputs, in chess; a resumed network may get them too
-    #[arg(long)]
-    threats: bool,
+    /// Give so many of its neurons relation inputs: threats in chess, and formations in draughts. A resumed network may get them too
+    #[arg(long, value_name = "WIDTH", value_parser = width)]
+    relations: Option<usize>,
     /// The sizes of its further hidden layers, such as 8,32
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     head: Vec<usize>,
-    /// The lead that it takes for chances of 73%; with less, it attends more to level positions [default: the game's own]
-    #[arg(long, value_name = "CENTIPAWNS")]
+    /// The lead that counts as chances of 73%; with less, it attends more to level positions [default: the game's own]
+    #[arg(long, value_name = "CENTIPAWNS", value_parser = clap::value_parser!(u16).range(1..))]
     scale: Option<u16>,
     /// How many positions each step learns from
     #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
@@ -58,6 +58,9 @@ pub struct Arguments {
     /// How much a game's result counts beside the teacher's score
     #[arg(long, default_value_t = 0.1, value_name = "SHARE", value_parser = fraction)]
     result_weight: f32,
+    /// How much the next position's target counts beside a position's own score, as in TD(λ)
+    #[arg(long, default_value_t = 0.0, value_name = "SHARE", value_parser = fraction)]
+    lambda: f32,
     /// How many threads work [default: one a core]
     #[arg(long, value_parser = flags::jobs)]
     pub jobs: Option<NonZeroUsize>,
@@ -87,7 +90,8 @@ impl Arguments {
     fn train<G: Searchable>(&self) -> Result<()> {
         let start =
             self.resume.clone().map_or_else(|| self.shape::<G>().map(Start::New), |path| Ok(Start::Resume(path)))?;
-        let &Self { threats, scale, rate, decay, result_weight, seed, .. } = self;
+        let &Self { relations, scale, rate, decay, result_weight, lambda, seed, .. } = self;
+        let targets = Targets { scale: scale.unwrap_or(G::SCALE as u16), result_weight, lambda };
         let (out, epochs, batch) = (self.out.clone(), self.epochs.get(), self.batch as usize);
         let report = |Epoch { number, positions, loss, held_out_loss }| {
             // The network matters more than the report, so training goes on if nobody reads it.
@@ -95,8 +99,7 @@ impl Arguments {
                 "epoch {number}: {positions} positions, loss {loss:.6}, held-out loss {held_out_loss:.6}"
             ));
         };
-        Training { start, threats, scale, epochs, batch, rate, decay, result_weight, seed, out }
-            .run::<G>(&self.data, report)
+        Training { start, relations, epochs, batch, rate, decay, targets, seed, out }.run::<G>(&self.data, report)
     }
 
     fn shape<G: Searchable>(&self) -> Result<Shape> {

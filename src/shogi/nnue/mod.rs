@@ -11,7 +11,7 @@ pub use features::PieceSquare;
 
 use super::Shogi;
 use crate::nnue::data::DataFormat;
-use crate::nnue::{FeatureSet, ForeignFile, NetworkError, Nnue, NoThreats, SharedNetwork};
+use crate::nnue::{FeatureSet, ForeignFile, NetworkError, Nnue, NoRelations, SharedNetwork};
 use crate::options::{Options, Setting, Spec};
 
 const EVAL_DIR: Setting<Option<PathBuf>> =
@@ -41,7 +41,7 @@ const FIVE_KING_BUCKETS: [u8; PieceSquare::KING_SQUARES] = {
 
 impl Nnue for Shogi {
     type Features = PieceSquare;
-    type Threats = NoThreats;
+    type Relations = NoRelations;
 
     const KING_BUCKETS: &'static [&'static [u8]] = &[&FIVE_KING_BUCKETS];
     const OUTPUT_BUCKETS: usize = 4;

@@ -8,6 +8,7 @@ mod optimiser;
 mod samples;
 mod shuffle;
 mod slice;
+mod targets;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,9 +19,10 @@ use fearless_simd::Level;
 
 pub use checkpoint::checkpoint_path;
 pub use dataset::public_format;
+pub use targets::Targets;
 
 use super::progress;
-use crate::nnue::{AnyNetwork, FeatureSet, Network, Shape, logistic};
+use crate::nnue::{AnyNetwork, Network, Shape, logistic};
 use crate::search::Searchable;
 use dataset::DataBlock;
 use model::Model;
@@ -47,10 +49,8 @@ pub enum Start {
 pub struct Training {
     /// What it starts from.
     pub start: Start,
-    /// Whether to give the network threat inputs, if it has none.
-    pub threats: bool,
-    /// The scale to give it, in place of its own.
-    pub scale: Option<u16>,
+    /// How many of the network's neurons to give relation inputs.
+    pub relations: Option<usize>,
     /// How many times the data is gone through.
     pub epochs: usize,
     /// How many positions each step learns from.
@@ -59,8 +59,8 @@ pub struct Training {
     pub rate: f32,
     /// How strongly weights are drawn to zero.
     pub decay: f32,
-    /// How much the result of a game counts beside the teacher's score, from 0 to 1.
-    pub result_weight: f32,
+    /// What it learns of a position.
+    pub targets: Targets,
     /// Seeds the first weights and the shuffling.
     pub seed: u64,
     /// Where the network is written after each epoch.
@@ -85,41 +85,37 @@ impl Training {
     pub fn run<G: Searchable>(&self, data: &[PathBuf], mut report: impl FnMut(Epoch)) -> Result<()> {
         let blocks = dataset::index::<G>(data)?;
         let mut rng = Rng::with_seed(self.seed);
-        let model = match &self.start {
+        let mut model = match &self.start {
             Start::New(shape) => Model::random::<G>(shape.clone(), &mut rng)?,
             Start::Resume(path) => checkpoint::load::<G>(path)?,
         };
-        let shape = self.reshape::<G>(model.shape.clone());
-        let model = model.reshaped::<G>(shape)?;
-        let held_out = self.held_out(&blocks, model.shape.scale)?;
+        if let Some(width) = self.relations {
+            model = model.with_relations::<G>(width)?;
+        }
+        let held_out = self.held_out(&blocks)?;
         crate::memory::ensure_available((3 * self.batch * model.shape.width) as u64)?;
         // A resumed run must not go through the data in the order of the last.
         let mut rng = Rng::with_seed(rng.u64(..) ^ model.adam.steps as u64);
-        let (shape, mut optimiser) = (model.shape.clone(), Optimiser::new(model, self.decay));
+        let (shape, mut optimiser) = (model.shape.clone(), Optimiser::new(model, self.decay, self.targets.scale));
         for number in 1..=self.epochs {
-            let shuffle = Shuffle::new(&blocks, &shape, self.batch, self.result_weight, rng.fork());
+            let shuffle = Shuffle::new(&blocks, &shape, self.batch, self.targets, rng.fork());
             let (positions, loss) = self.epoch(number, shuffle, &mut optimiser)?;
             ensure!(positions > 0, "there are too few games to hold some out: make several hundred");
             let network = Network::from_bytes::<G>(&checkpoint::save::<G>(&mut optimiser.model, &self.out)?)?;
-            let held_out_loss = mean_loss(network, shape.scale, &held_out);
+            let held_out_loss = mean_loss(network, self.targets.scale, &held_out);
             report(Epoch { number, positions, loss: loss / positions as f64, held_out_loss });
         }
         Ok(())
     }
 
-    fn reshape<G: Searchable>(&self, shape: Shape) -> Shape {
-        let threats = shape.threats.or_else(|| self.threats.then(|| G::Threats::NAME.to_owned()));
-        Shape { threats, scale: self.scale.unwrap_or(shape.scale), ..shape }
-    }
-
     /// Positions with their targets, from all over the data.
-    fn held_out<G: Searchable>(&self, blocks: &[DataBlock<'_, G>], scale: u16) -> Result<Vec<(G, f32)>> {
+    fn held_out<G: Searchable>(&self, blocks: &[DataBlock<'_, G>]) -> Result<Vec<(G, f32)>> {
         let (mut blocks, mut positions) = (Vec::from_iter(blocks), Vec::new());
         Rng::with_seed(0).shuffle(&mut blocks);
         while let Some(block) = blocks.pop().filter(|_| positions.len() < HELD_OUT_POSITIONS) {
             block.visit(&mut |hash, game| {
                 if shuffle::is_held_out(hash) {
-                    let targets = samples::targets(game, scale, self.result_weight);
+                    let targets = self.targets.of(game);
                     positions.extend(targets.into_iter().map(|(&position, target)| (position, target)));
                 }
             })?;

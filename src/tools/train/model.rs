@@ -8,7 +8,8 @@ use super::head::Head;
 use super::samples::Row;
 use super::slice::{Layout, Slice};
 use crate::nnue::{
-    FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, PLANE_FEATURES, Reader, Shape, WEIGHT_BITS, file,
+    FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, PLANE_FEATURES, Reader, RelationShape, Relations, Shape,
+    WEIGHT_BITS, file,
 };
 use crate::tools::adam::Adam;
 
@@ -32,10 +33,11 @@ impl Model {
     fn zeroed<G: Nnue>(shape: Shape) -> Result<Self> {
         let (features, inputs) = (G::Features::FEATURES, shape.inputs::<G>());
         ensure!(inputs < Row::MAX.into(), "the network has too many king buckets to be trained");
-        let (first_threat, outputs) = (shape.first_threat::<G>(), shape.outputs());
-        let layout = Layout { features, first_threat, inputs, outputs, output_rows: shape.output_rows() };
+        let (first_relation, outputs) = (shape.first_relation::<G>(), shape.outputs());
+        let layout = Layout { features, first_relation, inputs, outputs, output_rows: shape.output_rows() };
         crate::memory::ensure_available((layout.rows() * shape.width * 16) as u64)?;
-        let (head, slices) = (Head::new(&shape), vec![Slice::zeroed(layout); shape.width / LANES]);
+        let slice = |first_neuron| Slice::zeroed(layout, first_neuron < shape.relation_width());
+        let (head, slices) = (Head::new(&shape), (0..shape.width).step_by(LANES).map(slice).collect());
         let heads = std::array::from_fn(|_| vec![0.0; shape.output_buckets * head.units(1).len()]);
         Ok(Self {
             shape,
@@ -74,7 +76,7 @@ impl Model {
         let (mut model, mut reader) = (Self::zeroed::<G>(shape)?, Reader(&numbers));
         for row in 0..model.layout.first_factor() {
             let unit = if row < model.layout.first_output() { HIDDEN_ONE } else { model.shape.output_one.into() };
-            for slice in &mut model.slices {
+            for slice in model.slices.iter_mut().filter(|slice| slice.has_row(row)) {
                 let mut integers = [0_i16; LANES];
                 reader.fill_leb128(&mut integers)?;
                 slice.weights[row].0 = integers.map(|integer| f32::from(integer) / unit as f32);
@@ -87,8 +89,11 @@ impl Model {
         Ok(reader.finish().map(|()| model)?)
     }
 
-    /// The same network with another scale, or with threat inputs that count for nothing yet. Adam starts afresh.
-    pub fn reshaped<G: Nnue>(self, shape: Shape) -> Result<Self> {
+    /// The same network with relation inputs to so many neurons. New ones count for nothing yet, and Adam starts afresh.
+    pub fn with_relations<G: Nnue>(self, width: usize) -> Result<Self> {
+        ensure!(width >= self.shape.relation_width(), "the network's relations reach more neurons already");
+        let relations = Some(RelationShape { name: G::Relations::NAME.to_owned(), width });
+        let shape = Shape { relations, ..self.shape.clone() };
         if shape == self.shape {
             return Ok(self);
         }
@@ -117,7 +122,7 @@ impl Model {
             for (row, factor) in rows() {
                 let own = weights[row];
                 weights[factor]
-                    .add(&own, 1.0 / if row < layout.first_threat { buckets } else { PLANE_FEATURES as f32 });
+                    .add(&own, 1.0 / if row < layout.first_relation { buckets } else { PLANE_FEATURES as f32 });
             }
             for (row, factor) in rows() {
                 let shared = weights[factor];
@@ -133,8 +138,8 @@ impl Model {
         let largest = outputs().fold(0.0, |largest, weight| weight.abs().max(largest));
         let output_one = (f32::from(MAX_OUTPUT_WEIGHT) / largest).min(FINEST_OUTPUT_ONE) as u16;
         let quantise = |slice: &Slice, row| dispatch!(Level::new(), simd => slice.quantise(simd, row)).0.map(i32::from);
-        let transformer =
-            (0..rows.start).flat_map(|row| self.slices.iter().flat_map(move |slice| quantise(slice, row)));
+        let slices = |row| self.slices.iter().filter(move |slice| slice.has_row(row));
+        let transformer = (0..rows.start).flat_map(|row| slices(row).flat_map(move |slice| quantise(slice, row)));
         let units = self.head.units(output_one);
         let heads = self.heads[0].iter().zip(units.iter().cycle()).map(|(parameter, unit)| parameter * unit);
         let rest = outputs().map(|weight| weight * f32::from(output_one)).chain(heads).map(|real| real.round() as i32);

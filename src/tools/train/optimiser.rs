@@ -1,12 +1,15 @@
 //! One step of training, on all cores.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use bytemuck::Zeroable;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::model::Model;
 use super::samples::Samples;
-use super::slice::{Lanes, Layout};
+use super::slice::{Lanes, Layout, Slice};
 use crate::nnue::{Block, logistic};
 
 const EPSILON: f32 = 1e-8;
@@ -26,47 +29,83 @@ pub struct Optimiser {
     pub model: Model,
     workers: Vec<Worker>,
     decay: f32,
+    /// What an output is multiplied by to give the logit of the chances.
+    steepness: f32,
+}
+
+/// A batch as a slice sees it, with the rows that it gives a gradient, in order.
+struct View<'a> {
+    batch: Cow<'a, Samples>,
+    used: Vec<usize>,
+}
+
+/// The view of the slices with relation inputs and that of the others, each made if it is needed.
+struct Views<'a> {
+    batch: &'a Samples,
+    views: [OnceLock<View<'a>>; 2],
+}
+
+impl<'a> Views<'a> {
+    fn new(batch: &'a Samples) -> Self {
+        Self { batch, views: Default::default() }
+    }
+
+    fn of(&self, &Slice { layout, has_relations, .. }: &Slice) -> &View<'a> {
+        self.views[usize::from(has_relations)].get_or_init(|| {
+            let is_whole = has_relations || layout.relations().is_empty();
+            let batch =
+                if is_whole { Cow::Borrowed(self.batch) } else { Cow::Owned(self.batch.without(&layout.relations())) };
+            View { used: used_rows(layout, &batch), batch }
+        })
+    }
 }
 
 impl Optimiser {
-    pub fn new(model: Model, decay: f32) -> Self {
-        let share = model.slices.len().div_ceil(rayon::current_num_threads());
+    pub fn new(model: Model, decay: f32, scale: u16) -> Self {
+        let threads = rayon::current_num_threads().min(model.slices.len());
         let worker = |_| Worker {
             outputs: Vec::new(),
             quantised: vec![Block::zeroed(); model.layout.first_output()],
             gradient: vec![Lanes::zeroed(); model.layout.rows()],
         };
-        Self { workers: model.slices.chunks(share).map(worker).collect(), model, decay }
+        let steepness = f32::from(model.shape.scale) / f32::from(scale);
+        Self { workers: (0..threads).map(worker).collect(), model, decay, steepness }
     }
 
     /// Learns from one batch, and returns its summed loss.
     pub fn step(&mut self, batch: &Samples, rate: f32) -> f64 {
-        let used = used_rows(self.model.layout, batch);
-        let mut slopes = self.forward(batch, &used);
+        let views = Views::new(batch);
+        let mut slopes = self.forward(&views);
         let (loss, head_gradient) = self.learn_head(batch, &mut slopes);
-        let (step, share) = (self.model.adam.next_step(rate, self.decay, EPSILON), self.share());
+        let step = self.model.adam.next_step(rate, self.decay, EPSILON);
         let [parameters, means, squares] = &mut self.model.heads;
         step.apply(parameters, means, squares, &head_gradient);
-        self.model.slices.par_chunks_mut(share).zip(&mut self.workers).for_each(|(slices, worker)| {
+        self.shares().for_each(|(slices, worker)| {
             for slice in slices {
+                let View { batch, used } = views.of(slice);
                 dispatch!(Level::new(), _ => slice.backward(batch, &slopes, &mut worker.gradient));
-                dispatch!(Level::new(), _ => slice.descend(step, &used, &mut worker.gradient));
+                dispatch!(Level::new(), _ => slice.descend(step, used, &mut worker.gradient));
             }
         });
         loss
     }
 
-    /// How many slices a worker has.
-    fn share(&self) -> usize {
-        self.model.slices.len().div_ceil(self.workers.len())
+    /// Each worker with its slices. They are dealt in turn, since those with relation inputs take longer.
+    fn shares(&mut self) -> impl ParallelIterator<Item = (Vec<&mut Slice>, &mut Worker)> {
+        let mut shares: Vec<Vec<_>> = self.workers.iter().map(|_| Vec::new()).collect();
+        for (slice, worker) in self.model.slices.iter_mut().zip((0..shares.len()).cycle()) {
+            shares[worker].push(slice);
+        }
+        shares.into_par_iter().zip(&mut self.workers)
     }
 
     /// Each output of each sample, without its bias.
-    fn forward(&mut self, batch: &Samples, used: &[usize]) -> Vec<f32> {
-        let (share, mut outputs) = (self.share(), vec![0.0; batch.samples.len() * self.model.layout.outputs]);
-        self.model.slices.par_chunks_mut(share).zip(&mut self.workers).for_each(|(slices, worker)| {
+    fn forward(&mut self, views: &Views<'_>) -> Vec<f32> {
+        let mut outputs = vec![0.0; views.batch.samples.len() * self.model.layout.outputs];
+        self.shares().for_each(|(slices, worker)| {
             worker.outputs.clone_from(&outputs);
             for slice in slices {
+                let View { batch, used } = views.of(slice);
                 dispatch!(Level::new(), simd => slice.forward(simd, batch, (used, &mut worker.quantised), &mut worker.outputs));
             }
         });
@@ -79,14 +118,15 @@ impl Optimiser {
     /// Replaces `outputs` with the slopes of the mean loss by them. Returns the summed loss and the head's gradient.
     fn learn_head(&self, batch: &Samples, outputs: &mut [f32]) -> (f64, Vec<f32>) {
         let Model { head, heads: [parameters, ..], layout, shape, .. } = &self.model;
-        let (size, weight) = (parameters.len() / shape.output_buckets, 2.0 / batch.samples.len() as f32);
+        let (size, weight) =
+            (parameters.len() / shape.output_buckets, 2.0 * self.steepness / batch.samples.len() as f32);
         let tasks = batch.samples.par_chunks(HEAD_SAMPLES).zip(outputs.par_chunks_mut(HEAD_SAMPLES * layout.outputs));
         let parts = tasks.map(|(samples, outputs)| {
             let (mut loss, mut gradient) = (0.0, vec![0.0; parameters.len()]);
             for (sample, sums) in samples.iter().zip(outputs.chunks_exact_mut(layout.outputs)) {
                 let first = usize::from(sample.output_bucket) * size;
                 head.learn(&parameters[first..], &mut gradient[first..], sums, |output| {
-                    let chances = logistic(output);
+                    let chances = logistic(output * self.steepness);
                     loss += f64::from(chances - sample.target).powi(2);
                     weight * (chances - sample.target) * chances * (1.0 - chances)
                 });
@@ -125,6 +165,8 @@ mod tests {
     use crate::nnue::{AnyNetwork, HIDDEN_ONE, Network, Nnue, Shape};
     use crate::shogi::Shogi;
 
+    const SCALE: u16 = 640;
+
     /// A run in which a king moves, and pieces are taken and dropped.
     fn setting() -> (Optimiser, Vec<Shogi>, Samples) {
         let sfen = "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";
@@ -136,11 +178,11 @@ mod tests {
             Shape { king_buckets: Shogi::KING_BUCKETS[0].to_vec(), head: vec![2, 3], ..Shape::plain::<Shogi>(128) };
         let mut batch = Samples::default();
         batch.push_run(&shape, &positions.iter().map(|position| (position, 0.9)).collect::<Vec<_>>(), false);
-        (Optimiser::new(Model::random::<Shogi>(shape, &mut Rng::with_seed(1)).unwrap(), 0.0), positions, batch)
+        (Optimiser::new(Model::random::<Shogi>(shape, &mut Rng::with_seed(1)).unwrap(), 0.0, SCALE), positions, batch)
     }
 
     fn learn(optimiser: &mut Optimiser, batch: &Samples) -> (f32, Vec<f32>, Vec<f32>) {
-        let mut slopes = optimiser.forward(batch, &used_rows(optimiser.model.layout, batch));
+        let mut slopes = optimiser.forward(&Views::new(batch));
         let (loss, head) = optimiser.learn_head(batch, &mut slopes);
         (loss as f32 / batch.samples.len() as f32, slopes, head)
     }
@@ -179,9 +221,9 @@ mod tests {
         let bytes = optimiser.model.to_network::<Shogi>().unwrap();
         let mut engine = AnyNetwork::inference(Arc::new(Network::from_bytes::<Shogi>(&bytes).unwrap()), Level::new());
         for (sample, position) in batch.samples.iter_mut().zip(&positions) {
-            sample.target = logistic(engine.evaluate(position).0 as f32 / Shogi::SCALE as f32);
+            sample.target = logistic(engine.evaluate(position).0 as f32 / f32::from(SCALE));
         }
-        let mut resumed = Optimiser::new(Model::from_network::<Shogi>(&bytes).unwrap(), 0.0);
+        let mut resumed = Optimiser::new(Model::from_network::<Shogi>(&bytes).unwrap(), 0.0, SCALE);
         assert!(learn(&mut optimiser, &batch).0 < 2e-5 && learn(&mut resumed, &batch).0 < 2e-5);
     }
 }

@@ -6,9 +6,7 @@
 use std::ops::Range;
 
 use crate::game::Side;
-use crate::nnue::data::Example;
-use crate::nnue::{Change, FeatureSet, Nnue, Perspective, Shape, Threats, logistic};
-use crate::search::Searchable;
+use crate::nnue::{Change, FeatureSet, Nnue, Perspective, Relations, Shape};
 
 /// The most positions in a run.
 pub const LONGEST_RUN: usize = 32;
@@ -50,21 +48,36 @@ impl Updates {
         })
     }
 
+    /// These, but for those of some rows.
+    fn without(&self, rows: &Range<usize>) -> Self {
+        let (mut all, mut kept) = (self.all.clone(), 0);
+        let span = |(samples, updates): (Range<usize>, &[Update])| {
+            let first = kept;
+            for &update in updates {
+                all[kept] = update;
+                kept += usize::from(!rows.contains(&update.row.into()));
+            }
+            Span { samples: samples.len() as u8, updates: (kept - first) as u16 }
+        };
+        let spans = self.spans().map(span).collect();
+        all.truncate(kept);
+        Self { spans, all }
+    }
+
     #[inline(always)]
     fn push<G: Nnue>(&mut self, shape: &Shape, inputs: &Inputs<'_, G>, since: Option<&Inputs<'_, G>>, side: Side) {
         let span = since.and_then(|_| self.spans.pop()).unwrap_or_default();
         let (start, place, perspective) = (self.all.len(), span.samples, inputs.perspectives[side]);
         self.all.push(Update { row: shape.inputs::<G>() as Row, place, sign: i8::from(since.is_none()) });
-        let mut push = |row: usize, change| {
-            self.all.push(Update { row: row as Row, place, sign: if change == Change::Added { 1 } else { -1 } });
+        let mut push = |row: usize, change: Change| {
+            self.all.push(Update { row: row as Row, place, sign: change.sign() });
         };
         let first = usize::from(shape.king_buckets[perspective.king]) * G::Features::FEATURES;
         let before = since.map(|since| since.position);
         G::Features::changes(inputs.position, before, perspective, |feature, change| push(first + feature, change));
-        if let Some(threats) = &inputs.threats {
-            let (first, before) = (shape.first_threat::<G>(), since.and_then(|since| since.threats.as_ref()));
-            let perspective = G::Threats::perspective(threats, side);
-            G::Threats::changes(threats, before, perspective, |feature, change| push(first + feature, change));
+        if let Some(relations) = &inputs.relations {
+            let (first, before) = (shape.first_relation::<G>(), since.and_then(|since| since.relations.as_ref()));
+            relations.changes(before, |features, change| push(first + features[side], change));
         }
         if since.is_some() && self.all.len() > start + 1 {
             self.all.swap_remove(start);
@@ -106,6 +119,11 @@ impl Samples {
         }
     }
 
+    /// These, as seen by neurons that some rows do not reach.
+    pub fn without(&self, rows: &Range<usize>) -> Self {
+        Self { samples: self.samples.clone(), updates: self.updates.each_ref().map(|updates| updates.without(rows)) }
+    }
+
     /// Runs that are alike in this use many of the same rows, which are then still in the cache.
     pub fn locality<G: Nnue>(&self) -> impl Ord + use<G> {
         let king_bucket = |side: &Updates| side.all.get(1).map(|first| usize::from(first.row) / G::Features::FEATURES);
@@ -132,7 +150,7 @@ impl Samples {
 /// All that a position's features are found from.
 struct Inputs<'a, G: Nnue> {
     position: &'a G,
-    threats: Option<G::Threats>,
+    relations: Option<G::Relations>,
     perspectives: [Perspective; 2],
 }
 
@@ -143,8 +161,8 @@ impl<'a, G: Nnue> Inputs<'a, G> {
             let plain = G::Features::perspective(position, side);
             G::Features::twin(plain).filter(|_| prefers_twin).unwrap_or(plain)
         });
-        let threats = if shape.threats.is_some() { Some(G::Threats::of(position)) } else { None };
-        Self { position, threats, perspectives }
+        let relations = if shape.relations.is_some() { Some(G::Relations::of(position)) } else { None };
+        Self { position, relations, perspectives }
     }
 
     /// Whether a side uses the same rows for the same pieces in both.
@@ -154,18 +172,4 @@ impl<'a, G: Nnue> Inputs<'a, G> {
         let is_same_bucket = shape.king_buckets[one.king] == shape.king_buckets[other.king];
         one == other || (!G::Features::IS_KING_RELATIVE && one.mirrored == other.mirrored && is_same_bucket)
     }
-}
-
-/// The quiet positions of a game. Their target is the teacher's score, blended with `result_weight` of the result.
-pub fn targets<G: Searchable>(game: &[Example<G>], scale: u16, result_weight: f32) -> Vec<(&G, f32)> {
-    let target = |example: &Example<G>| {
-        let chances = logistic(example.score.0 as f32 / f32::from(scale));
-        example.outcome.map_or(chances, |outcome| chances + (outcome.points() - chances) * result_weight)
-    };
-    game.iter().filter(|example| is_quiet(example)).map(|example| (&example.position, target(example))).collect()
-}
-
-/// Quiescence search resolves checks and winning captures before it believes an evaluation.
-fn is_quiet<G: Searchable>(Example { position, best, .. }: &Example<G>) -> bool {
-    !(position.is_forced() || best.is_some_and(|mv| position.is_tactical(mv) && position.see_at_least(mv, 1)))
 }

@@ -9,11 +9,12 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::dataset::DataBlock;
-use super::samples::{self, LONGEST_RUN, Samples};
+use super::samples::{LONGEST_RUN, Samples};
+use super::targets::Targets;
 use crate::nnue::Shape;
 use crate::search::Searchable;
 
-/// The positions that the buffer holds, in 300 MB, or twice that with threat inputs.
+/// The positions that the buffer holds, in 300 MB, or twice that with relation inputs.
 const BUFFER_POSITIONS: usize = 4 << 20;
 /// Positions that stand alone take more room, so there are no more runs than this.
 const BUFFER_RUNS: usize = 1 << 20;
@@ -30,7 +31,7 @@ pub struct Shuffle<'a, G: Searchable> {
     shape: &'a Shape,
     /// About how many positions a batch has.
     batch: usize,
-    result_weight: f32,
+    targets: Targets,
     rng: Rng,
     unread: Vec<&'a DataBlock<'a, G>>,
     runs: Vec<Samples>,
@@ -42,16 +43,10 @@ pub struct Shuffle<'a, G: Searchable> {
 }
 
 impl<'a, G: Searchable> Shuffle<'a, G> {
-    pub fn new(
-        blocks: &'a [DataBlock<'a, G>],
-        shape: &'a Shape,
-        batch: usize,
-        result_weight: f32,
-        mut rng: Rng,
-    ) -> Self {
+    pub fn new(blocks: &'a [DataBlock<'a, G>], shape: &'a Shape, batch: usize, targets: Targets, mut rng: Rng) -> Self {
         let (mut unread, bytes) = (Vec::from_iter(blocks), [0, blocks.iter().map(DataBlock::bytes).sum()]);
         rng.shuffle(&mut unread);
-        Self { shape, batch, result_weight, rng, unread, runs: Vec::new(), buffered: 0, drawn: 0, bytes }
+        Self { shape, batch, targets, rng, unread, runs: Vec::new(), buffered: 0, drawn: 0, bytes }
     }
 
     /// About what share of the positions has been drawn.
@@ -94,8 +89,7 @@ impl<'a, G: Searchable> Shuffle<'a, G> {
         let (mut runs, mut scratch, level) = (Vec::new(), Samples::default(), Level::new());
         let run_length = (self.batch / RUNS_IN_A_BATCH).clamp(1, LONGEST_RUN);
         block.visit(&mut |hash, game| {
-            let targets =
-                if is_held_out(hash) { return } else { samples::targets(game, self.shape.scale, self.result_weight) };
+            let targets = if is_held_out(hash) { return } else { self.targets.of(game) };
             // Each epoch cuts a game in other places.
             let (first, rest) = targets.split_at(rng.usize(..run_length).min(targets.len()));
             for run in rest.chunks(run_length).chain([first]).filter(|run| !run.is_empty()) {

@@ -4,6 +4,8 @@
 //! Threads take different slices, and so share no gradient. The loops over updates have no branch but their end, so
 //! that the rows of many are fetched at once.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
@@ -66,12 +68,12 @@ impl Clamped {
 }
 
 /// The order of a slice's rows: the inputs, the biases, the output rows, and the factoriser. That has a row for each
-/// plane of threats, which is added to that of every square, and with king buckets one for each feature, which is added
+/// plane of relations, which is added to that of every square, and with king buckets one for each feature, which is added
 /// to that of every bucket. So each learns from the others' data.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub features: usize,
-    pub first_threat: usize,
+    pub first_relation: usize,
     pub inputs: usize,
     /// How many neurons read the transformer.
     pub outputs: usize,
@@ -79,6 +81,10 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub fn relations(self) -> Range<usize> {
+        self.first_relation..self.inputs
+    }
+
     pub fn first_output(self) -> usize {
         self.inputs + 1
     }
@@ -88,20 +94,20 @@ impl Layout {
     }
 
     pub fn rows(self) -> usize {
-        self.first_feature_factor() + if self.first_threat > self.features { self.features } else { 0 }
+        self.first_feature_factor() + if self.first_relation > self.features { self.features } else { 0 }
     }
 
     pub fn first_feature_factor(self) -> usize {
-        self.first_factor() + (self.inputs - self.first_threat) / PLANE_FEATURES
+        self.first_factor() + self.relations().len() / PLANE_FEATURES
     }
 
     /// The factoriser's row for a row of the transformer.
     #[inline(always)]
     pub fn factor(self, row: usize) -> Option<usize> {
-        if row < self.first_threat {
-            (self.first_threat > self.features).then(|| self.first_feature_factor() + row % self.features)
+        if row < self.first_relation {
+            (self.first_relation > self.features).then(|| self.first_feature_factor() + row % self.features)
         } else {
-            (row < self.inputs).then(|| self.first_factor() + (row - self.first_threat) / PLANE_FEATURES)
+            (row < self.inputs).then(|| self.first_factor() + (row - self.first_relation) / PLANE_FEATURES)
         }
     }
 
@@ -116,6 +122,8 @@ impl Layout {
 #[derive(Clone, Debug)]
 pub struct Slice {
     pub layout: Layout,
+    /// Whether the relation inputs reach it.
+    pub has_relations: bool,
     pub weights: Vec<Lanes>,
     pub means: Vec<Lanes>,
     pub squares: Vec<Lanes>,
@@ -124,9 +132,14 @@ pub struct Slice {
 }
 
 impl Slice {
-    pub fn zeroed(layout: Layout) -> Self {
-        let zeros = vec![Lanes::zeroed(); layout.rows()];
-        Self { layout, weights: zeros.clone(), means: zeros.clone(), squares: zeros, hidden: Default::default() }
+    pub fn zeroed(layout: Layout, has_relations: bool) -> Self {
+        let (zeros, hidden) = (vec![Lanes::zeroed(); layout.rows()], Default::default());
+        Self { layout, has_relations, weights: zeros.clone(), means: zeros.clone(), squares: zeros, hidden }
+    }
+
+    /// Whether a network's file has its part of a row.
+    pub fn has_row(&self, row: usize) -> bool {
+        self.has_relations || !self.layout.relations().contains(&row)
     }
 
     /// A row of the transformer as the engine will have it.
@@ -141,7 +154,7 @@ impl Slice {
             let high = (f32x16::from_slice(simd, &weights[16..]) * HIDDEN_ONE as f32).round_ties_even();
             low.to_int::<i32x16<S>>().saturating_narrow(high.to_int::<i32x16<S>>()).store_slice(integers);
         }
-        if (self.layout.first_threat..self.layout.inputs).contains(&row) {
+        if self.layout.relations().contains(&row) {
             block.0.iter_mut().for_each(|weight| *weight = (*weight).clamp(i8::MIN.into(), i8::MAX.into()));
         }
         block

@@ -8,6 +8,7 @@ use std::fs;
 use marid::engine::{Options, Score};
 use marid::internals::chess::Chess;
 use marid::internals::eval::LoadedNetwork;
+use marid::internals::game::Game;
 use marid::internals::nnue::{Nnue, file};
 use marid::internals::tools::{ScoredGame, corpus};
 
@@ -124,6 +125,22 @@ fn a_network_judges_quick_games_and_others_relabel_them() {
 }
 
 #[test]
+fn variations_start_from_a_games_positions_and_have_no_result() {
+    let (directory, out) = scratch("games");
+    let network = directory.path().join("net").display().to_string();
+    fs::write(&network, Chess::NETWORK).unwrap();
+    assert_eq!(datagen(&out, "1", &["--variations", "1"]).status, Some(2), "variations need a judge");
+    datagen(&out, "1", &["--variations", "1", "--variation-plies", "5", "--judge-network", &network]);
+    let games = games_of(&out);
+    let (mut positions, variations) = (games[0].replay().map(|(position, ..)| position.key()), &games[1..]);
+    assert!(variations.len() > 10 && variations.iter().any(|variation| variation.scored_positions() == 5));
+    for variation in variations {
+        assert!(positions.any(|key| key == variation.start.key()));
+        assert!(variation.turns.len() <= 6 && variation.turns.last().unwrap().score.is_none());
+    }
+}
+
+#[test]
 fn a_network_learns_resumes_and_plays() {
     let ((_one, games), (_other, network)) = (scratch("games"), scratch("net"));
     datagen(&games, "100000", &["--set", "Evaluation=simple"]);
@@ -146,6 +163,15 @@ fn a_network_learns_resumes_and_plays() {
     let without_relations = held_out_losses(&stand_still);
     assert_eq!(held_out_losses(&[&stand_still[..], &["--relations", "64"]].concat()), without_relations);
     assert!(file::read::<Chess>(&fs::read(&network).unwrap()).unwrap().0.relations.is_some());
+
+    for buckets in [4, 8] {
+        let count = buckets.to_string();
+        let split = held_out_losses(&[&stand_still[..], &["--king-buckets", &count]].concat());
+        assert!((split[0] / without_relations[0] - 1.0).abs() < 0.01, "{split:?}");
+        assert_eq!(file::read::<Chess>(&fs::read(&network).unwrap()).unwrap().0.king_bucket_count(), buckets);
+    }
+    let joined = run(&["train", &games, "--out", &network, "--resume", &network, "--king-buckets", "4"]);
+    assert!(joined.stderr.contains("not joined"), "{joined:?}");
 
     let mut gui = Gui::speaking("uci");
     assert_eq!(gui.ask(format!("setoption name EvalFile value {network}\nisready"), "readyok"), "readyok");

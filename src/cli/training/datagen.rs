@@ -44,6 +44,12 @@ pub struct Arguments {
     /// The chance that a move is chosen without a search, which leaves its score to a judge
     #[arg(long, default_value_t = 0.0, value_name = "CHANCE", value_parser = fraction, requires = "judges")]
     quick_moves: f32,
+    /// The chance that a position of a game also starts a variation of such moves
+    #[arg(long, default_value_t = 0.0, value_name = "CHANCE", value_parser = fraction, requires = "judges")]
+    variations: f32,
+    /// The length of a variation
+    #[arg(long, default_value_t = 32, value_name = "PLIES", value_parser = clap::value_parser!(u8).range(1..))]
+    variation_plies: u8,
     /// The chance that a game of chess or draughts starts from a random ending
     #[arg(long, default_value_t = 0.0, value_name = "CHANCE", value_parser = fraction)]
     endings: f32,
@@ -78,6 +84,8 @@ impl Arguments {
             quick_moves: self.quick_moves,
             endings: self.endings,
             winning_lead: Score(self.adjudicate.unwrap_or(G::WINNING_LEAD)),
+            variations: self.variations,
+            variation_plies: self.variation_plies.into(),
         };
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..));
         let (part, seed) = self.shard.map_or((0..self.positions, seed), |s| (s.of(self.positions), s.seed(seed)));

@@ -26,14 +26,14 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// Go on from this network, and from its checkpoint if it has one
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_buckets", "head"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "head"])]
     resume: Option<PathBuf>,
     /// The hidden width of a new network, a multiple of 64
     #[arg(long, default_value_t = 256, value_parser = width)]
     width: usize,
-    /// Its king buckets: 1, 4 or 8 in chess, and 1 or 5 in shogi
-    #[arg(long, default_value_t = 1, value_name = "COUNT")]
-    king_buckets: usize,
+    /// Its king buckets: 1, 4 or 8 in chess, and 1 or 5 in shogi. A resumed network may get more [default: 1]
+    #[arg(long, value_name = "COUNT")]
+    king_buckets: Option<usize>,
     /// Give so many of its neurons relation inputs: threats in chess, and formations in draughts. A resumed network may get them too
     #[arg(long, value_name = "WIDTH", value_parser = width)]
     relations: Option<usize>,
@@ -90,6 +90,7 @@ impl Arguments {
     fn train<G: Searchable>(&self) -> Result<()> {
         let start =
             self.resume.clone().map_or_else(|| self.shape::<G>().map(Start::New), |path| Ok(Start::Resume(path)))?;
+        let king_buckets = self.king_buckets.map(king_buckets::<G>).transpose()?;
         let &Self { relations, scale, rate, decay, result_weight, lambda, seed, .. } = self;
         let targets = Targets { scale: scale.unwrap_or(G::SCALE as u16), result_weight, lambda };
         let (out, epochs, batch) = (self.out.clone(), self.epochs.get(), self.batch as usize);
@@ -99,16 +100,22 @@ impl Arguments {
                 "epoch {number}: {positions} positions, loss {loss:.6}, held-out loss {held_out_loss:.6}"
             ));
         };
-        Training { start, relations, epochs, batch, rate, decay, targets, seed, out }.run::<G>(&self.data, report)
+        Training { start, king_buckets, relations, epochs, batch, rate, decay, targets, seed, out }
+            .run::<G>(&self.data, report)
     }
 
     fn shape<G: Searchable>(&self) -> Result<Shape> {
-        let plain = Shape { head: self.head.clone(), ..Shape::plain::<G>(self.width) };
-        plain.check::<G>()?;
-        let bucketed = G::KING_BUCKETS.iter().map(|buckets| Shape { king_buckets: buckets.to_vec(), ..plain.clone() });
-        let shapes: Vec<Shape> = [plain.clone()].into_iter().chain(bucketed).collect();
-        let counts: Vec<String> = shapes.iter().map(|shape| shape.king_bucket_count().to_string()).collect();
-        let shape = shapes.into_iter().find(|shape| shape.king_bucket_count() == self.king_buckets);
-        Ok(shape.ok_or_else(|| UsageError(format!("--king-buckets must be {} in {}", counts.join(" or "), G::NAME)))?)
+        let shape = Shape { head: self.head.clone(), ..Shape::plain::<G>(self.width) };
+        Ok(shape.check::<G>().map(|()| shape)?)
     }
+}
+
+/// The bucket of each king square, where there are `count` buckets.
+fn king_buckets<G: Searchable>(count: usize) -> Result<Vec<u8>, UsageError> {
+    let plain = Shape::plain::<G>(LANES);
+    let bucketed = G::KING_BUCKETS.iter().map(|buckets| Shape { king_buckets: buckets.to_vec(), ..plain.clone() });
+    let shapes: Vec<Shape> = [plain.clone()].into_iter().chain(bucketed).collect();
+    let counts: Vec<String> = shapes.iter().map(|shape| shape.king_bucket_count().to_string()).collect();
+    let found = shapes.into_iter().find(|shape| shape.king_bucket_count() == count).map(|shape| shape.king_buckets);
+    found.ok_or_else(|| UsageError(format!("--king-buckets must be {} in {}", counts.join(" or "), G::NAME)))
 }

@@ -54,16 +54,15 @@ impl<G: Searchable> Datagen<G> {
             let mut barren = 0;
             while writer.lock().positions < self.positions && !failed.load(Ordering::Relaxed) {
                 let opening = Line::new(self.openings[rng.usize(..self.openings.len())], self.rules);
-                let mut game = play::play_game(opening, &mut players, &self.recipe, &mut rng)?;
-                labeller.label(&mut game)?;
-                if game.scored_positions() == 0 {
-                    barren += 1;
-                    ensure!(barren < MOST_BARREN_GAMES, "{barren} games in a row had no scored move");
-                    continue;
+                let mut games = players.play(opening, &self.recipe, &mut rng)?;
+                games.iter_mut().try_for_each(|game| labeller.label(game))?;
+                games.retain(|game| game.scored_positions() > 0);
+                barren = if games.is_empty() { barren + 1 } else { 0 };
+                ensure!(barren < MOST_BARREN_GAMES, "{barren} games in a row had no scored move");
+                for game in &games {
+                    writer.lock().append(game).with_context(|| path.display().to_string())?;
+                    bar.inc(game.scored_positions());
                 }
-                barren = 0;
-                writer.lock().append(&game).with_context(|| path.display().to_string())?;
-                bar.inc(game.scored_positions());
             }
             Ok(())
         };

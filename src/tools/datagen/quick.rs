@@ -22,13 +22,20 @@ impl<G: Searchable> QuickPlayer<G> {
         (rng.i32(4..=18) * G::SCALE / 250).max(1)
     }
 
-    pub(super) fn choose(&mut self, position: &G, tolerance: i32, rng: &mut Rng) -> Option<(G::Move, Score)> {
+    /// `expected` is the position's score, if the last move has told it.
+    pub(super) fn choose(
+        &mut self,
+        position: &G,
+        expected: Option<Score>,
+        tolerance: i32,
+        rng: &mut Rng,
+    ) -> Option<(G::Move, Score)> {
         let (mut moves, mut best) = (MoveList::<G>::new(), None);
         position.generate(MoveClass::Tactical, |mv| moves.push(mv));
         // Captures are few among the moves, and games would seldom trade if they had to wait their turn.
         let mut captures = moves.len();
         position.generate(MoveClass::Quiet, |mv| moves.push(mv));
-        let score = self.resolve(position, -Score::INFINITE, Score::INFINITE, MOST_PLIES);
+        let score = expected.unwrap_or_else(|| self.resolve(position, -Score::INFINITE, Score::INFINITE, MOST_PLIES));
         // The larger a lead, the less a few centipawns matter.
         let tolerance = tolerance + score.0.abs() / 32;
         let mut wanted = score + EAGER_TRIES * tolerance;

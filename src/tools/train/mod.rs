@@ -22,7 +22,7 @@ pub use dataset::public_format;
 pub use targets::Targets;
 
 use super::progress;
-use crate::nnue::{AnyNetwork, Network, Shape, logistic};
+use crate::nnue::{AnyNetwork, Network, RelationShape, Relations, Shape, logistic};
 use crate::search::Searchable;
 use dataset::DataBlock;
 use model::Model;
@@ -49,7 +49,9 @@ pub enum Start {
 pub struct Training {
     /// What it starts from.
     pub start: Start,
-    /// How many of the network's neurons to give relation inputs.
+    /// The king buckets that the network is to have, if not its own.
+    pub king_buckets: Option<Vec<u8>>,
+    /// How many of its neurons to give relation inputs.
     pub relations: Option<usize>,
     /// How many times the data is gone through.
     pub epochs: usize,
@@ -85,13 +87,12 @@ impl Training {
     pub fn run<G: Searchable>(&self, data: &[PathBuf], mut report: impl FnMut(Epoch)) -> Result<()> {
         let blocks = dataset::index::<G>(data)?;
         let mut rng = Rng::with_seed(self.seed);
-        let mut model = match &self.start {
+        let model = match &self.start {
             Start::New(shape) => Model::random::<G>(shape.clone(), &mut rng)?,
             Start::Resume(path) => checkpoint::load::<G>(path)?,
         };
-        if let Some(width) = self.relations {
-            model = model.with_relations::<G>(width)?;
-        }
+        let shape = self.shape::<G>(model.shape.clone());
+        let model = model.reshaped::<G>(shape)?;
         let held_out = self.held_out(&blocks)?;
         crate::memory::ensure_available((3 * self.batch * model.shape.width) as u64)?;
         // A resumed run must not go through the data in the order of the last.
@@ -106,6 +107,12 @@ impl Training {
             report(Epoch { number, positions, loss: loss / positions as f64, held_out_loss });
         }
         Ok(())
+    }
+
+    fn shape<G: Searchable>(&self, own: Shape) -> Shape {
+        let relations = self.relations.map(|width| RelationShape { name: G::Relations::NAME.to_owned(), width });
+        let king_buckets = self.king_buckets.clone().unwrap_or(own.king_buckets);
+        Shape { king_buckets, relations: relations.or(own.relations), ..own }
     }
 
     /// Positions with their targets, from all over the data.

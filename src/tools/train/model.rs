@@ -1,5 +1,7 @@
 //! A network in floating point with the optimiser's state, and the way to and from its file.
 
+use std::iter::zip;
+
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
@@ -8,8 +10,7 @@ use super::head::Head;
 use super::samples::Row;
 use super::slice::{Layout, Slice};
 use crate::nnue::{
-    FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, PLANE_FEATURES, Reader, RelationShape, Relations, Shape,
-    WEIGHT_BITS, file,
+    FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, PLANE_FEATURES, Reader, Shape, WEIGHT_BITS, file,
 };
 use crate::tools::adam::Adam;
 
@@ -89,28 +90,34 @@ impl Model {
         Ok(reader.finish().map(|()| model)?)
     }
 
-    /// The same network with relation inputs to so many neurons. New ones count for nothing yet, and Adam starts afresh.
-    pub fn with_relations<G: Nnue>(self, width: usize) -> Result<Self> {
-        ensure!(width >= self.shape.relation_width(), "the network's relations reach more neurons already");
-        let relations = Some(RelationShape { name: G::Relations::NAME.to_owned(), width });
-        let shape = Shape { relations, ..self.shape.clone() };
+    /// The same network with finer king buckets, or with relation inputs to more neurons, which count for nothing yet.
+    /// Adam starts afresh.
+    pub fn reshaped<G: Nnue>(self, shape: Shape) -> Result<Self> {
         if shape == self.shape {
             return Ok(self);
         }
         shape.check::<G>()?;
+        ensure!(shape.relation_width() >= self.shape.relation_width(), "the network's relations reach more neurons");
+        let mut buckets: Vec<(u8, u8)> = zip(shape.king_buckets.clone(), self.shape.king_buckets.clone()).collect();
+        buckets.sort_unstable();
+        buckets.dedup();
+        ensure!(buckets.len() == shape.king_bucket_count(), "the network's king buckets can be split, but not joined");
         let mut model = Self::zeroed::<G>(shape)?;
         let (old, new) = (self.layout, model.layout);
-        let parts = [
-            (0..old.inputs, 0),
+        let first = |bucket: u8| usize::from(bucket) * old.features;
+        let pieces = buckets.iter().map(|&(to, from)| (first(from)..first(from) + old.features, first(to)));
+        let others = [
+            (old.relations(), new.first_relation),
             (old.inputs..old.first_feature_factor(), new.inputs),
             (old.first_feature_factor()..old.rows(), new.first_feature_factor()),
         ];
-        for (slice, source) in model.slices.iter_mut().zip(&self.slices) {
-            for (rows, first) in parts.clone() {
-                slice.weights[first..][..rows.len()].copy_from_slice(&source.weights[rows]);
+        for (rows, first) in pieces.chain(others) {
+            for (slice, source) in model.slices.iter_mut().zip(&self.slices) {
+                slice.weights[first..][..rows.len()].copy_from_slice(&source.weights[rows.clone()]);
             }
         }
         model.heads[0].clone_from(&self.heads[0]);
+        model.factorise();
         Ok(model)
     }
 

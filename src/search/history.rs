@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use super::Tactics;
+use crate::memory::Zeroed;
 
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
@@ -61,7 +62,7 @@ pub(super) struct History<G> {
     /// By a move's origin and target, and whether each is attacked.
     butterfly: Vec<i16>,
     /// By an earlier move or the pawn structure, and then by the piece and target of this one.
-    continuations: Vec<i16>,
+    continuations: Zeroed<i16>,
     captures: Vec<i16>,
     game: PhantomData<G>,
 }
@@ -78,14 +79,14 @@ impl<G: Tactics> History<G> {
     pub fn new() -> Self {
         Self {
             butterfly: vec![0; 4 * G::FROM_TO_COUNT],
-            continuations: vec![0; (G::PIECE_TO_COUNT + 1 + PAWN_STRUCTURES) * G::PIECE_TO_COUNT],
+            continuations: Zeroed::small((G::PIECE_TO_COUNT + 1 + PAWN_STRUCTURES) * G::PIECE_TO_COUNT),
             captures: vec![0; G::PIECE_TO_COUNT * G::VICTIMS],
             game: PhantomData,
         }
     }
 
     pub fn clear(&mut self) {
-        for table in [&mut self.butterfly, &mut self.continuations, &mut self.captures] {
+        for table in [&mut *self.butterfly, &mut self.continuations, &mut self.captures] {
             table.fill(0);
         }
     }

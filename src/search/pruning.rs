@@ -178,8 +178,10 @@ impl<G: Searchable> Search<'_, G> {
             picker.skip_quiets();
             return true;
         }
-        // History pruning, and SEE pruning of quiet moves.
+        // History pruning, and SEE pruning of quiet moves. Most touch no attacked square, and can lose nothing.
+        let is_exposed =
+            || node.position.is_attacked(&self.stack[node.ply].context.attacks, candidate.mv) != [false; 2];
         (depth <= p.history_pruning_depth && candidate.history < -p.history_pruning_margin * depth)
-            || !loses_at_most(p.see_quiet_margin * reduced * reduced)
+            || (is_exposed() && !loses_at_most(p.see_quiet_margin * reduced * reduced))
     }
 }

@@ -266,13 +266,14 @@ impl<'a, G: Searchable> Search<'a, G> {
     #[inline(always)]
     pub fn static_eval(&mut self, node: &mut Node<G>) {
         if !node.position.is_forced() {
+            // First, so that its tables are fetched while the network works.
+            let correction = self.corrections.get(node.position, &self.stack[node.ply].context);
             node.raw_eval = node.entry.map_or_else(|| self.evaluator.evaluate(node.position), |entry| entry.raw_eval);
             debug_assert!(!node.raw_eval.is_decisive(), "{:?}", node.raw_eval);
             if node.entry.is_none() && node.depth > 0 && node.ply > 0 {
                 // A node that is pruned stores nothing else, and may be met again.
                 self.store_tt(&Node { depth: 0, ..*node }, None, Score::DRAW, Bound::None);
             }
-            let correction = self.corrections.get(node.position, &self.stack[node.ply].context);
             let correction = correction * self.parameters().correction_weight / 1024;
             node.complexity = correction.abs();
             node.static_eval = Some(Score::estimate(node.position.scale_by_rule50(node.raw_eval).0 + correction));

@@ -1,5 +1,7 @@
 //! The board: small enough to copy for each move, with its keys, checkers and pins always at hand.
 
+use std::hint::select_unpredictable;
+
 use super::{Bitboard, Move, Origin, Role, Square, attacks};
 use crate::game::{Key, Side};
 
@@ -194,9 +196,10 @@ impl Shogi {
     /// The pieces of `side` that would attack `square` if only `occupied` were in their way.
     #[inline]
     pub(super) fn attackers(&self, square: Square, side: Side, occupied: Bitboard) -> Bitboard {
-        let unblocked = |&sniper: &Square| (attacks::between(square, sniper) & occupied).is_empty();
-        let sliders = self.snipers(square, side).into_iter().filter(unblocked);
-        sliders.fold(self.steppers(square, side), |found, slider| found | Bitboard::of(slider))
+        self.snipers(square, side).into_iter().fold(self.steppers(square, side), |found, sniper| {
+            let is_unblocked = (attacks::between(square, sniper) & occupied).is_empty();
+            found | select_unpredictable(is_unblocked, Bitboard::of(sniper), Bitboard::EMPTY)
+        })
     }
 
     /// The squares where the owner or the gait of the piece differs from that in `other`.

@@ -117,7 +117,6 @@ impl Model {
             }
         }
         model.heads[0].clone_from(&self.heads[0]);
-        model.factorise();
         Ok(model)
     }
 

@@ -36,20 +36,22 @@ pub fn clipped_relu(sum: i32) -> u8 {
 #[derive(Debug)]
 pub struct Affine {
     biases: Vec<[i32; TILE]>,
-    /// For each group of inputs, those of each tile.
-    weights: Vec<Weights>,
+    /// For each tile, those of each group of inputs.
+    weights: Vec<Vec<Weights>>,
+    /// How many groups of inputs there are before the padding.
+    groups: usize,
 }
 
 impl Affine {
     /// Makes a layer from its biases, and the weights of each output in turn.
     pub fn new(biases: &[i32], weights: &[i8]) -> Self {
         let (inputs, tiles) = (weights.len() / biases.len(), biases.len().div_ceil(TILE));
-        let groups = inputs.next_multiple_of(LANES) / GROUP;
-        let mut layer = Self { biases: vec![[0; TILE]; tiles], weights: vec![Weights::zeroed(); groups * tiles] };
+        let zeros = vec![vec![Weights::zeroed(); inputs.next_multiple_of(LANES) / GROUP]; tiles];
+        let mut layer = Self { biases: vec![[0; TILE]; tiles], weights: zeros, groups: inputs.div_ceil(GROUP) };
         layer.biases.as_flattened_mut()[..biases.len()].copy_from_slice(biases);
         for (output, row) in weights.chunks(inputs).enumerate() {
             for (input, &weight) in row.iter().enumerate() {
-                layer.weights[input / GROUP * tiles + output / TILE].0[output % TILE * GROUP + input % GROUP] = weight;
+                layer.weights[output / TILE][input / GROUP].0[output % TILE * GROUP + input % GROUP] = weight;
             }
         }
         layer
@@ -66,14 +68,14 @@ impl Affine {
     pub fn forward<S: Simd>(&self, simd: S, inputs: &[Activations]) -> [i32; MOST_OUTPUTS] {
         let mut outputs = [0; MOST_OUTPUTS];
         let tiles = &mut outputs.as_chunks_mut().0[..self.biases.len()];
-        let inputs = &inputs[..self.weights.len() / self.biases.len() * GROUP / LANES];
+        let inputs = &inputs[..self.groups.div_ceil(LANES / GROUP)];
         let done = self.forward_tiles::<S, 2>(simd, inputs, tiles, 0);
         self.forward_tiles::<S, 1>(simd, inputs, tiles, done);
         outputs
     }
 
     /// Computes the tiles from `first` on, `N` at a time, and tells how far that reaches. Most groups of inputs are
-    /// all zero, and are skipped.
+    /// all zero, and are skipped, except in a layer so small that the mispredicted branch would cost more.
     #[inline(always)]
     fn forward_tiles<S: Simd, const N: usize>(
         &self,
@@ -86,13 +88,15 @@ impl Affine {
         for tiles in outputs[first..].as_chunks_mut::<N>().0 {
             let mut sums = [i32x16::splat(simd, 0); N];
             for (word, groups) in groups.chunks(64).enumerate() {
-                let mut active = nonzero(simd, groups);
+                let weights: [_; N] =
+                    std::array::from_fn(|tile| &self.weights[first + tile][64 * word..][..groups.len()]);
+                let mut active =
+                    if self.groups < LANES / GROUP { (1 << self.groups) - 1 } else { nonzero(simd, groups) };
                 while active != 0 {
                     let group = active.trailing_zeros() as usize;
                     active &= active - 1;
-                    let weights = &self.weights[(64 * word + group) * self.biases.len() + first..][..N];
                     for tile in 0..N {
-                        sums[tile] += dot(simd, groups[group], &weights[tile]);
+                        sums[tile] += dot(simd, groups[group], &weights[tile][group]);
                     }
                 }
             }

@@ -94,11 +94,12 @@ impl<G: Tactics> History<G> {
     /// Gives the history of each quiet move in a position.
     #[inline]
     pub fn quiet_history(&self, position: &G, context: &Context<G>) -> impl Fn(G::Move) -> i32 {
-        let [one, two, four, six, pawns] = context.rows(position);
+        let [one, two, four, six, pawns] =
+            context.rows(position).map(|row| &self.continuations[row..][..G::PIECE_TO_COUNT]);
         #[inline(always)]
         move |mv| {
             let (piece_to, butterfly) = (position.piece_to(mv), self.butterfly[context.butterfly(position, mv)]);
-            let after = |row: usize| i32::from(self.continuations[row + piece_to]);
+            let after = |row: &[i16]| i32::from(row[piece_to]);
             i32::from(butterfly) + after(one) + after(two) + (after(four) + after(six) + after(pawns)) / 2
         }
     }

@@ -18,7 +18,8 @@ pub struct Shogi {
     pub(super) checkers: Bitboard,
     /// The mover's pieces that shield its king.
     pub(super) pinned: Bitboard,
-    roles: [Option<Role>; Square::COUNT],
+    /// By a move's origin: the squares, and then the kinds in hand, so that a drop needs no branch.
+    roles: [Option<Role>; Move::ORIGINS],
     pub(super) hands: [[u8; Role::IN_HAND.len()]; 2],
     kings: [Option<Square>; 2],
     pub(super) mover: Side,
@@ -55,7 +56,7 @@ impl Shogi {
             by_side: [Bitboard::EMPTY; 2],
             checkers: Bitboard::EMPTY,
             pinned: Bitboard::EMPTY,
-            roles: [None; Square::COUNT],
+            roles: std::array::from_fn(|origin| origin.checked_sub(Square::COUNT).map(|held| Role::IN_HAND[held])),
             hands: [[0; Role::IN_HAND.len()]; 2],
             kings: [None; 2],
             mover,
@@ -126,17 +127,14 @@ impl Shogi {
     /// The piece that a legal move takes up, before any promotion.
     #[inline]
     pub fn moved_role(&self, mv: Move) -> Role {
-        match mv.origin() {
-            Origin::Board(from) => self.role_at(from).unwrap_or(Role::Pawn),
-            Origin::Hand(role) => role,
-        }
+        self.roles[mv.origin_index()].unwrap_or(Role::Pawn)
     }
 
     /// The piece that a legal move puts down.
     #[inline]
     pub fn landed_role(&self, mv: Move) -> Role {
         let role = self.moved_role(mv);
-        role.promoted().filter(|_| mv.promotes()).unwrap_or(role)
+        if mv.promotes() { role.promoted().unwrap_or(role) } else { role }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! A shogi move.
 
-use super::{Role, Square};
+use super::{Bitboard, Role, Square};
 
 /// Where a moving piece comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,12 @@ impl Move {
             Some(held) => Origin::Hand(Role::IN_HAND[held]),
             None => Origin::Board(Square(self.origin_index() as u8)),
         }
+    }
+
+    /// Whether it starts on one of `squares`. A drop starts past the board's last square, and so on none.
+    #[inline]
+    pub(super) fn leaves(self, squares: &Bitboard) -> bool {
+        squares.contains(Square(self.origin_index() as u8))
     }
 
     /// Where it goes.

@@ -36,7 +36,9 @@ impl Role {
     /// The piece that moves as this one does: a gold for the promoted small pieces, otherwise itself.
     #[inline]
     pub const fn gait(self) -> Self {
-        if self as usize >= Self::GAITS { Gold } else { self }
+        const BY_ROLE: [Role; Role::COUNT] =
+            [Pawn, Lance, Knight, Silver, Bishop, Rook, Gold, King, Horse, Dragon, Gold, Gold, Gold, Gold];
+        BY_ROLE[self as usize]
     }
 
     /// What it promotes to.

@@ -114,7 +114,9 @@ impl Bitboard {
     /// Whether `square` is one of them.
     #[inline]
     pub const fn contains(self, square: Square) -> bool {
-        self.0 >> square.0 & 1 != 0
+        // Picking a half is quicker than shifting all 128 bits.
+        let halves = [self.0 as u64, (self.0 >> 64) as u64];
+        halves[square.0 as usize / 64 % 2] >> (square.0 % 64) & 1 != 0
     }
 
     /// The lowest square.

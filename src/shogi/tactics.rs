@@ -149,19 +149,15 @@ impl Tactics for Shogi {
 
     #[inline]
     fn is_attacked(&self, [.., all]: &[Bitboard; 3], mv: Move) -> [bool; 2] {
-        [matches!(mv.origin(), Origin::Board(from) if all.contains(from)), all.contains(mv.to())]
+        [mv.leaves(all), all.contains(mv.to())]
     }
 
     #[inline]
-    fn escape(&self, &[pawns, minors, _]: &[Bitboard; 3], mv: Move) -> i32 {
+    fn escape(&self, attacks: &[Bitboard; 3], mv: Move) -> i32 {
         let role = self.moved_role(mv);
-        let lesser = match role {
-            Role::Pawn => Bitboard::EMPTY,
-            Role::Bishop | Role::Rook | Role::Horse | Role::Dragon => minors,
-            _ => pawns,
-        };
-        let escapes = matches!(mv.origin(), Origin::Board(from) if lesser.contains(from));
-        value(role) * (i32::from(escapes) - i32::from(lesser.contains(mv.to())))
+        let is_major = matches!(role, Role::Bishop | Role::Rook | Role::Horse | Role::Dragon);
+        let (lesser, stake) = (&attacks[usize::from(is_major)], value(role) * i32::from(role != Role::Pawn));
+        stake * (i32::from(mv.leaves(lesser)) - i32::from(lesser.contains(mv.to())))
     }
 
     /// The pawns; the hands; the kings with the generals; and the major pieces.

@@ -1,5 +1,7 @@
 //! What the search needs to know about shogi moves.
 
+use std::hint::select_unpredictable;
+
 use super::material::{capture_value, value};
 use super::{Bitboard, Move, Origin, Role, Shogi, Square, attacks};
 use crate::game::{Game, Key};
@@ -10,9 +12,17 @@ const CHEAPEST_FIRST: [Role; Role::GAITS] = {
     [Pawn, Lance, Knight, Silver, Gold, Bishop, Rook, Horse, Dragon, King]
 };
 
+/// The squares that one side attacks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attacks {
+    pawns: Bitboard,
+    /// By pawns, or by any other piece that is less than a bishop.
+    minors: Bitboard,
+    all: Bitboard,
+}
+
 impl Tactics for Shogi {
-    /// Those of the pawns; with those of the other minor pieces; and all.
-    type Attacks = [Bitboard; 3];
+    type Attacks = Attacks;
 
     const FROM_TO_COUNT: usize = 2 * Move::ORIGINS * Square::COUNT;
     const PIECE_TO_COUNT: usize = 2 * Role::GAITS * Square::COUNT;
@@ -132,7 +142,7 @@ impl Tactics for Shogi {
     }
 
     #[inline]
-    fn enemy_attacks(&self) -> [Bitboard; 3] {
+    fn enemy_attacks(&self) -> Attacks {
         let (them, occupied) = (!self.mover, self.occupied());
         let by = |role| {
             let pieces = self.pieces(them, role).into_iter();
@@ -140,23 +150,21 @@ impl Tactics for Shogi {
         };
         let pawns = self.pieces(them, Role::Pawn).advanced(them);
         let minors = pawns | by(Role::Lance) | by(Role::Knight) | by(Role::Silver) | by(Role::Gold);
-        [
-            pawns,
-            minors,
-            minors | by(Role::Bishop) | by(Role::Rook) | by(Role::Horse) | by(Role::Dragon) | by(Role::King),
-        ]
+        let all = minors | by(Role::Bishop) | by(Role::Rook) | by(Role::Horse) | by(Role::Dragon) | by(Role::King);
+        Attacks { pawns, minors, all }
     }
 
     #[inline]
-    fn is_attacked(&self, [.., all]: &[Bitboard; 3], mv: Move) -> [bool; 2] {
+    fn is_attacked(&self, Attacks { all, .. }: &Attacks, mv: Move) -> [bool; 2] {
         [mv.leaves(all), all.contains(mv.to())]
     }
 
     #[inline]
-    fn escape(&self, attacks: &[Bitboard; 3], mv: Move) -> i32 {
+    fn escape(&self, attacks: &Attacks, mv: Move) -> i32 {
         let role = self.moved_role(mv);
         let is_major = matches!(role, Role::Bishop | Role::Rook | Role::Horse | Role::Dragon);
-        let (lesser, stake) = (&attacks[usize::from(is_major)], value(role) * i32::from(role != Role::Pawn));
+        let lesser = select_unpredictable(is_major, &attacks.minors, &attacks.pawns);
+        let stake = value(role) * i32::from(role != Role::Pawn);
         stake * (i32::from(mv.leaves(lesser)) - i32::from(lesser.contains(mv.to())))
     }
 

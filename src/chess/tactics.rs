@@ -37,9 +37,17 @@ impl Chess {
     }
 }
 
+/// The squares that one side attacks. Each set includes those before it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attacks {
+    pawns: Bitboard,
+    minors: Bitboard,
+    rooks: Bitboard,
+    all: Bitboard,
+}
+
 impl Tactics for Chess {
-    /// Those of the pawns; with those of the minor pieces; with those of the rooks; and all.
-    type Attacks = [Bitboard; 4];
+    type Attacks = Attacks;
 
     const FROM_TO_COUNT: usize = 2 * 64 * 64;
     const PIECE_TO_COUNT: usize = 2 * 6 * 64;
@@ -120,21 +128,21 @@ impl Tactics for Chess {
     }
 
     #[inline]
-    fn enemy_attacks(&self) -> [Bitboard; 4] {
+    fn enemy_attacks(&self) -> Attacks {
         let by = |role| self.attacks_of(!self.mover, role);
         let pawns = by(Role::Pawn);
         let minors = pawns | by(Role::Knight) | by(Role::Bishop);
         let rooks = minors | by(Role::Rook);
-        [pawns, minors, rooks, rooks | by(Role::Queen) | by(Role::King)]
+        Attacks { pawns, minors, rooks, all: rooks | by(Role::Queen) | by(Role::King) }
     }
 
     #[inline]
-    fn is_attacked(&self, [.., all]: &[Bitboard; 4], mv: Move) -> [bool; 2] {
-        [all.contains(mv.from()), all.contains(mv.to())]
+    fn is_attacked(&self, attacks: &Attacks, mv: Move) -> [bool; 2] {
+        [mv.from(), mv.to()].map(|square| attacks.all.contains(square))
     }
 
     #[inline]
-    fn escape(&self, &[pawns, minors, rooks, _]: &[Bitboard; 4], mv: Move) -> i32 {
+    fn escape(&self, &Attacks { pawns, minors, rooks, .. }: &Attacks, mv: Move) -> i32 {
         let role = self.moved_role(mv);
         let lesser = [Bitboard::EMPTY, pawns, pawns, minors, rooks, Bitboard::EMPTY][role as usize - 1];
         value(role) * (i32::from(lesser.contains(mv.from())) - i32::from(lesser.contains(mv.to())))

@@ -2,13 +2,17 @@
 
 use std::fs;
 use std::process::Command;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use marid::engine::{Notation, Options, Score, Side};
 use marid::internals::chess::Chess;
+use marid::internals::draughts::Draughts;
 use marid::internals::eval::LoadedNetwork;
 use marid::internals::game::Game;
-use marid::internals::nnue::{ForeignFile, Network, NetworkError, Nnue, Shape, file};
+use marid::internals::nnue::{
+    AnyNetwork, ForeignFile, Network, NetworkError, Nnue, RelationShape, Relations, Shape, file,
+};
 use marid::internals::search::Searchable;
 use marid::internals::shogi::Shogi;
 
@@ -83,6 +87,53 @@ fn a_wide_network_of_version_1_does_not_overflow() {
     let shape = Shape::plain::<Chess>(1024);
     let numbers = [vec![0; 768 * 1024], vec![255; 1024], vec![127; 16 * 1024], vec![0; 8]].concat();
     assert_eq!(score(&file::write::<Chess>(&shape, numbers.into_iter()).unwrap(), &Chess::start()), Score(25_000));
+}
+
+/// A network of random shape, whose numbers are often the least or the greatest that a file may have.
+fn extreme_network<G: Nnue>(rng: &mut Rng) -> Vec<u8> {
+    let width = 64 * rng.usize(1..=3);
+    let relations = RelationShape { name: G::Relations::NAME.to_owned(), width: 64 * rng.usize(1..=width / 64) };
+    let shape = Shape {
+        relations: Some(relations),
+        head: (0..rng.usize(..3)).map(|_| rng.choice([1, 17, 127]).unwrap()).collect(),
+        output_one: rng.choice([1, 64, u16::MAX]).unwrap(),
+        scale: rng.choice([1, 250, u16::MAX]).unwrap(),
+        ..Shape::plain::<G>(width)
+    };
+    let bias = rng.choice([1000, i32::MAX]).unwrap();
+    let later_layers = shape.head_layers().flat_map(|(inputs, outputs)| [(outputs, bias), (outputs * inputs, 127)]);
+    let head: Vec<_> = std::iter::once((shape.outputs(), bias)).chain(later_layers).collect();
+    let transformer = [
+        (shape.first_relation::<G>() * width, 32_767),
+        (G::Relations::FEATURES * shape.relation_width(), 127),
+        (width, 32_767),
+        (shape.output_rows() * width, 127),
+    ];
+    let limits = transformer.into_iter().chain(head.repeat(shape.output_buckets));
+    let limits = limits.flat_map(|(count, most)| std::iter::repeat_n(most, count));
+    file::write::<G>(&shape, limits.map(|most| [-most, most, rng.i32(-most..=most)][rng.usize(..3)])).unwrap()
+}
+
+fn extreme_networks_score_alike<G: Searchable>() {
+    let (mut rng, mut scores) = (Rng::with_seed(3), std::collections::BTreeSet::new());
+    for _ in 0..16 {
+        let network: Arc<dyn AnyNetwork<G>> =
+            Arc::new(Network::from_bytes::<G>(&extreme_network::<G>(&mut rng)).unwrap());
+        let mut seasoned: Vec<_> = common::levels().map(|level| network.clone().inference(level)).collect();
+        for position in random_positions(&[G::start()], 20) {
+            let fresh = network.clone().inference(fearless_simd::Level::baseline()).evaluate(&position);
+            seasoned.iter_mut().for_each(|inference| assert_eq!(inference.evaluate(&position), fresh));
+            assert!(!fresh.is_decisive());
+            scores.insert(fresh);
+        }
+    }
+    assert!(scores.len() > 10, "{scores:?}");
+}
+
+#[test]
+fn extreme_weights_of_any_shape_score_alike_on_every_instruction_set_and_after_any_position() {
+    extreme_networks_score_alike::<Chess>();
+    extreme_networks_score_alike::<Draughts>();
 }
 
 #[test]

@@ -154,6 +154,11 @@ impl Tactics for Chess {
     }
 
     #[inline]
+    fn risks_stalemate(&self) -> bool {
+        self.movers_pieces().is_empty()
+    }
+
+    #[inline]
     fn correction_keys(&self) -> Option<[Key; 4]> {
         let minors = Key::nth((self.all(Role::Knight) | self.all(Role::Bishop) | self.all(Role::King)).0);
         Some([self.pawn_key, self.non_pawn_keys[0], self.non_pawn_keys[1], minors])

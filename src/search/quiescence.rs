@@ -14,6 +14,10 @@ impl<G: Searchable> Search<'_, G> {
         if let Some(score) = self.terminal_score(&node).or_else(|| self.probe_tt(&mut node)) {
             return Ok(score);
         }
+        // No training game has a score for a stalemate, so a long search would steer for one at its horizon.
+        if node.position.risks_stalemate() && node.position.count_moves() == 0 {
+            return Ok(self.score_without_moves(&node));
+        }
         self.static_eval(&mut node);
         let stand_pat = node.tt_adjusted_eval().unwrap_or(-Score::INFINITE);
         if stand_pat >= node.window.beta {

@@ -63,6 +63,11 @@ pub trait Tactics: Game {
         false
     }
 
+    /// Whether stalemate is likely enough that quiescence should look for it.
+    fn risks_stalemate(&self) -> bool {
+        false
+    }
+
     /// Keys of slow-changing parts of the position, which index the correction history. The first, that of the pawns,
     /// indexes the pawn history too.
     fn correction_keys(&self) -> Option<[Key; 4]> {

@@ -40,6 +40,19 @@ fn a_win_by_zugzwang_is_found() {
     }
 }
 
+fn centipawns(fen: &str, limit: &str) -> i32 {
+    let mut gui = Gui::speaking("uci");
+    gui.send(format!("position fen {fen}\ngo {limit}"));
+    let said = gui.until("bestmove").join("\n");
+    said.rsplit(" cp ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_stalemate_at_the_horizon_is_a_draw() {
+    assert_eq!(centipawns("7k/8/5K2/8/8/8/8/6Q1 w", "depth 1 searchmoves g1g6"), 0);
+    assert_eq!(centipawns("7k/p7/P5KP/3B4/8/8/8/8 w", "depth 1 searchmoves d5c4"), 0);
+}
+
 #[test]
 fn an_entered_king_is_brought_to_a_declaration() {
     let entered = "+R7l/2K+P+P4/3+B5/1P7/2S1P4/2G3g2/5+p+p1p/6k2/L7+r b BG2S2N5Pgs2n2l6p 1";

@@ -42,7 +42,6 @@ impl Tactics for Draughts {
         rfp_depth: 8,
         rfp_quiet_tt_move: 0,
         razoring_margin: 2000,
-        shallow_probcut_depth: 5,
         probcut_margin: 180,
         capture_futility_margin: 1000,
         see_check_margin: 300,
@@ -64,7 +63,6 @@ impl Tactics for Draughts {
         low_depth_singular_margin: 41,
         hindsight_margin: 65,
         tt_doubt_depth: 2,
-        shallow_probcut_margin: 4,
         ..Parameters::DEFAULT
     };
 

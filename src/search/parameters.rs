@@ -90,10 +90,6 @@ parameters! {
     probcut_margin = 75 in 50..=600,
     /// How far above beta a TT score of that depth must be.
     tt_probcut_margin = 140 in 50..=2000,
-    /// The least depth for ProbCut over all moves.
-    shallow_probcut_depth = 128 in 3..=128,
-    /// How far above beta that must come, for each ply.
-    shallow_probcut_margin = 6 in 1..=100,
     /// The least reduction of which a ply is given back if the move has raised the evaluation.
     hindsight_reduction = 3 in 1..=128,
     /// How far a reduced move may lower the evaluation before it loses another ply.

@@ -34,9 +34,6 @@ impl<G: Searchable> Search<'_, G> {
         if let Some(score) = self.tt_probcut(node) {
             return Ok(Some(score));
         }
-        if let Some(score) = self.shallow_probcut(node, eval)? {
-            return Ok(Some(score));
-        }
         self.probcut(node)
     }
 
@@ -102,19 +99,6 @@ impl<G: Searchable> Search<'_, G> {
         let target = node.window.beta + p.tt_probcut_margin;
         let is_deep = entry.depth >= node.depth - p.probcut_reduction && !entry.score.is_decisive();
         (is_deep && entry.score >= target && entry.bound.settles(entry.score, target)).then_some(target)
-    }
-
-    /// ProbCut over all moves, for a game that has no null move: a search of two fifths of the depth beats beta by a margin.
-    #[inline]
-    fn shallow_probcut(&mut self, node: &Node<G>, eval: Score) -> Pruned {
-        let p = self.parameters();
-        if node.depth < p.shallow_probcut_depth || eval < node.window.beta {
-            return Ok(None);
-        }
-        let margin = p.shallow_probcut_margin * node.depth;
-        let window = Window::null(Score::estimate(node.window.beta.0 + margin));
-        let score = self.search_moves(Node { depth: node.depth * 2 / 5, window, ..*node })?;
-        Ok((score >= window.beta).then(|| if score.is_win() { score } else { score - margin }))
     }
 
     /// ProbCut: a capture that beats beta by a margin in a shallow search would very likely beat it in a deep one.

@@ -163,3 +163,8 @@ pub fn levels() -> impl Iterator<Item = fearless_simd::Level> {
     let older = [None];
     [Level::new(), Level::baseline()].into_iter().chain(older.into_iter().flatten())
 }
+
+/// The last score in centipawns that an engine has given.
+pub fn last_cp(said: &str) -> Option<i32> {
+    said.rsplit_once(" cp ")?.1.split(' ').next()?.parse().ok()
+}

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::common::{Gui, MARID, run};
+use crate::common::{Gui, MARID, last_cp, run};
 
 /// The records of a pair of games from each position, played to the end.
 fn games(game: &str, opponent: &str, positions: &[&str], nodes: u32) -> String {
@@ -31,10 +31,7 @@ fn a_win_by_zugzwang_is_found() {
     for (fen, key) in problems {
         let mut gui = Gui::speaking("uci");
         gui.send(format!("position fen {fen}\ngo nodes 10000000"));
-        let is_win = |line: &str| {
-            let lead = line.split(" score cp ").nth(1).and_then(|rest| rest.split(' ').next()?.parse::<i32>().ok());
-            line.contains(&format!(" pv {key}")) && lead.is_none_or(|lead| lead > 100)
-        };
+        let is_win = |line: &str| line.contains(&format!(" pv {key}")) && last_cp(line).is_none_or(|lead| lead > 100);
         let lines = gui.until_one(|line| is_win(line) || line.starts_with("bestmove"));
         assert!(lines.last().is_some_and(|line| is_win(line)), "{lines:#?}");
     }
@@ -43,8 +40,7 @@ fn a_win_by_zugzwang_is_found() {
 fn centipawns(fen: &str, limit: &str) -> i32 {
     let mut gui = Gui::speaking("uci");
     gui.send(format!("position fen {fen}\ngo {limit}"));
-    let said = gui.until("bestmove").join("\n");
-    said.rsplit(" cp ").next().unwrap().split(' ').next().unwrap().parse().unwrap()
+    last_cp(&gui.until("bestmove").join("\n")).unwrap()
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Network files: Marid's of each version, and other engines'.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::process::Command;
 use std::sync::Arc;
@@ -114,20 +115,25 @@ fn extreme_network<G: Nnue>(rng: &mut Rng) -> Vec<u8> {
     file::write::<G>(&shape, limits.map(|most| [-most, most, rng.i32(-most..=most)][rng.usize(..3)])).unwrap()
 }
 
+/// The scores, which must be the same on every instruction set and after any other position.
+fn agreed_scores<G: Game>(network: &Arc<dyn AnyNetwork<G>>, positions: impl IntoIterator<Item = G>) -> BTreeSet<Score> {
+    let mut seasoned: Vec<_> = common::levels().map(|level| network.clone().inference(level)).collect();
+    let score = |position| {
+        let fresh = network.clone().inference(fearless_simd::Level::baseline()).evaluate(&position);
+        seasoned.iter_mut().for_each(|inference| assert_eq!(inference.evaluate(&position), fresh));
+        fresh
+    };
+    positions.into_iter().map(score).collect()
+}
+
 fn extreme_networks_score_alike<G: Searchable>() {
-    let (mut rng, mut scores) = (Rng::with_seed(3), std::collections::BTreeSet::new());
+    let (mut rng, mut scores) = (Rng::with_seed(3), BTreeSet::new());
     for _ in 0..16 {
         let network: Arc<dyn AnyNetwork<G>> =
             Arc::new(Network::from_bytes::<G>(&extreme_network::<G>(&mut rng)).unwrap());
-        let mut seasoned: Vec<_> = common::levels().map(|level| network.clone().inference(level)).collect();
-        for position in random_positions(&[G::start()], 20) {
-            let fresh = network.clone().inference(fearless_simd::Level::baseline()).evaluate(&position);
-            seasoned.iter_mut().for_each(|inference| assert_eq!(inference.evaluate(&position), fresh));
-            assert!(!fresh.is_decisive());
-            scores.insert(fresh);
-        }
+        scores.extend(agreed_scores(&network, random_positions(&[G::start()], 20)));
     }
-    assert!(scores.len() > 10, "{scores:?}");
+    assert!(scores.len() > 10 && !scores.iter().any(|score| score.is_decisive()), "{scores:?}");
 }
 
 #[test]
@@ -140,14 +146,7 @@ fn extreme_weights_of_any_shape_score_alike_on_every_instruction_set_and_after_a
 fn an_nn_bin_scores_alike_on_every_instruction_set_and_after_any_position() {
     for bytes in [random_nn_bin(1710, [256, 32, 32]), random_nn_bin(125_388, [128, 8, 96])] {
         let network = Shogi::read_foreign(ForeignFile::recognise(&bytes).unwrap(), &Options::default()).unwrap();
-        let mut seasoned: Vec<_> = common::levels().map(|level| network.clone().inference(level)).collect();
-        let mut scores = std::collections::BTreeSet::new();
-        for position in random_positions(&even_and_handicap(), 200) {
-            let fresh = network.clone().inference(fearless_simd::Level::baseline()).evaluate(&position);
-            seasoned.iter_mut().for_each(|inference| assert_eq!(inference.evaluate(&position), fresh));
-            scores.insert(fresh);
-        }
-        assert!(scores.len() > 50);
+        assert!(agreed_scores(&network, random_positions(&even_and_handicap(), 200)).len() > 50);
     }
 }
 
@@ -163,7 +162,7 @@ fn eval_dir_and_fv_scale_work_and_a_bad_file_leaves_the_network() {
             "setoption name {option}\nsetoption name Clear Hash\nposition startpos\ngo depth 1 searchmoves 7g7f"
         ));
         let said = gui.until("bestmove").join("\n");
-        (said.rsplit(" cp ").next().unwrap().split(' ').next().unwrap().parse::<i32>().unwrap(), said)
+        (common::last_cp(&said).unwrap(), said)
     };
     after("USI_OwnBook value false".to_owned());
     let wanted = -score(&bytes, &shogi("lnsgkgsnl/1r5b1/ppppppppp/9/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL w - 2")).0;
@@ -184,7 +183,7 @@ fn king_safety_moves_a_networks_score_and_ignored_options_say_so_once() {
         gui.send(format!("setoption name {option}\nposition fen {fen}\ngo depth 1 searchmoves a2a3"));
         gui.until("bestmove").join("\n")
     };
-    let score = |said: String| said.rsplit(" cp ").next().unwrap().split(' ').next().unwrap().parse::<i32>().unwrap();
+    let score = |said: String| common::last_cp(&said).unwrap();
     assert!(score(after("KingSafety value 400")) > score(after("KingSafety value 100")) + 30);
     assert!(after("EvalHash value 2").contains("EvalHash is ignored"));
     assert!(!after("KingSafety value 150").contains("ignored"));

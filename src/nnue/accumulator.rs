@@ -7,10 +7,10 @@
 
 use std::marker::PhantomData;
 
-use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
-use super::{Change, FeatureSet, MOST_ACTIVE, NetworkError, Perspective};
+use super::delta::Delta;
+use super::{FeatureSet, NetworkError, Perspective};
 use crate::memory::Zeroed;
 
 /// A transformer's width is a multiple of this.
@@ -20,16 +20,6 @@ pub const LANES: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Block(pub [i16; LANES]);
-
-impl Block {
-    /// Adds a row of weights, times a [sign](Change::sign).
-    #[inline(always)]
-    pub fn add(&mut self, weights: &[impl Copy + Into<i16>; LANES], sign: i8) {
-        for (sum, &weight) in self.0.iter_mut().zip(weights) {
-            *sum = sum.wrapping_add(weight.into().wrapping_mul(sign.into()));
-        }
-    }
-}
 
 /// A network's first layer, which both sides share.
 #[derive(Debug)]
@@ -88,49 +78,16 @@ impl<G: Copy, F: FeatureSet<G>> Accumulators<G, F> {
         let king = if F::IS_KING_RELATIVE { perspective.king } else { bucket };
         let slot = &mut self.slots[4 * king + 2 * usize::from(perspective.mirrored) + perspective.side as usize];
         let accumulator = slot.get_or_insert_with(|| Accumulator { position: None, sums: transformer.biases.clone() });
-        let mut delta = Delta([ArrayVec::new(), ArrayVec::new()]);
+        let mut delta = Delta::default();
         F::changes(
             position,
             accumulator.position.as_ref(),
             perspective,
             #[inline(always)]
-            |feature, change| delta.0[change as usize].push(((bucket * F::FEATURES + feature) * blocks) as u32),
+            |feature, change| delta.push((bucket * F::FEATURES + feature) * blocks, change),
         );
         accumulator.position = Some(*position);
-        let (sums, rows) = (&mut accumulator.sums, &transformer.rows);
-        let done = delta.apply::<4>(sums, rows, 0);
-        let done = delta.apply::<2>(sums, rows, done);
-        delta.apply::<1>(sums, rows, done);
+        delta.apply::<4, _>(&mut accumulator.sums, &transformer.rows);
         &accumulator.sums
-    }
-}
-
-/// Where the rows begin that have come on and gone off.
-struct Delta([ArrayVec<u32, MOST_ACTIVE>; 2]);
-
-impl Delta {
-    /// Updates the sums from block `first` on in tiles of `N` blocks, which stay in registers from row to row. Tells
-    /// how far whole tiles reach.
-    #[inline(always)]
-    fn apply<const N: usize>(&self, sums: &mut [Block], rows: &[[i16; LANES]], mut first: usize) -> usize {
-        for stored in sums[first..].as_chunks_mut::<N>().0 {
-            let mut tile = *stored;
-            for &row in &self.0[Change::Added as usize] {
-                apply_row(&mut tile, &rows[row as usize + first..][..N], Change::Added);
-            }
-            for &row in &self.0[Change::Removed as usize] {
-                apply_row(&mut tile, &rows[row as usize + first..][..N], Change::Removed);
-            }
-            *stored = tile;
-            first += N;
-        }
-        first
-    }
-}
-
-#[inline(always)]
-fn apply_row<const N: usize>(tile: &mut [Block; N], row: &[[i16; LANES]], change: Change) {
-    for block in 0..N {
-        tile[block].add(&row[block], change.sign());
     }
 }

@@ -6,6 +6,7 @@
 
 mod accumulator;
 pub mod data;
+mod delta;
 mod error;
 mod features;
 pub mod file;

@@ -9,6 +9,7 @@ use std::fmt::Debug;
 
 use bytemuck::Zeroable;
 
+use super::delta::Delta;
 use super::{Block, Change, LANES, NetworkError, Reader};
 use crate::game::Side;
 use crate::memory::Zeroed;
@@ -108,22 +109,20 @@ impl<R> RelationAccumulators<R> {
         let relations = R::of(position);
         let [first, second] = relations.mirrored().map(usize::from);
         let (last, sums) = &mut self.slots[2 * first + second];
-        sums.iter_mut().for_each(|sums| sums.resize(weights.blocks, Block::zeroed()));
+        let mut deltas = [Delta::default(), Delta::default()];
         relations.changes(
             last.as_ref(),
             #[inline(always)]
             |features, change| {
-                // Hidden, or the compiler would branch on it, which the CPU cannot foresee.
-                let sign = std::hint::black_box(change.sign());
                 for side in Side::BOTH {
-                    let row = &weights.rows[features[side] * weights.blocks..];
-                    for (sums, weights) in sums[side].iter_mut().zip(row) {
-                        // A copy, which the compiler knows to lie apart from the sums.
-                        sums.add(&{ *weights }, sign);
-                    }
+                    deltas[side].push(features[side] * weights.blocks, change);
                 }
             },
         );
+        for side in Side::BOTH {
+            sums[side].resize(weights.blocks, Block::zeroed());
+            deltas[side].apply::<2, _>(&mut sums[side], &weights.rows);
+        }
         *last = Some(relations);
         [&sums[0], &sums[1]]
     }

@@ -7,19 +7,11 @@
 
 use std::marker::PhantomData;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use super::delta::Delta;
-use super::{FeatureSet, NetworkError, Perspective};
+use super::{Block, FeatureSet, LANES, NetworkError, Perspective};
 use crate::memory::Zeroed;
-
-/// A transformer's width is a multiple of this.
-pub const LANES: usize = 64;
-
-/// Values for [`LANES`] neurons, aligned to cache lines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Block(pub [i16; LANES]);
 
 /// A network's first layer, which both sides share.
 #[derive(Debug)]

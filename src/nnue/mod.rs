@@ -5,6 +5,7 @@
 //! gives the same score.
 
 mod accumulator;
+mod block;
 pub mod data;
 mod delta;
 mod error;
@@ -19,7 +20,8 @@ mod shape;
 
 use std::path::PathBuf;
 
-pub use accumulator::{Accumulators, Block, LANES, Transformer};
+pub use accumulator::{Accumulators, Transformer};
+pub use block::{Block, LANES};
 pub use error::NetworkError;
 pub use features::{Change, FeatureSet, MOST_ACTIVE, Perspective};
 pub use file::ForeignFile;

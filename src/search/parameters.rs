@@ -36,7 +36,7 @@ parameters! {
     /// The first iteration that has an aspiration window.
     aspiration_depth = 4 in 1..=8,
     /// How far that window reaches to each side.
-    aspiration_window = 8 in 4..=100,
+    aspiration_window = 6 in 4..=100,
     /// A change of the score between iterations that is worth some more time.
     score_swing = 14 in 4..=100,
     /// The greatest depth at which a TT score cuts off only if that agrees with the node's type.
@@ -51,19 +51,19 @@ parameters! {
     /// The least depth at which a node is not pruned if the other side threatens to mate at once.
     mate_threat_depth = 128 in 1..=128,
     /// How far below alpha a node goes straight to quiescence (razoring).
-    razoring_margin = 150 in 0..=2000,
+    razoring_margin = 105 in 0..=2000,
     /// And how much further for the square of the depth.
-    razoring_growth = 100 in 0..=1000,
+    razoring_growth = 70 in 0..=1000,
     /// The greatest depth for reverse futility pruning (RFP).
     rfp_depth (reverse_futility_depth) = 12 in 1..=12,
     /// The lead that it needs, for each ply.
-    rfp_margin (reverse_futility_margin) = 40 in 20..=300,
+    rfp_margin (reverse_futility_margin) = 28 in 20..=300,
     /// And for the square of the depth.
     rfp_growth (reverse_futility_growth) = 0 in 0..=60,
     /// And for each centipawn of correction, in 1024ths.
     rfp_complexity = 512 in 0..=2048,
     /// And if the TT move is quiet.
-    rfp_quiet_tt_move = 60 in 0..=1000,
+    rfp_quiet_tt_move = 40 in 0..=1000,
     /// The least depth for a null move.
     null_move_depth = 2 in 1..=6,
     /// How far the static evaluation must be above beta for one.
@@ -87,13 +87,13 @@ parameters! {
     /// How much shallower its search is.
     probcut_reduction = 4 in 2..=5,
     /// How far above beta that search must come.
-    probcut_margin = 75 in 50..=600,
+    probcut_margin = 50 in 50..=600,
     /// How far above beta a TT score of that depth must be.
-    tt_probcut_margin = 140 in 50..=2000,
+    tt_probcut_margin = 95 in 50..=2000,
     /// The least reduction of which a ply is given back if the move has raised the evaluation.
     hindsight_reduction = 3 in 1..=128,
     /// How far a reduced move may lower the evaluation before it loses another ply.
-    hindsight_margin = 55 in 0..=2000,
+    hindsight_margin = 42 in 0..=2000,
     /// The least depth at which a node without a TT move is searched a ply less (IIR).
     iir_depth (internal_reduction_depth) = 5 in 2..=8,
     /// The least depth at which a PV node without a TT move is first searched at half depth (IID).
@@ -104,13 +104,13 @@ parameters! {
     /// The greatest reduced depth at which quiet moves are futile: 1 is plain futility, more is extended.
     futility_depth = 12 in 1..=12,
     /// What a quiet move is thought to gain at most.
-    futility_margin = 60 in 20..=500,
+    futility_margin = 38 in 20..=500,
     /// The same, for each further ply.
-    futility_per_depth = 45 in 20..=400,
+    futility_per_depth = 29 in 20..=400,
     /// This much history counts as a further ply there.
     futility_history_divisor = 7000 in 2000..=100_000,
     /// What a capture is thought to gain beyond its victim, for each ply.
-    capture_futility_margin = 75 in 20..=1000,
+    capture_futility_margin = 55 in 20..=1000,
     /// The greatest depth at which a quiet move is dropped for its history.
     history_pruning_depth = 6 in 0..=8,
     /// How bad that history must be, for each ply.
@@ -122,7 +122,7 @@ parameters! {
     /// What a check may lose by SEE, for each ply.
     see_check_margin (check_exchange_margin) = 90 in 20..=2000,
     /// What a capture in quiescence may gain beyond its victim, in delta pruning.
-    delta_margin (quiescence_margin) = 100 in 20..=600,
+    delta_margin (quiescence_margin) = 75 in 20..=600,
     /// How much of what is then missing it must win by SEE, in 1024ths.
     delta_share = 1024 in 0..=2048,
     /// How many captures quiescence tries.
@@ -180,7 +180,7 @@ parameters! {
     /// This much history takes a ply off the reduction.
     lmr_history_divisor (reduction_history) = 11000 in 2000..=30000,
     /// A reduced move that beats the best by this much is searched again a ply deeper.
-    lmr_deeper_margin (deeper_margin) = 20 in 10..=300,
+    lmr_deeper_margin (deeper_margin) = 13 in 10..=300,
     /// One that beats it by less than this is searched again a ply shallower.
     lmr_shallower_margin = 3 in 0..=100,
     /// The greatest depth at which the moves after one that raised alpha get a ply less.

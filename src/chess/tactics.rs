@@ -124,7 +124,7 @@ impl Tactics for Chess {
     /// With only pawns, zugzwang is too common for a null move to prove anything.
     #[inline]
     fn null_move(&self) -> Option<Self> {
-        (self.movers_pieces().any() && !self.in_check()).then(|| self.after_null_move())
+        (!self.has_only_pawns() && !self.in_check()).then(|| self.after_null_move())
     }
 
     #[inline]
@@ -154,7 +154,7 @@ impl Tactics for Chess {
     }
 
     #[inline]
-    fn risks_stalemate(&self) -> bool {
+    fn has_only_pawns(&self) -> bool {
         self.movers_pieces().is_empty()
     }
 

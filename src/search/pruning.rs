@@ -140,6 +140,9 @@ impl<G: Searchable> Search<'_, G> {
     /// Whether to skip a move. It may also tell `picker` that no later quiet move is worth having.
     #[inline]
     pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut MovePicker<G>) -> bool {
+        if node.position.has_only_pawns() {
+            return false;
+        }
         let (depth, p) = (node.depth, self.parameters());
         // Late move pruning (LMP).
         if candidate.number as i32 >= (p.lmp_base + depth * depth) >> i32::from(!node.improving) {

@@ -15,7 +15,7 @@ impl<G: Searchable> Search<'_, G> {
             return Ok(score);
         }
         // No training game has a score for a stalemate, so a long search would steer for one at its horizon.
-        if node.position.risks_stalemate() && node.position.count_moves() == 0 {
+        if node.position.has_only_pawns() && node.position.count_moves() == 0 {
             return Ok(self.score_without_moves(&node));
         }
         self.static_eval(&mut node);

@@ -63,8 +63,8 @@ pub trait Tactics: Game {
         false
     }
 
-    /// Whether stalemate is likely enough that quiescence should look for it.
-    fn risks_stalemate(&self) -> bool {
+    /// Whether the mover is in a pawn ending, where stalemate is likely and a single tempo may decide.
+    fn has_only_pawns(&self) -> bool {
         false
     }
 

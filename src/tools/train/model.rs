@@ -137,18 +137,28 @@ impl Model {
         }
     }
 
+    fn output_weights(&self) -> impl Iterator<Item = f32> {
+        let rows = self.layout.first_output()..self.layout.first_factor();
+        rows.flat_map(|row| self.slices.iter().flat_map(move |slice| slice.weights[row].0))
+    }
+
+    /// The finest [`Shape::output_one`] that the weights allow.
+    pub fn output_one(&self) -> u16 {
+        let largest = self.output_weights().fold(0.0, |largest, weight| weight.abs().max(largest));
+        (f32::from(MAX_OUTPUT_WEIGHT) / largest).min(FINEST_OUTPUT_ONE) as u16
+    }
+
     /// The contents of its network's file.
     pub fn to_network<G: Nnue>(&self) -> Result<Vec<u8>> {
-        let rows = self.layout.first_output()..self.layout.first_factor();
-        let outputs = || rows.clone().flat_map(|row| self.slices.iter().flat_map(move |slice| slice.weights[row].0));
-        let largest = outputs().fold(0.0, |largest, weight| weight.abs().max(largest));
-        let output_one = (f32::from(MAX_OUTPUT_WEIGHT) / largest).min(FINEST_OUTPUT_ONE) as u16;
+        let output_one = self.output_one();
         let quantise = |slice: &Slice, row| dispatch!(Level::new(), simd => slice.quantise(simd, row)).0.map(i32::from);
         let slices = |row| self.slices.iter().filter(move |slice| slice.has_row(row));
-        let transformer = (0..rows.start).flat_map(|row| slices(row).flat_map(move |slice| quantise(slice, row)));
+        let transformer =
+            (0..self.layout.first_output()).flat_map(|row| slices(row).flat_map(move |slice| quantise(slice, row)));
         let units = self.head.units(output_one);
         let heads = self.heads[0].iter().zip(units.iter().cycle()).map(|(parameter, unit)| parameter * unit);
-        let rest = outputs().map(|weight| weight * f32::from(output_one)).chain(heads).map(|real| real.round() as i32);
+        let outputs = self.output_weights().map(|weight| weight * f32::from(output_one));
+        let rest = outputs.chain(heads).map(|real| real.round() as i32);
         Ok(file::write::<G>(&Shape { output_one, ..self.shape.clone() }, transformer.chain(rest))?)
     }
 

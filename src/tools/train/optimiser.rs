@@ -75,7 +75,7 @@ impl Optimiser {
     /// Learns from one batch, and returns its summed loss.
     pub fn step(&mut self, batch: &Samples, rate: f32) -> f64 {
         let views = Views::new(batch);
-        let mut slopes = self.forward(&views);
+        let mut slopes = self.forward(&views, self.model.output_one());
         let (loss, head_gradient) = self.learn_head(batch, &mut slopes);
         let step = self.model.adam.next_step(rate, self.decay, EPSILON);
         let [parameters, means, squares] = &mut self.model.heads;
@@ -100,13 +100,14 @@ impl Optimiser {
     }
 
     /// Each output of each sample, without its bias.
-    fn forward(&mut self, views: &Views<'_>) -> Vec<f32> {
+    fn forward(&mut self, views: &Views<'_>, output_one: u16) -> Vec<f32> {
         let mut outputs = vec![0.0; views.batch.samples.len() * self.model.layout.outputs];
         self.shares().for_each(|(slices, worker)| {
             worker.outputs.clone_from(&outputs);
             for slice in slices {
                 let View { batch, used } = views.of(slice);
-                dispatch!(Level::new(), simd => slice.forward(simd, batch, (used, &mut worker.quantised), &mut worker.outputs));
+                let rows = (&used[..], &mut worker.quantised[..]);
+                dispatch!(Level::new(), simd => slice.forward(simd, batch, rows, output_one, &mut worker.outputs));
             }
         });
         for worker in &self.workers {
@@ -166,6 +167,8 @@ mod tests {
     use crate::shogi::Shogi;
 
     const SCALE: u16 = 640;
+    /// So fine that one step of the transformer's weights is a whole number of these.
+    const OUTPUT_ONE: u16 = 64 * HIDDEN_ONE as u16;
 
     /// A run in which a king moves, and pieces are taken and dropped.
     fn setting() -> (Optimiser, Vec<Shogi>, Samples) {
@@ -181,8 +184,8 @@ mod tests {
         (Optimiser::new(Model::random::<Shogi>(shape, &mut Rng::with_seed(1)).unwrap(), 0.0, SCALE), positions, batch)
     }
 
-    fn learn(optimiser: &mut Optimiser, batch: &Samples) -> (f32, Vec<f32>, Vec<f32>) {
-        let mut slopes = optimiser.forward(&Views::new(batch));
+    fn learn(optimiser: &mut Optimiser, batch: &Samples, output_one: u16) -> (f32, Vec<f32>, Vec<f32>) {
+        let mut slopes = optimiser.forward(&Views::new(batch), output_one);
         let (loss, head) = optimiser.learn_head(batch, &mut slopes);
         (loss as f32 / batch.samples.len() as f32, slopes, head)
     }
@@ -190,14 +193,14 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let (mut optimiser, _, batch) = setting();
-        let (_, slopes, head) = learn(&mut optimiser, &batch);
+        let (_, slopes, head) = learn(&mut optimiser, &batch, OUTPUT_ONE);
         let mut gradient = vec![Lanes::zeroed(); optimiser.model.layout.rows()];
         optimiser.model.slices[1].backward(&batch, &slopes, &mut gradient);
         let mut check = |slope: f32, weight: &dyn Fn(&mut Model) -> &mut f32| {
             let (old, step) = (*weight(&mut optimiser.model), 1.0 / HIDDEN_ONE as f32);
             let [above, below, _] = [step, -step, 0.0].map(|step| {
                 *weight(&mut optimiser.model) = old + step;
-                learn(&mut optimiser, &batch).0
+                learn(&mut optimiser, &batch, OUTPUT_ONE).0
             });
             let measured = (above - below) / (2.0 * step);
             assert!((measured - slope).abs() < 0.05 * slope.abs(), "{measured} against {slope}");
@@ -224,6 +227,7 @@ mod tests {
             sample.target = logistic(engine.evaluate(position).0 as f32 / f32::from(SCALE));
         }
         let mut resumed = Optimiser::new(Model::from_network::<Shogi>(&bytes).unwrap(), 0.0, SCALE);
-        assert!(learn(&mut optimiser, &batch).0 < 2e-5 && learn(&mut resumed, &batch).0 < 2e-5);
+        let output_one = optimiser.model.output_one();
+        assert!(learn(&mut optimiser, &batch, output_one).0 < 2e-5 && learn(&mut resumed, &batch, output_one).0 < 2e-5);
     }
 }

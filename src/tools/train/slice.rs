@@ -160,6 +160,12 @@ impl Slice {
         block
     }
 
+    /// The output rows, rounded as they will be for the engine, so that the other weights learn to make up for that.
+    fn rounded_outputs(&self, output_one: f32) -> Vec<Lanes> {
+        let rows = &self.weights[self.layout.first_output()..self.layout.first_factor()];
+        rows.iter().map(|row| Lanes(row.0.map(|weight| (weight * output_one).round() / output_one))).collect()
+    }
+
     /// Adds this slice's part to each output of each sample. `used` has the batch's rows, and `quantised` is room for
     /// them as the engine will have them, which is half their size.
     #[inline(always)]
@@ -168,6 +174,7 @@ impl Slice {
         simd: S,
         batch: &Samples,
         (used, quantised): (&[usize], &mut [Block]),
+        output_one: u16,
         outputs: &mut [f32],
     ) {
         for &row in used.iter().take_while(|&&row| row <= self.layout.inputs) {
@@ -176,13 +183,14 @@ impl Slice {
         for side in Side::BOTH {
             transform(&batch.updates[side], quantised, &mut self.hidden[side]);
         }
+        let weights = self.rounded_outputs(output_one.into());
         let samples = batch.samples.iter().zip(self.hidden[0].iter().zip(&self.hidden[1]));
         for ((sample, (first, second)), outputs) in samples.zip(outputs.chunks_exact_mut(self.layout.outputs)) {
             let (first, second) = (first.real(), second.real());
-            let rows = Side::BOTH.map(|side| self.layout.output_row(*sample, side));
+            let rows = Side::BOTH.map(|side| self.layout.output_row(*sample, side) - self.layout.first_output());
             for (number, output) in outputs.iter_mut().enumerate() {
-                let ours = first.zip(&self.weights[rows[0] + 2 * number], |hidden, weight| hidden * hidden * weight);
-                let theirs = second.zip(&self.weights[rows[1] + 2 * number], |hidden, weight| hidden * hidden * weight);
+                let ours = first.zip(&weights[rows[0] + 2 * number], |hidden, weight| hidden * hidden * weight);
+                let theirs = second.zip(&weights[rows[1] + 2 * number], |hidden, weight| hidden * hidden * weight);
                 *output += ours.zip(&theirs, |a, b| a + b).sum(simd);
             }
         }

@@ -52,7 +52,60 @@ impl Tactics for Chess {
     const FROM_TO_COUNT: usize = 2 * 64 * 64;
     const PIECE_TO_COUNT: usize = 2 * 6 * 64;
     const VICTIMS: usize = 6;
-    const PARAMETERS: Parameters = Parameters::DEFAULT;
+    // Found by SPSA in short searches. The singular margins and the reductions on the PV were left out, since they
+    // matter in long ones.
+    const PARAMETERS: Parameters = Parameters {
+        aspiration_window: 7,
+        razoring_margin: 104,
+        razoring_growth: 69,
+        rfp_margin: 22,
+        rfp_complexity: 654,
+        rfp_quiet_tt_move: 31,
+        null_move_margin: 81,
+        null_move_easing: 6,
+        null_move_lead: 85,
+        tt_probcut_margin: 110,
+        hindsight_margin: 37,
+        futility_margin: 31,
+        futility_per_depth: 30,
+        futility_history_divisor: 8051,
+        capture_futility_margin: 39,
+        history_pruning_margin: 5578,
+        see_quiet_margin: 17,
+        see_capture_margin: 92,
+        see_check_margin: 116,
+        delta_margin: 80,
+        delta_share: 1025,
+        low_depth_singular_margin: 13,
+        lmr_base: 858,
+        lmr_growth: 493,
+        lmr_tactical: 717,
+        lmr_check: 596,
+        lmr_cut_node: 1880,
+        lmr_no_tt_move: 949,
+        lmr_cutoffs: 1063,
+        lmr_complexity: 17,
+        lmr_not_improving: 638,
+        lmr_tactical_tt_move: 1032,
+        lmr_history_divisor: 11_943,
+        lmr_shallower_margin: 5,
+        history_bonus: 284,
+        history_bonus_limit: 1904,
+        history_malus: 405,
+        history_malus_limit: 1668,
+        history_malus_fading: 31,
+        re_search_bonus: 1037,
+        fail_low_bonus: 1034,
+        surprise_margin: 23,
+        eval_change_bonus: 589,
+        tempo: 20,
+        check_bonus: 14_245,
+        escape_weight: 25,
+        mvv_weight: 15,
+        correction_weight: 50,
+        correction_rate: 199,
+        ..Parameters::DEFAULT
+    };
     const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 950), (6, 1480), (10, 2030), (18, 2640), (22, 2850)];
 
     #[inline]

@@ -11,7 +11,7 @@ macro_rules! parameters {
         }
 
         impl Parameters {
-            /// The values for chess, which other games start from.
+            /// The values that each game starts from.
             pub const DEFAULT: Self = Self { $($name: $default,)+ };
 
             /// An option for each parameter, with these values as defaults; none without the `tune` feature.

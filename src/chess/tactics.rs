@@ -52,8 +52,8 @@ impl Tactics for Chess {
     const FROM_TO_COUNT: usize = 2 * 64 * 64;
     const PIECE_TO_COUNT: usize = 2 * 6 * 64;
     const VICTIMS: usize = 6;
-    // Found by SPSA in short searches. The singular margins and the reductions on the PV were left out, since they
-    // matter in long ones.
+    // Found by SPSA in short searches. The margins of the singular search and the reductions on the PV were left out,
+    // since they matter in long ones.
     const PARAMETERS: Parameters = Parameters {
         aspiration_window: 7,
         razoring_margin: 104,

@@ -59,7 +59,7 @@ impl Model {
                 slice.weights[layout.factor(feature).unwrap_or(feature)].0.fill_with(|| (rng.f32() - 0.5) * 0.06);
             }
             slice.weights[layout.inputs].0.fill(0.15);
-            let outputs = &mut slice.weights[layout.first_output()..layout.first_factor()];
+            let outputs = &mut slice.weights[layout.output_weights()];
             // The two sides' rows start as opposites, as they will roughly end.
             for [mover, other] in outputs[..2 * layout.outputs].as_chunks_mut().0 {
                 mover.0.fill_with(|| (rng.f32() - 0.5) * spread);
@@ -138,7 +138,7 @@ impl Model {
     }
 
     fn output_weights(&self) -> impl Iterator<Item = f32> {
-        let rows = self.layout.first_output()..self.layout.first_factor();
+        let rows = self.layout.output_weights();
         rows.flat_map(|row| self.slices.iter().flat_map(move |slice| slice.weights[row].0))
     }
 

@@ -146,7 +146,7 @@ impl Optimiser {
 fn used_rows(layout: Layout, batch: &Samples) -> Vec<usize> {
     let mut is_used = vec![false; layout.rows()];
     batch.updates.iter().flat_map(|side| &side.all).for_each(|update| is_used[usize::from(update.row)] = true);
-    is_used[layout.first_output()..layout.first_factor()].fill(true);
+    is_used[layout.output_weights()].fill(true);
     for row in 0..layout.inputs {
         if let Some(factor) = layout.factor(row).filter(|_| is_used[row]) {
             is_used[factor] = true;

@@ -85,6 +85,10 @@ impl Layout {
         self.first_relation..self.inputs
     }
 
+    pub fn output_weights(self) -> Range<usize> {
+        self.first_output()..self.first_factor()
+    }
+
     pub fn first_output(self) -> usize {
         self.inputs + 1
     }
@@ -162,7 +166,7 @@ impl Slice {
 
     /// The output rows, rounded as they will be for the engine, so that the other weights learn to make up for that.
     fn rounded_outputs(&self, output_one: f32) -> Vec<Lanes> {
-        let rows = &self.weights[self.layout.first_output()..self.layout.first_factor()];
+        let rows = &self.weights[self.layout.output_weights()];
         rows.iter().map(|row| Lanes(row.0.map(|weight| (weight * output_one).round() / output_one))).collect()
     }
 

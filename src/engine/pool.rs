@@ -7,7 +7,11 @@ use std::thread::{self, JoinHandle};
 use crossbeam_channel::Sender;
 use parking_lot::{Condvar, Mutex};
 
+use crate::memory::Zeroed;
 use crate::search::STACK_BYTES;
+
+/// Beside its stack a thread needs its state, and a failure to allocate that would end the process.
+const ROOM_FOR_A_THREAD: u64 = 3 * STACK_BYTES as u64;
 
 type PoolJob<S> = Box<dyn FnOnce(&mut S) + Send>;
 
@@ -59,7 +63,10 @@ impl<S: Send + 'static> ThreadPool<S> {
     /// Adds or retires threads. After an error there are as many as before.
     pub fn resize(&mut self, count: usize, state: impl Fn() -> S) -> io::Result<()> {
         let before = self.len();
-        let grown = (before..count).try_for_each(|_| self.spawn(state()));
+        let grown = (before..count).try_for_each(|_| {
+            Zeroed::<u8>::new(ROOM_FOR_A_THREAD).map_err(io::Error::other)?;
+            self.spawn(state())
+        });
         self.retire(if grown.is_ok() { count } else { before });
         grown
     }

@@ -11,12 +11,15 @@ mod delta;
 mod error;
 mod features;
 pub mod file;
+mod head;
 mod inference;
 mod layers;
 mod network;
+mod neuron;
 mod reader;
 mod relations;
 mod shape;
+mod view;
 
 use std::path::PathBuf;
 
@@ -25,12 +28,14 @@ pub use block::{Block, LANES};
 pub use error::NetworkError;
 pub use features::{Change, FeatureSet, MOST_ACTIVE, Perspective};
 pub use file::ForeignFile;
+pub use head::PAIRS;
 pub use inference::{AnyNetwork, Architecture, Inference, SharedNetwork};
 pub use layers::{ACTIVATION_ONE, Activations, Affine, Layers, MOST_OUTPUTS, WEIGHT_BITS, clipped_relu};
-pub use network::{HIDDEN_ONE, MAX_OUTPUT_WEIGHT, Network};
+pub use network::Network;
 pub use reader::Reader;
 pub use relations::{NoRelations, PLANE_FEATURES, RelationAccumulators, RelationRows, Relations, changed_squares};
 pub use shape::{MAX_WIDTH, RelationShape, Shape};
+pub use view::{HIDDEN_ONE, MAX_OUTPUT_WEIGHT};
 
 use crate::game::Game;
 use crate::options::{Options, Spec};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FeatureSet, LANES, MOST_OUTPUTS, NetworkError, Nnue, Relations};
+use super::{ACTIVATION_ONE, FeatureSet, HIDDEN_ONE, LANES, MOST_OUTPUTS, NetworkError, Nnue, Relations, WEIGHT_BITS};
 
 /// The widest transformer.
 pub const MAX_WIDTH: usize = 8192;
@@ -25,7 +25,7 @@ pub struct Shape {
     pub output_buckets: usize,
     /// The sizes of the hidden layers after the transformer, if any.
     pub head: Vec<usize>,
-    /// 1.0 among the weights that follow the transformer.
+    /// 1.0 among the weights that follow the transformer. A head has that of any dense layer.
     pub output_one: u16,
     /// An output of 1.0, in centipawns.
     pub scale: u16,
@@ -72,6 +72,7 @@ impl Shape {
             (self.output_buckets == G::OUTPUT_BUCKETS, "output buckets"),
             (self.head.len() <= MOST_HEAD_LAYERS && fits_head, "head"),
             (self.output_one > 0 && self.scale > 0, "units"),
+            (self.head.is_empty() || self.output_one == 1 << WEIGHT_BITS, "units"),
         ];
         let unknown = parts.into_iter().find_map(|(fits, part)| (!fits).then_some(part));
         unknown.map_or(Ok(()), |part| {
@@ -105,9 +106,20 @@ impl Shape {
         1 + self.head.first().unwrap_or(&0)
     }
 
-    /// How many rows of the transformer's width those have: in each bucket, the mover's and the other side's for each.
+    /// How many rows of weights those have: in each bucket, the mover's and the other side's for each.
     pub fn output_rows(&self) -> usize {
         self.output_buckets * self.outputs() * 2
+    }
+
+    /// The length of such a row. A head reads the transformer's neurons in pairs.
+    pub fn output_row_length(&self) -> usize {
+        if self.head.is_empty() { self.width } else { self.width / 2 }
+    }
+
+    /// 1.0 in the sums and biases of the neurons that read the transformer, and in the output.
+    #[inline]
+    pub fn output_unit(&self) -> i32 {
+        i32::from(self.output_one) * if self.head.is_empty() { HIDDEN_ONE } else { ACTIVATION_ONE }
     }
 
     /// The inputs and outputs of each of the head's later layers.

@@ -153,68 +153,81 @@ fn stages_and_codes_cover_the_legal_moves<G: Tactics>(starts: &[&str]) {
     }
 }
 
-/// A network as the manual describes it, with no state and no vectors.
-fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G) -> Score {
-    let (inputs, outputs, bucket) = (shape.first_relation::<G>(), shape.outputs(), position.output_bucket());
-    let (before, rest) = numbers.split_at(inputs * shape.width);
-    let (relation_rows, after) = rest.split_at(G::Relations::FEATURES * shape.relation_width());
-    let row = |number: usize| {
-        let (rows, number) = if number < inputs { (before, number) } else { (after, number - inputs) };
-        &rows[number * shape.width..][..shape.width]
-    };
-    let mut twice = vec![0; outputs];
-    for side in Side::BOTH {
-        let perspective = G::Features::perspective(position, side);
-        for perspective in [perspective, G::Features::twin(perspective).unwrap_or(perspective)] {
-            let (mut sums, first) =
-                (row(inputs).to_vec(), usize::from(shape.king_buckets[perspective.king]) * G::Features::FEATURES);
-            G::Features::changes(position, None, perspective, |feature, _| {
-                sums.iter_mut().zip(row(first + feature)).for_each(|(sum, weight)| *sum += weight);
-            });
-            G::Relations::of(position).changes(None, |features, _| {
-                let row = &relation_rows[features[side] * shape.relation_width()..][..shape.relation_width()];
-                sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight);
-            });
-            for (output, total) in twice.iter_mut().enumerate() {
-                let weights = row(inputs + 1 + 2 * (bucket * outputs + output) + usize::from(side != position.mover()));
-                *total +=
-                    sums.iter().zip(weights).map(|(sum, weight)| sum.clamp(&0, &255).pow(2) * weight).sum::<i64>();
-            }
-        }
-    }
-    let heads = &after[(1 + shape.output_rows()) * shape.width..];
-    let mut head = heads.chunks(heads.len() / shape.output_buckets).nth(bucket).unwrap().iter();
-    let neurons: Vec<i64> = twice.iter().map(|twice| twice / 510 + head.next().unwrap()).collect();
-    let one = 255 * i64::from(shape.output_one);
-    let mut active: Vec<i64> = neurons[1..].iter().map(|&sum| (sum.clamp(0, one) * 127 + one / 2) / one).collect();
-    let mut last = 0;
-    for (_, outputs) in shape.head_layers() {
-        let biases: Vec<i64> = head.by_ref().take(outputs).copied().collect();
-        let sums: Vec<i64> = biases
-            .iter()
-            .map(|bias| bias + active.iter().map(|input| input * head.next().unwrap()).sum::<i64>())
-            .collect();
-        (last, active) = (sums[0], sums.iter().map(|sum| (sum >> 6).clamp(0, 127)).collect());
-    }
-    Score::estimate(((neurons[0] + last * one / (127 * 64)) * i64::from(shape.scale) / one) as i32)
+/// The clamped sums of a side and of its twin, as the manual describes them, with no state and no vectors.
+fn plain_transformer<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G, side: Side) -> [Vec<i64>; 2] {
+    let (pieces, rest) = numbers.split_at(shape.first_relation::<G>() * shape.width);
+    let (relations, biases) = rest.split_at(G::Relations::FEATURES * shape.relation_width());
+    let perspective = G::Features::perspective(position, side);
+    [perspective, G::Features::twin(perspective).unwrap_or(perspective)].map(|perspective| {
+        let mut sums = biases.to_vec();
+        let mut add = |rows: &[i64], row: usize, width: usize| {
+            sums.iter_mut().zip(&rows[row * width..][..width]).for_each(|(sum, weight)| *sum += weight);
+        };
+        let first = usize::from(shape.king_buckets[perspective.king]) * G::Features::FEATURES;
+        G::Features::changes(position, None, perspective, |feature, _| add(pieces, first + feature, shape.width));
+        G::Relations::of(position).changes(None, |features, _| add(relations, features[side], shape.relation_width()));
+        sums.into_iter().map(|sum| sum.clamp(0, 255)).collect()
+    })
 }
 
-/// One with relations, a head and king buckets, whose tiles are of every size.
-fn random_network<G: Searchable>() -> Vec<u8> {
+/// The output of a head, likewise.
+fn plain_head(shape: &Shape, sides: &[[Vec<i64>; 2]], rows: &[i64], mut rest: &[i64]) -> i64 {
+    let product = |sums: &[i64], pair: usize| {
+        (sums[pair / 32 * 64 + pair % 32] * sums[pair / 32 * 64 + pair % 32 + 32] + 256) / 512
+    };
+    let means =
+        sides.iter().flat_map(|[a, b]| (0..shape.width / 2).map(|pair| product(a, pair).midpoint(product(b, pair))));
+    let dense = |inputs: Vec<i64>, biases: &[i64], rows: &[i64]| -> Vec<i64> {
+        biases.iter().zip(rows.chunks(inputs.len())).map(|(bias, row)| bias + dot(&inputs, row)).collect()
+    };
+    let mut take = |count| rest.split_off(..count).unwrap();
+    let mut sums = dense(means.collect(), take(shape.outputs()), rows);
+    let skipped = sums.remove(0);
+    for (inputs, outputs) in shape.head_layers() {
+        sums = dense(sums.iter().map(|sum| (sum >> 6).clamp(0, 127)).collect(), take(outputs), take(outputs * inputs));
+    }
+    skipped + sums[0]
+}
+
+fn dot(inputs: &[i64], weights: &[i64]) -> i64 {
+    inputs.iter().zip(weights).map(|(input, weight)| input * weight).sum()
+}
+
+fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G) -> Score {
+    let (transformer, rest) = numbers.split_at(transformer_numbers::<G>(shape));
+    let sides = [position.mover(), !position.mover()].map(|side| plain_transformer(shape, transformer, position, side));
+    let (rows, rest) = rest.split_at(shape.output_rows() * shape.output_row_length());
+    let [rows, rest] =
+        [rows, rest].map(|all| all.chunks(all.len() / shape.output_buckets).nth(position.output_bucket()).unwrap());
+    let (output, one) = if shape.head.is_empty() {
+        let squares = |twin: usize| sides.iter().flat_map(|side| &side[twin]).map(|sum| sum * sum).collect::<Vec<_>>();
+        ((dot(&squares(0), rows) + dot(&squares(1), rows)) / 510 + rest[0], 255 * i64::from(shape.output_one))
+    } else {
+        (plain_head(shape, &sides, rows, rest), 127 * 64)
+    };
+    Score::estimate((output * i64::from(shape.scale) / one) as i32)
+}
+
+fn transformer_numbers<G: Searchable>(shape: &Shape) -> usize {
+    (shape.first_relation::<G>() + 1) * shape.width + G::Relations::FEATURES * shape.relation_width()
+}
+
+/// One with relations and king buckets, whose tiles are of every size.
+fn random_network<G: Searchable>(head: Vec<usize>, output_one: u16) -> Vec<u8> {
     let (plain, mut rng) = (Shape::plain::<G>(448), Rng::with_seed(5));
     let king_buckets = (0..plain.king_buckets.len()).map(|square| (square % 2) as u8).collect();
     let relations =
         (G::Relations::FEATURES > 0).then(|| RelationShape { name: G::Relations::NAME.to_owned(), width: 192 });
-    let shape = Shape { relations, king_buckets, head: vec![7, 40], output_one: 90, ..plain };
+    let shape = Shape { relations, king_buckets, head, output_one, ..plain };
     let head: usize = shape.head_layers().map(|(inputs, outputs)| outputs * (inputs + 1)).sum();
-    let count = (shape.first_relation::<G>() + 1 + shape.output_rows()) * shape.width
-        + G::Relations::FEATURES * shape.relation_width()
+    let count = transformer_numbers::<G>(&shape)
+        + shape.output_rows() * shape.output_row_length()
         + shape.output_buckets * (shape.outputs() + head);
     file::write::<G>(&shape, (0..count).map(|_| rng.i32(-40..=40))).unwrap()
 }
 
 fn every_instruction_set_gives_the_plain_score<G: Searchable>(starts: &[&str]) {
-    for bytes in [G::NETWORK, &random_network::<G>()] {
+    for bytes in [G::NETWORK, &random_network::<G>(vec![], 90), &random_network::<G>(vec![40, 7], 64)] {
         let (shape, packed) = file::read::<G>(bytes).unwrap();
         let numbers = Reader(&packed).leb128(packed.iter().filter(|&&byte| byte < 128).count()).unwrap();
         let network = Arc::new(Network::from_bytes::<G>(bytes).unwrap());

@@ -1,5 +1,6 @@
-//! `datagen`, `relabel`, `train` and `bench`, through the real program.
+//! `datagen`, `relabel`, `train`, `export` and `bench`, through the real program.
 
+mod export;
 mod networks;
 mod public_data;
 

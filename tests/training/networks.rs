@@ -94,10 +94,11 @@ fn a_wide_network_of_version_1_does_not_overflow() {
 fn extreme_network<G: Nnue>(rng: &mut Rng) -> Vec<u8> {
     let width = 64 * rng.usize(1..=3);
     let relations = RelationShape { name: G::Relations::NAME.to_owned(), width: 64 * rng.usize(1..=width / 64) };
+    let head: Vec<_> = (0..rng.usize(..3)).map(|_| rng.choice([1, 17, 127]).unwrap()).collect();
     let shape = Shape {
         relations: Some(relations),
-        head: (0..rng.usize(..3)).map(|_| rng.choice([1, 17, 127]).unwrap()).collect(),
-        output_one: rng.choice([1, 64, u16::MAX]).unwrap(),
+        output_one: if head.is_empty() { rng.choice([1, 64, u16::MAX]).unwrap() } else { 64 },
+        head,
         scale: rng.choice([1, 250, u16::MAX]).unwrap(),
         ..Shape::plain::<G>(width)
     };
@@ -108,7 +109,7 @@ fn extreme_network<G: Nnue>(rng: &mut Rng) -> Vec<u8> {
         (shape.first_relation::<G>() * width, 32_767),
         (G::Relations::FEATURES * shape.relation_width(), 127),
         (width, 32_767),
-        (shape.output_rows() * width, 127),
+        (shape.output_rows() * shape.output_row_length(), 127),
     ];
     let limits = transformer.into_iter().chain(head.repeat(shape.output_buckets));
     let limits = limits.flat_map(|(count, most)| std::iter::repeat_n(most, count));

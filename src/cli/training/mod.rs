@@ -1,6 +1,8 @@
-//! `datagen`, `relabel` and `train`.
+//! `datagen`, `relabel`, `train` and `export`.
 
+mod data;
 mod datagen;
+mod export;
 mod relabel;
 mod teacher;
 mod train;
@@ -20,6 +22,8 @@ pub enum Command {
     Relabel(relabel::Arguments),
     /// Train a network on the files of `datagen`, or on public data
     Train(train::Arguments),
+    /// Write what `train` would learn from to standard output, for another trainer
+    Export(export::Arguments),
 }
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
@@ -35,6 +39,7 @@ impl Command {
         match self {
             Self::Datagen(arguments) => arguments.run(context),
             Self::Relabel(arguments) => with_jobs(arguments.jobs, || arguments.run(context)),
+            Self::Export(arguments) => with_jobs(arguments.jobs, || arguments.run()),
             Self::Train(arguments) => with_jobs(arguments.jobs, || arguments.run()),
         }
     }

@@ -6,22 +6,21 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use super::{fraction, game_named};
+use super::data::DataArguments;
+use super::fraction;
 use crate::cli::UsageError;
 use crate::cli::flags;
 use crate::cli::say;
-use crate::engine::{GameKind, with_game};
+use crate::engine::with_game;
 use crate::files;
 use crate::nnue::{LANES, MAX_WIDTH, Shape};
 use crate::search::Searchable;
-use crate::tools::corpus;
-use crate::tools::train::{Epoch, Start, Targets, Training, checkpoint_path, public_format};
+use crate::tools::train::{Epoch, Start, Training, checkpoint_path};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// Files of one game: those of `datagen`, Stockfish's .binpack, .psv or .bin of packed SFENs, or .hcpe
-    #[arg(required = true)]
-    data: Vec<PathBuf>,
+    #[command(flatten)]
+    learning: DataArguments,
     /// The network to write after each epoch, with FILE.checkpoint beside it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -37,12 +36,9 @@ pub struct Arguments {
     /// Give so many of its neurons relation inputs: threats in chess, and formations in draughts. A resumed network may get them too
     #[arg(long, value_name = "WIDTH", value_parser = width)]
     relations: Option<usize>,
-    /// The sizes of its further hidden layers, such as 8,32
+    /// The sizes of its further hidden layers, such as 15,32
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     head: Vec<usize>,
-    /// The lead that counts as chances of 73%; with less, it attends more to level positions [default: the game's own]
-    #[arg(long, value_name = "CENTIPAWNS", value_parser = clap::value_parser!(u16).range(1..))]
-    scale: Option<u16>,
     /// How many positions each step learns from
     #[arg(long, default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
     batch: u32,
@@ -55,12 +51,6 @@ pub struct Arguments {
     /// How strongly weights are drawn to zero
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     decay: f32,
-    /// How much a game's result counts beside the teacher's score
-    #[arg(long, default_value_t = 0.1, value_name = "SHARE", value_parser = fraction)]
-    result_weight: f32,
-    /// How much the next position's target counts beside a position's own score, as in TD(λ)
-    #[arg(long, default_value_t = 0.0, value_name = "SHARE", value_parser = fraction)]
-    lambda: f32,
     /// How many threads work [default: one a core]
     #[arg(long, value_parser = flags::jobs)]
     pub jobs: Option<NonZeroUsize>,
@@ -78,21 +68,18 @@ fn width(text: &str) -> Result<usize, String> {
 impl Arguments {
     pub fn run(&self) -> Result<()> {
         let checkpoint = checkpoint_path(&self.out);
-        if self.data.iter().any(|data| files::are_same(data, &checkpoint)) {
+        if self.learning.data.iter().any(|data| files::are_same(data, &checkpoint)) {
             return Err(UsageError(format!("{} is one of the inputs", checkpoint.display())).into());
         }
-        let is_public = |&game: &GameKind| with_game!(game, G => public_format::<G>(&self.data[0]).is_some());
-        let public = GameKind::ALL.into_iter().find(is_public);
-        let game = public.map_or_else(|| game_named(&corpus::game_of(&self.data[0])?), Ok)?;
-        with_game!(game, G => self.train::<G>())
+        with_game!(self.learning.game()?, G => self.train::<G>())
     }
 
     fn train<G: Searchable>(&self) -> Result<()> {
         let start =
             self.resume.clone().map_or_else(|| self.shape::<G>().map(Start::New), |path| Ok(Start::Resume(path)))?;
         let king_buckets = self.king_buckets.map(king_buckets::<G>).transpose()?;
-        let &Self { relations, scale, rate, decay, result_weight, lambda, seed, .. } = self;
-        let targets = Targets { scale: scale.unwrap_or(G::SCALE as u16), result_weight, lambda };
+        let &Self { relations, rate, decay, seed, .. } = self;
+        let targets = self.learning.targets::<G>();
         let (out, epochs, batch) = (self.out.clone(), self.epochs.get(), self.batch as usize);
         let report = |Epoch { number, positions, loss, held_out_loss }| {
             // The network matters more than the report, so training goes on if nobody reads it.
@@ -101,7 +88,7 @@ impl Arguments {
             ));
         };
         Training { start, king_buckets, relations, epochs, batch, rate, decay, targets, seed, out }
-            .run::<G>(&self.data, report)
+            .run::<G>(&self.learning.data, report)
     }
 
     fn shape<G: Searchable>(&self) -> Result<Shape> {

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use fastrand::Rng;
 
-use crate::nnue::{ACTIVATION_ONE, HIDDEN_ONE, MOST_OUTPUTS, Shape, WEIGHT_BITS};
+use crate::nnue::{ACTIVATION_ONE, MOST_OUTPUTS, Shape, WEIGHT_BITS};
 
 type Values = ArrayVec<f32, MOST_OUTPUTS>;
 
@@ -21,8 +21,8 @@ impl Head {
     }
 
     /// The integer that stands for 1.0 in each parameter.
-    pub fn units(&self, output_one: u16) -> Vec<f32> {
-        let mut units = vec![(HIDDEN_ONE * i32::from(output_one)) as f32; self.outputs];
+    pub fn units(&self, output_unit: i32) -> Vec<f32> {
+        let mut units = vec![output_unit as f32; self.outputs];
         for &(inputs, outputs) in &self.layers {
             units.extend(vec![(ACTIVATION_ONE << WEIGHT_BITS) as f32; outputs]);
             units.extend(vec![(1 << WEIGHT_BITS) as f32; inputs * outputs]);

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod dataset;
+mod export;
 mod head;
 mod model;
 mod optimiser;
@@ -19,6 +20,7 @@ use fearless_simd::Level;
 
 pub use checkpoint::checkpoint_path;
 pub use dataset::public_format;
+pub use export::Export;
 pub use targets::Targets;
 
 use super::progress;

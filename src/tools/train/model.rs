@@ -7,7 +7,7 @@ use fastrand::Rng;
 use fearless_simd::{Level, dispatch};
 
 use super::head::Head;
-use super::samples::Row;
+use super::samples;
 use super::slice::{Layout, Slice};
 use crate::nnue::{
     FeatureSet, HIDDEN_ONE, LANES, MAX_OUTPUT_WEIGHT, Nnue, PLANE_FEATURES, Reader, Shape, WEIGHT_BITS, file,
@@ -33,9 +33,10 @@ pub struct Model {
 impl Model {
     fn zeroed<G: Nnue>(shape: Shape) -> Result<Self> {
         let (features, inputs) = (G::Features::FEATURES, shape.inputs::<G>());
-        ensure!(inputs < Row::MAX.into(), "the network has too many king buckets to be trained");
+        samples::check_rows::<G>(&shape)?;
         let (first_relation, outputs) = (shape.first_relation::<G>(), shape.outputs());
-        let layout = Layout { features, first_relation, inputs, outputs, output_rows: shape.output_rows() };
+        let (output_rows, is_paired) = (shape.output_rows(), !shape.head.is_empty());
+        let layout = Layout { features, first_relation, inputs, outputs, output_rows, is_paired };
         crate::memory::ensure_available((layout.rows() * shape.width * 16) as u64)?;
         let slice = |first_neuron| Slice::zeroed(layout, first_neuron < shape.relation_width());
         let (head, slices) = (Head::new(&shape), (0..shape.width).step_by(LANES).map(slice).collect());
@@ -62,7 +63,8 @@ impl Model {
             let outputs = &mut slice.weights[layout.output_weights()];
             // The two sides' rows start as opposites, as they will roughly end.
             for [mover, other] in outputs[..2 * layout.outputs].as_chunks_mut().0 {
-                mover.0.fill_with(|| (rng.f32() - 0.5) * spread);
+                let weights: [f32; LANES] = std::array::from_fn(|_| (rng.f32() - 0.5) * spread);
+                mover.0 = std::array::from_fn(|lane| weights[lane % layout.stored_lanes(layout.first_output())]);
                 other.0 = mover.0.map(|weight| -weight);
             }
             (2 * layout.outputs..outputs.len()).for_each(|row| outputs[row] = outputs[row - 2 * layout.outputs]);
@@ -78,12 +80,13 @@ impl Model {
         for row in 0..model.layout.first_factor() {
             let unit = if row < model.layout.first_output() { HIDDEN_ONE } else { model.shape.output_one.into() };
             for slice in model.slices.iter_mut().filter(|slice| slice.has_row(row)) {
-                let mut integers = [0_i16; LANES];
-                reader.fill_leb128(&mut integers)?;
-                slice.weights[row].0 = integers.map(|integer| f32::from(integer) / unit as f32);
+                let integers: Vec<i16> = reader.leb128(slice.layout.stored_lanes(row))?;
+                slice.weights[row].0 =
+                    std::array::from_fn(|lane| f32::from(integers[lane % integers.len()]) / unit as f32);
             }
         }
-        let (integers, units) = (reader.leb128::<i32>(model.heads[0].len())?, model.head.units(model.shape.output_one));
+        let (integers, units) =
+            (reader.leb128::<i32>(model.heads[0].len())?, model.head.units(model.shape.output_unit()));
         model.heads[0] =
             integers.iter().zip(units.iter().cycle()).map(|(&integer, unit)| integer as f32 / unit).collect();
         model.factorise();
@@ -138,28 +141,31 @@ impl Model {
     }
 
     fn output_weights(&self) -> impl Iterator<Item = f32> {
-        let rows = self.layout.output_weights();
-        rows.flat_map(|row| self.slices.iter().flat_map(move |slice| slice.weights[row].0))
+        let (rows, lanes) = (self.layout.output_weights(), self.layout.stored_lanes(self.layout.first_output()));
+        rows.flat_map(move |row| self.slices.iter().flat_map(move |slice| &slice.weights[row].0[..lanes])).copied()
     }
 
-    /// The finest [`Shape::output_one`] that the weights allow.
+    /// The finest [`Shape::output_one`] that the weights allow, or a head's own.
     pub fn output_one(&self) -> u16 {
+        if self.layout.is_paired {
+            return self.shape.output_one;
+        }
         let largest = self.output_weights().fold(0.0, |largest, weight| weight.abs().max(largest));
         (f32::from(MAX_OUTPUT_WEIGHT) / largest).min(FINEST_OUTPUT_ONE) as u16
     }
 
     /// The contents of its network's file.
     pub fn to_network<G: Nnue>(&self) -> Result<Vec<u8>> {
-        let output_one = self.output_one();
+        let shape = Shape { output_one: self.output_one(), ..self.shape.clone() };
         let quantise = |slice: &Slice, row| dispatch!(Level::new(), simd => slice.quantise(simd, row)).0.map(i32::from);
         let slices = |row| self.slices.iter().filter(move |slice| slice.has_row(row));
         let transformer =
             (0..self.layout.first_output()).flat_map(|row| slices(row).flat_map(move |slice| quantise(slice, row)));
-        let units = self.head.units(output_one);
+        let units = self.head.units(shape.output_unit());
         let heads = self.heads[0].iter().zip(units.iter().cycle()).map(|(parameter, unit)| parameter * unit);
-        let outputs = self.output_weights().map(|weight| weight * f32::from(output_one));
+        let outputs = self.output_weights().map(|weight| weight * f32::from(shape.output_one));
         let rest = outputs.chain(heads).map(|real| real.round() as i32);
-        Ok(file::write::<G>(&Shape { output_one, ..self.shape.clone() }, transformer.chain(rest))?)
+        Ok(file::write::<G>(&shape, transformer.chain(rest))?)
     }
 
     /// All that training changes, but for the count of steps.

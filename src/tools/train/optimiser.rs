@@ -166,19 +166,20 @@ mod tests {
     use crate::nnue::{AnyNetwork, HIDDEN_ONE, Network, Nnue, Shape};
     use crate::shogi::Shogi;
 
+    const HEADS: [&[usize]; 2] = [&[], &[2, 3]];
     const SCALE: u16 = 640;
     /// So fine that one step of the transformer's weights is a whole number of these.
     const OUTPUT_ONE: u16 = 64 * HIDDEN_ONE as u16;
 
     /// A run in which a king moves, and pieces are taken and dropped.
-    fn setting() -> (Optimiser, Vec<Shogi>, Samples) {
+    fn setting(head: &[usize]) -> (Optimiser, Vec<Shogi>, Samples) {
         let sfen = "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";
         let moves = ["2b3b", "2i1h", "P*8b", "4c3b", "6f7g+"].map(String::from);
         let positions: Vec<_> =
             Shogi::read(sfen, &crate::shogi::Rules::default()).unwrap().read_line(&moves).map(|step| step.0).collect();
         assert_eq!(positions.len(), moves.len());
         let shape =
-            Shape { king_buckets: Shogi::KING_BUCKETS[0].to_vec(), head: vec![2, 3], ..Shape::plain::<Shogi>(128) };
+            Shape { king_buckets: Shogi::KING_BUCKETS[0].to_vec(), head: head.to_vec(), ..Shape::plain::<Shogi>(128) };
         let mut batch = Samples::default();
         batch.push_run(&shape, &positions.iter().map(|position| (position, 0.9)).collect::<Vec<_>>(), false);
         (Optimiser::new(Model::random::<Shogi>(shape, &mut Rng::with_seed(1)).unwrap(), 0.0, SCALE), positions, batch)
@@ -190,9 +191,12 @@ mod tests {
         (loss as f32 / batch.samples.len() as f32, slopes, head)
     }
 
-    #[test]
-    fn the_gradient_is_the_slope_of_the_loss() {
-        let (mut optimiser, _, batch) = setting();
+    fn check_gradient(layers: &[usize]) {
+        let (mut optimiser, _, batch) = setting(layers);
+        // A product has a corner where a sum is 0, so keep the sums well to either side of that.
+        let biases = optimiser.model.layout.inputs;
+        optimiser.model.slices[1].weights[biases].0 =
+            std::array::from_fn(|lane| if lane % 5 == 0 { -0.5 } else { 0.5 });
         let (_, slopes, head) = learn(&mut optimiser, &batch, OUTPUT_ONE);
         let mut gradient = vec![Lanes::zeroed(); optimiser.model.layout.rows()];
         optimiser.model.slices[1].backward(&batch, &slopes, &mut gradient);
@@ -207,7 +211,7 @@ mod tests {
         };
         let is_steep = |&(_, slope): &(usize, &f32)| slope.abs() > 1e-3;
         let steep: Vec<_> = bytemuck::cast_slice::<_, f32>(&gradient).iter().enumerate().filter(is_steep).collect();
-        assert!(steep.len() > 500 && head.iter().enumerate().filter(is_steep).count() > 5);
+        assert!(steep.len() > 500 && head.iter().enumerate().filter(is_steep).count() > layers.iter().sum());
         for &(index, &slope) in steep.iter().step_by(11) {
             check(slope, &|model| &mut model.slices[1].weights[index / 64].0[index % 64]);
         }
@@ -217,9 +221,8 @@ mod tests {
             .for_each(|(index, &slope)| check(slope, &|model| &mut model.heads[0][index]));
     }
 
-    #[test]
-    fn the_engine_computes_what_the_trainer_does() {
-        let (mut optimiser, positions, mut batch) = setting();
+    fn check_against_the_engine(head: &[usize]) {
+        let (mut optimiser, positions, mut batch) = setting(head);
         (0..20).for_each(|_| _ = optimiser.step(&batch, 0.001));
         let bytes = optimiser.model.to_network::<Shogi>().unwrap();
         let mut engine = AnyNetwork::inference(Arc::new(Network::from_bytes::<Shogi>(&bytes).unwrap()), Level::new());
@@ -229,5 +232,15 @@ mod tests {
         let mut resumed = Optimiser::new(Model::from_network::<Shogi>(&bytes).unwrap(), 0.0, SCALE);
         let output_one = optimiser.model.output_one();
         assert!(learn(&mut optimiser, &batch, output_one).0 < 2e-5 && learn(&mut resumed, &batch, output_one).0 < 2e-5);
+    }
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        HEADS.into_iter().for_each(check_gradient);
+    }
+
+    #[test]
+    fn the_engine_computes_what_the_trainer_does() {
+        HEADS.into_iter().for_each(check_against_the_engine);
     }
 }

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use anyhow::{Result, ensure};
+
 use crate::game::Side;
 use crate::nnue::{Change, FeatureSet, Nnue, Perspective, Relations, Shape};
 
@@ -13,6 +15,12 @@ pub const LONGEST_RUN: usize = 32;
 
 /// A row of the transformer.
 pub type Row = u16;
+
+/// Whether a [`Row`] can number all the inputs and the biases.
+pub fn check_rows<G: Nnue>(shape: &Shape) -> Result<()> {
+    ensure!(shape.inputs::<G>() < Row::MAX.into(), "the network has too many king buckets to be trained");
+    Ok(())
+}
 
 /// One change to a side's sums.
 #[derive(Clone, Copy, Debug)]

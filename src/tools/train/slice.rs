@@ -12,7 +12,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 use super::samples::{LONGEST_RUN, Sample, Samples, Updates};
 use crate::game::Side;
 use crate::memory;
-use crate::nnue::{Block, HIDDEN_ONE, LANES, PLANE_FEATURES};
+use crate::nnue::{Block, HIDDEN_ONE, LANES, PAIRS, PLANE_FEATURES};
 use crate::tools::adam::AdamStep;
 
 /// A number for each neuron of a slice.
@@ -78,6 +78,8 @@ pub struct Layout {
     /// How many neurons read the transformer.
     pub outputs: usize,
     pub output_rows: usize,
+    /// Whether they read it in pairs, as a head does. Both neurons of a pair then have its weights, and half its product.
+    pub is_paired: bool,
 }
 
 impl Layout {
@@ -115,6 +117,22 @@ impl Layout {
         }
     }
 
+    /// How many of a row's numbers a network's file has.
+    pub fn stored_lanes(self, row: usize) -> usize {
+        if self.is_paired && self.output_weights().contains(&row) { PAIRS } else { LANES }
+    }
+
+    /// What each clamped sum is multiplied by to give its activation.
+    #[inline(always)]
+    fn partners(self, hidden: &Lanes) -> Lanes {
+        if self.is_paired { Lanes(std::array::from_fn(|lane| 0.5 * hidden.0[lane ^ PAIRS])) } else { *hidden }
+    }
+
+    #[inline(always)]
+    fn activations(self, hidden: &Lanes) -> Lanes {
+        hidden.zip(&self.partners(hidden), |a, b| a * b)
+    }
+
     /// The row through which a side's sums reach a sample's first output. Those of the others follow at every second.
     #[inline(always)]
     fn output_row(self, sample: Sample, side: Side) -> usize {
@@ -131,7 +149,7 @@ pub struct Slice {
     pub weights: Vec<Lanes>,
     pub means: Vec<Lanes>,
     pub squares: Vec<Lanes>,
-    /// For each side, the activations of each sample in the last forward pass.
+    /// For each side, the clamped sums of each sample in the last forward pass.
     hidden: [Vec<Clamped>; 2],
 }
 
@@ -190,11 +208,11 @@ impl Slice {
         let weights = self.rounded_outputs(output_one.into());
         let samples = batch.samples.iter().zip(self.hidden[0].iter().zip(&self.hidden[1]));
         for ((sample, (first, second)), outputs) in samples.zip(outputs.chunks_exact_mut(self.layout.outputs)) {
-            let (first, second) = (first.real(), second.real());
+            let (first, second) = (self.layout.activations(&first.real()), self.layout.activations(&second.real()));
             let rows = Side::BOTH.map(|side| self.layout.output_row(*sample, side) - self.layout.first_output());
             for (number, output) in outputs.iter_mut().enumerate() {
-                let ours = first.zip(&weights[rows[0] + 2 * number], |hidden, weight| hidden * hidden * weight);
-                let theirs = second.zip(&weights[rows[1] + 2 * number], |hidden, weight| hidden * hidden * weight);
+                let ours = first.zip(&weights[rows[0] + 2 * number], |activation, weight| activation * weight);
+                let theirs = second.zip(&weights[rows[1] + 2 * number], |activation, weight| activation * weight);
                 *output += ours.zip(&theirs, |a, b| a + b).sum(simd);
             }
         }
@@ -230,12 +248,13 @@ impl Slice {
     #[inline(always)]
     fn through_outputs(&self, hidden: &Clamped, first: usize, slopes: &[f32], gradient: &mut [Lanes]) -> Lanes {
         let (hidden, mut back) = (hidden.real(), Lanes::zeroed());
-        let squared = hidden.zip(&hidden, |a, b| a * b);
+        let activations = self.layout.activations(&hidden);
         for (number, &slope) in slopes.iter().enumerate() {
-            gradient[first + 2 * number].add(&squared, slope);
+            gradient[first + 2 * number].add(&activations, slope);
             back.add(&self.weights[first + 2 * number], slope);
         }
-        back.zip(&hidden, |back, hidden| if hidden < 0.999 { back * hidden } else { 0.0 })
+        let unclamped = back.zip(&self.layout.partners(&hidden), |a, b| a * b);
+        unclamped.zip(&hidden, |slope, hidden| if hidden > 0.0 && hidden < 0.999 { slope } else { 0.0 })
     }
 
     /// Moves the `used` rows, which are in order, and leaves their gradient zero again.
@@ -253,7 +272,7 @@ impl Slice {
     }
 }
 
-/// Finds one side's activations for each sample.
+/// Finds one side's clamped sums for each sample.
 #[inline(always)]
 fn transform(updates: &Updates, rows: &[Block], hidden: &mut Vec<Clamped>) {
     let mut kept = [Block::zeroed(); LONGEST_RUN];

@@ -79,7 +79,7 @@ impl<G: Copy, F: FeatureSet<G>> Accumulators<G, F> {
             |feature, change| delta.push((bucket * F::FEATURES + feature) * blocks, change),
         );
         accumulator.position = Some(*position);
-        delta.apply::<4, _>(&mut accumulator.sums, &transformer.rows);
+        delta.apply(&mut accumulator.sums, &transformer.rows);
         &accumulator.sums
     }
 }

@@ -4,10 +4,9 @@
 use bytemuck::Zeroable;
 use fearless_simd::{i16x32, prelude::*, u8x32, u16x32};
 
+use super::layers::Hidden;
 use super::view::View;
-use super::{
-    Activations, Affine, Block, HIDDEN_ONE, LANES, Layers, MOST_OUTPUTS, NetworkError, Reader, Shape, clipped_relu,
-};
+use super::{Activations, Affine, Block, HIDDEN_ONE, LANES, Layers, NetworkError, Reader, Shape};
 
 /// The pairs of a [`Block`]: each neuron of its first half, with that of its second.
 pub const PAIRS: usize = LANES / 2;
@@ -26,18 +25,24 @@ impl Head {
     /// Reads what goes with these weights of the first layer.
     pub fn read(reader: &mut Reader<'_>, weights: &[i8], shape: &Shape) -> Result<Self, NetworkError> {
         let first = Affine::new(&reader.leb128(shape.outputs())?, weights);
-        let layer = |(inputs, outputs)| Ok(Affine::new(&reader.leb128(outputs)?, &reader.leb128(outputs * inputs)?));
-        Ok(Self { first, later: Layers(shape.head_layers().map(layer).collect::<Result<_, NetworkError>>()?) })
+        let mut later = Vec::new();
+        for (inputs, outputs) in shape.head_layers() {
+            let (biases, mut weights) = (reader.leb128(outputs)?, reader.leb128(outputs * inputs)?);
+            if later.is_empty() {
+                // The neuron that skips is an input like the others, without weight.
+                weights = weights.chunks(inputs).flat_map(|row| [&[0], row].concat()).collect();
+            }
+            later.push(Affine::new(&biases, &weights));
+        }
+        Ok(Self { first, later: Layers(later) })
     }
 
     /// The output, in the units of [`Layers::forward`].
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, products: &[Activations]) -> i64 {
-        let (sums, mut hidden) = (self.first.forward(simd, products), [Activations::zeroed(); MOST_OUTPUTS / LANES]);
-        for (activation, &sum) in bytemuck::cast_slice_mut::<_, u8>(&mut hidden).iter_mut().zip(&sums[1..]) {
-            *activation = clipped_relu(sum);
-        }
-        i64::from(sums[0]) + i64::from(self.later.forward(simd, &hidden))
+        let mut hidden = Hidden::zeroed();
+        let skipped = self.first.activate(simd, products, &mut hidden);
+        i64::from(skipped) + i64::from(self.later.forward(simd, &hidden))
     }
 }
 
@@ -45,23 +50,29 @@ impl Head {
 #[inline(always)]
 pub fn multiply_pairs<S: Simd>(simd: S, view: View<'_>, products: &mut [Activations]) {
     let products = &mut bytemuck::cast_slice_mut::<_, [u8; PAIRS]>(products)[view.half * view.sums.len()..];
-    let mut relations = view.relations.iter();
-    for (products, sums) in products.iter_mut().zip(view.sums) {
-        let more = relations.next().unwrap_or(&Block([0; LANES]));
-        let product = clamped(simd, sums, more, 0) * clamped(simd, sums, more, PAIRS);
-        let mut rounded = (product + (1 << (PRODUCT_SHIFT - 1))) >> PRODUCT_SHIFT;
-        if view.is_twin {
-            let (low, high) = u8x32::from_slice(simd, products).widen();
-            rounded = (rounded + low.combine(high)) >> 1;
-        }
-        let (low, high) = rounded.split();
-        low.saturating_narrow(high).store_slice(products);
+    let (reached, rest) = products.split_at_mut(view.relations.len());
+    for ((products, sums), relations) in reached.iter_mut().zip(view.sums).zip(view.relations) {
+        let ([a, b], [c, d]) = (halves(simd, sums), halves(simd, relations));
+        multiply(simd, [a + c, b + d], view.is_twin, products);
+    }
+    for (products, sums) in rest.iter_mut().zip(&view.sums[view.relations.len()..]) {
+        multiply(simd, halves(simd, sums), view.is_twin, products);
     }
 }
 
 #[inline(always)]
-fn clamped<S: Simd>(simd: S, sums: &Block, relations: &Block, first: usize) -> u16x32<S> {
-    let sums = i16x32::from_slice(simd, &sums.0[first..][..PAIRS]);
-    let relations = i16x32::from_slice(simd, &relations.0[first..][..PAIRS]);
-    (sums + relations).max(0).min(HIDDEN_ONE as i16).bitcast()
+fn halves<S: Simd>(simd: S, block: &Block) -> [i16x32<S>; 2] {
+    [i16x32::from_slice(simd, &block.0[..PAIRS]), i16x32::from_slice(simd, &block.0[PAIRS..])]
+}
+
+#[inline(always)]
+fn multiply<S: Simd>(simd: S, [low, high]: [i16x32<S>; 2], is_twin: bool, products: &mut [u8; PAIRS]) {
+    let product: u16x32<S> = (low.max(0).min(HIDDEN_ONE as i16) * high.max(0).min(HIDDEN_ONE as i16)).bitcast();
+    let mut rounded = (product + (1 << (PRODUCT_SHIFT - 1))) >> PRODUCT_SHIFT;
+    if is_twin {
+        let (low, high) = u8x32::from_slice(simd, products).widen();
+        rounded = (rounded + low.combine(high)) >> 1;
+    }
+    let (low, high) = rounded.split();
+    low.saturating_narrow(high).store_slice(products);
 }

@@ -21,16 +21,13 @@ const TILE: usize = 16;
 #[repr(C, align(64))]
 pub struct Activations(pub [u8; LANES]);
 
+/// Room for the outputs of any dense layer.
+pub type Hidden = [Activations; MOST_OUTPUTS / LANES];
+
 /// For each output of a tile, its weights for a group of inputs.
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C, align(64))]
 struct Weights([i8; GROUP * TILE]);
-
-/// A layer's output as the input of the next.
-#[inline(always)]
-pub fn clipped_relu(sum: i32) -> u8 {
-    (sum >> WEIGHT_BITS).clamp(0, ACTIVATION_ONE) as u8
-}
 
 /// A fully connected layer. Its outputs are padded with zeros to whole tiles.
 #[derive(Debug)]
@@ -63,48 +60,71 @@ impl Affine {
         Ok(Self::new(&biases, bytemuck::cast_slice(reader.bytes(outputs * inputs.next_multiple_of(32))?)))
     }
 
-    /// The outputs, and zeros after them.
+    /// Visits each tile of outputs, with its number.
     #[inline(always)]
-    pub fn forward<S: Simd>(&self, simd: S, inputs: &[Activations]) -> [i32; MOST_OUTPUTS] {
-        let mut outputs = [0; MOST_OUTPUTS];
-        let tiles = &mut outputs.as_chunks_mut().0[..self.biases.len()];
-        let inputs = &inputs[..self.groups.div_ceil(LANES / GROUP)];
-        let done = self.forward_tiles::<S, 2>(simd, inputs, tiles, 0);
-        self.forward_tiles::<S, 1>(simd, inputs, tiles, done);
-        outputs
+    pub fn forward<S: Simd>(&self, simd: S, inputs: &[Activations], mut visit: impl FnMut(usize, i32x16<S>)) {
+        let groups = bytemuck::cast_slice(&inputs[..self.groups.div_ceil(LANES / GROUP)]);
+        let (mut tile, tiles) = (0, self.biases.len());
+        while tile < tiles {
+            // In a small layer, skipping zeros would cost more in mispredicted branches than it saves.
+            let sums: &[_] = if self.groups < LANES / GROUP {
+                &[self.dense(simd, groups, tile)]
+            } else if tile + 1 < tiles {
+                &self.sparse::<S, 2>(simd, groups, tile)
+            } else {
+                &self.sparse::<S, 1>(simd, groups, tile)
+            };
+            for &sums in sums {
+                visit(tile, sums + i32x16::from_slice(simd, &self.biases[tile]));
+                tile += 1;
+            }
+        }
     }
 
-    /// Computes the tiles from `first` on, `N` at a time, and tells how far that reaches. Most groups of inputs are
-    /// all zero, and are skipped, except in a layer so small that the mispredicted branch would cost more.
+    /// The weighted sums of a tile.
     #[inline(always)]
-    fn forward_tiles<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        inputs: &[Activations],
-        outputs: &mut [[i32; TILE]],
-        mut first: usize,
-    ) -> usize {
-        let groups: &[i32] = bytemuck::cast_slice(inputs);
-        for tiles in outputs[first..].as_chunks_mut::<N>().0 {
-            let mut sums = [i32x16::splat(simd, 0); N];
-            for (word, groups) in groups.chunks(64).enumerate() {
-                let weights: [_; N] =
-                    std::array::from_fn(|tile| &self.weights[first + tile][64 * word..][..groups.len()]);
-                let mut active =
-                    if self.groups < LANES / GROUP { (1 << self.groups) - 1 } else { nonzero(simd, groups) };
-                while active != 0 {
-                    let group = active.trailing_zeros() as usize;
-                    active &= active - 1;
-                    for tile in 0..N {
-                        sums[tile] += dot(simd, groups[group], &weights[tile][group]);
-                    }
+    fn dense<S: Simd>(&self, simd: S, groups: &[i32], tile: usize) -> i32x16<S> {
+        let mut sums = i32x16::splat(simd, 0);
+        for (&group, weights) in groups[..self.groups].iter().zip(&self.weights[tile]) {
+            sums += dot(simd, group, weights);
+        }
+        sums
+    }
+
+    /// Those of `N` tiles from `first` on. Most groups of inputs are all zero, and are skipped.
+    #[inline(always)]
+    fn sparse<S: Simd, const N: usize>(&self, simd: S, groups: &[i32], first: usize) -> [i32x16<S>; N] {
+        let mut sums = [i32x16::splat(simd, 0); N];
+        for (word, groups) in groups.chunks(64).enumerate() {
+            let weights: [_; N] = std::array::from_fn(|tile| &self.weights[first + tile][64 * word..][..groups.len()]);
+            let mut active = nonzero(simd, groups);
+            while active != 0 {
+                let group = active.trailing_zeros() as usize;
+                active &= active - 1;
+                for tile in 0..N {
+                    sums[tile] += dot(simd, groups[group], &weights[tile][group]);
                 }
             }
-            for tile in 0..N {
-                (sums[tile] + i32x16::from_slice(simd, &self.biases[first + tile])).store_slice(&mut tiles[tile]);
-            }
-            first += N;
         }
+        sums
+    }
+
+    /// Puts the clipped ReLU of each output in `next`, and gives the first output as it is.
+    #[inline(always)]
+    pub fn activate<S: Simd>(&self, simd: S, inputs: &[Activations], next: &mut Hidden) -> i32 {
+        let (next, mut first) = (bytemuck::cast_slice_mut::<_, [u8; TILE]>(next), 0);
+        self.forward(
+            simd,
+            inputs,
+            #[inline(always)]
+            |tile, sums| {
+                // Narrowing saturates at ACTIVATION_ONE.
+                let (low, high) = (sums >> WEIGHT_BITS).split();
+                let (low, high) = low.saturating_narrow(high).max(0).split();
+                next[tile] = bytemuck::cast(<[i8; TILE]>::from(low.saturating_narrow(high)));
+                first = if tile == 0 { sums[0] } else { first };
+            },
+        );
         first
     }
 }
@@ -174,13 +194,10 @@ impl Layers {
     /// The output, in which 1.0 is [`ACTIVATION_ONE`] times a weight of 1.0.
     #[inline(always)]
     pub fn forward<S: Simd>(&self, simd: S, inputs: &[Activations]) -> i32 {
-        let (mut hidden, mut output) = ([Activations::zeroed(); MOST_OUTPUTS / LANES], 0);
+        let (mut last, mut next, mut output) = (&mut Hidden::zeroed(), &mut Hidden::zeroed(), 0);
         for (number, layer) in self.0.iter().enumerate() {
-            let sums = layer.forward(simd, if number == 0 { inputs } else { &hidden });
-            for (activation, &sum) in bytemuck::cast_slice_mut::<_, u8>(&mut hidden).iter_mut().zip(&sums) {
-                *activation = clipped_relu(sum);
-            }
-            output = sums[0];
+            output = layer.activate(simd, if number == 0 { inputs } else { last }, next);
+            std::mem::swap(&mut last, &mut next);
         }
         output
     }

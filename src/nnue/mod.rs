@@ -30,7 +30,7 @@ pub use features::{Change, FeatureSet, MOST_ACTIVE, Perspective};
 pub use file::ForeignFile;
 pub use head::PAIRS;
 pub use inference::{AnyNetwork, Architecture, Inference, SharedNetwork};
-pub use layers::{ACTIVATION_ONE, Activations, Affine, Layers, MOST_OUTPUTS, WEIGHT_BITS, clipped_relu};
+pub use layers::{ACTIVATION_ONE, Activations, Affine, Layers, MOST_OUTPUTS, WEIGHT_BITS};
 pub use network::Network;
 pub use reader::Reader;
 pub use relations::{NoRelations, PLANE_FEATURES, RelationAccumulators, RelationRows, Relations, changed_squares};

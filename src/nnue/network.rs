@@ -84,7 +84,7 @@ impl<G: Nnue> Architecture<G> for Network {
     fn forward<S: Simd>(&self, simd: S, accumulators: &mut Self::Accumulators, position: &G) -> Score {
         let NetworkAccumulators { pieces, relations, products } = accumulators;
         let relations = match &self.relations {
-            Some(weights) => relations.update(weights, position),
+            Some(weights) => relations.update(simd, weights, position),
             None => [&[][..]; 2],
         };
         let output = match &self.outputs {

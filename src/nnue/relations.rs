@@ -8,8 +8,9 @@
 use std::fmt::Debug;
 
 use bytemuck::Zeroable;
+use fearless_simd::Simd;
 
-use super::delta::Delta;
+use super::delta::{Delta, PackedBlock};
 use super::{Block, Change, LANES, NetworkError, Reader};
 use crate::game::Side;
 use crate::memory::Zeroed;
@@ -74,7 +75,7 @@ pub fn changed_squares<const N: usize>(now: &[u64; N], since: &[u64; N], mut vis
 /// The weights from the relations to the transformer's first neurons.
 #[derive(Debug)]
 pub struct RelationRows {
-    rows: Zeroed<[i8; LANES]>,
+    rows: Zeroed<PackedBlock>,
     /// The length of a row.
     blocks: usize,
 }
@@ -82,8 +83,12 @@ pub struct RelationRows {
 impl RelationRows {
     /// Reads a row of `width` for each feature.
     pub fn read(reader: &mut Reader<'_>, features: usize, width: usize) -> Result<Self, NetworkError> {
-        let mut rows = Zeroed::<[i8; LANES]>::new((features * width) as u64)?;
-        reader.fill_leb128(rows.as_flattened_mut()).map(|()| Self { rows, blocks: width / LANES })
+        let (mut rows, mut weights) = (Zeroed::new((features * width) as u64)?, [0; LANES]);
+        for block in rows.iter_mut() {
+            reader.fill_leb128(&mut weights)?;
+            *block = PackedBlock::new(&weights);
+        }
+        Ok(Self { rows, blocks: width / LANES })
     }
 }
 
@@ -102,7 +107,7 @@ impl<R> Default for RelationAccumulators<R> {
 impl<R> RelationAccumulators<R> {
     /// Each side's sums for a position. Every call must bring the same weights.
     #[inline(always)]
-    pub fn update<G>(&mut self, weights: &RelationRows, position: &G) -> [&[Block]; 2]
+    pub fn update<G, S: Simd>(&mut self, simd: S, weights: &RelationRows, position: &G) -> [&[Block]; 2]
     where
         R: Relations<G>,
     {
@@ -121,7 +126,7 @@ impl<R> RelationAccumulators<R> {
         );
         for side in Side::BOTH {
             sums[side].resize(weights.blocks, Block::zeroed());
-            deltas[side].apply::<2, _>(&mut sums[side], &weights.rows);
+            deltas[side].apply_packed(simd, &mut sums[side], &weights.rows);
         }
         *last = Some(relations);
         [&sums[0], &sums[1]]

@@ -9,7 +9,7 @@ use crate::chess::Chess;
 use crate::game::{Game, Score, Side};
 use crate::nnue::{
     ACTIVATION_ONE, Accumulators, Activations, Affine, Architecture, Block, Change, FeatureSet, ForeignFile, LANES,
-    Layers, NetworkError, Nnue, Perspective, Reader, Transformer, WEIGHT_BITS, clipped_relu,
+    Layers, NetworkError, Nnue, Perspective, Reader, Transformer, WEIGHT_BITS,
 };
 
 /// What the header says of this architecture.
@@ -97,10 +97,11 @@ impl StockfishNetwork {
     #[inline(always)]
     fn positional<S: Simd>(&self, simd: S, bucket: usize, inputs: &[Activations]) -> i64 {
         let (first, rest) = &self.stacks[bucket];
-        let (sums, mut hidden) = (first.forward(simd, inputs), Activations::zeroed());
+        let (mut sums, mut hidden) = ([0; FIRST + 1], Activations::zeroed());
+        first.forward(simd, inputs, |_, tile| sums = tile.into());
         for (neuron, &sum) in sums[..FIRST].iter().enumerate() {
             hidden.0[neuron] = (i64::from(sum).pow(2) >> (2 * WEIGHT_BITS + 7)).min(ACTIVATION_ONE.into()) as u8;
-            hidden.0[FIRST + neuron] = clipped_relu(sum);
+            hidden.0[FIRST + neuron] = (sum >> WEIGHT_BITS).clamp(0, ACTIVATION_ONE) as u8;
         }
         let skipped = i64::from(sums[FIRST]) * SKIP_ONE / i64::from(ACTIVATION_ONE << WEIGHT_BITS);
         skipped + i64::from(rest.forward(simd, &[hidden]))

@@ -194,7 +194,8 @@ fn dot(inputs: &[i64], weights: &[i64]) -> i64 {
 }
 
 fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G) -> Score {
-    let (transformer, rest) = numbers.split_at(transformer_numbers::<G>(shape));
+    let count = (shape.first_relation::<G>() + 1) * shape.width + G::Relations::FEATURES * shape.relation_width();
+    let (transformer, rest) = numbers.split_at(count);
     let sides = [position.mover(), !position.mover()].map(|side| plain_transformer(shape, transformer, position, side));
     let (rows, rest) = rest.split_at(shape.output_rows() * shape.output_row_length());
     let [rows, rest] =
@@ -208,22 +209,13 @@ fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &
     Score::estimate((output * i64::from(shape.scale) / one) as i32)
 }
 
-fn transformer_numbers<G: Searchable>(shape: &Shape) -> usize {
-    (shape.first_relation::<G>() + 1) * shape.width + G::Relations::FEATURES * shape.relation_width()
-}
-
 /// One with relations and king buckets, whose tiles are of every size.
 fn random_network<G: Searchable>(head: Vec<usize>, output_one: u16) -> Vec<u8> {
-    let (plain, mut rng) = (Shape::plain::<G>(448), Rng::with_seed(5));
+    let plain = Shape::plain::<G>(448);
     let king_buckets = (0..plain.king_buckets.len()).map(|square| (square % 2) as u8).collect();
     let relations =
         (G::Relations::FEATURES > 0).then(|| RelationShape { name: G::Relations::NAME.to_owned(), width: 192 });
-    let shape = Shape { relations, king_buckets, head, output_one, ..plain };
-    let head: usize = shape.head_layers().map(|(inputs, outputs)| outputs * (inputs + 1)).sum();
-    let count = transformer_numbers::<G>(&shape)
-        + shape.output_rows() * shape.output_row_length()
-        + shape.output_buckets * (shape.outputs() + head);
-    file::write::<G>(&shape, (0..count).map(|_| rng.i32(-40..=40))).unwrap()
+    crate::common::random_network::<G>(&Shape { relations, king_buckets, head, output_one, ..plain }, 40)
 }
 
 fn every_instruction_set_gives_the_plain_score<G: Searchable>(starts: &[&str]) {

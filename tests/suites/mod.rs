@@ -9,7 +9,7 @@ use marid::engine::{GameKind, Notation, Options};
 use marid::internals::chess::{Chess, Rules};
 use marid::internals::eval::Evaluation;
 use marid::internals::game::Game;
-use marid::internals::nnue::{Nnue, Shape, file};
+use marid::internals::nnue::{Nnue, Shape};
 use marid::internals::shogi::Shogi;
 use marid::internals::study::{Reflect, differing_terms};
 use serde_json::{Value, json};
@@ -288,11 +288,9 @@ fn a_noisy_evaluation_fails_the_check() {
 
 #[test]
 fn even_a_network_of_noise_is_symmetric() {
-    let (folder, mut random) = (Folder::new(), fastrand::Rng::with_seed(1));
+    let folder = Folder::new();
     let shape = Shape { king_buckets: Shogi::KING_BUCKETS[0].to_vec(), ..Shape::plain::<Shogi>(64) };
-    let count = (shape.inputs::<Shogi>() + 1 + shape.output_rows()) * shape.width + shape.output_buckets;
-    let bytes = file::write::<Shogi>(&shape, (0..count).map(|_| random.i32(-100..=100))).unwrap();
-    std::fs::write(folder.path("noise.net"), bytes).unwrap();
+    std::fs::write(folder.path("noise.net"), common::random_network::<Shogi>(&shape, 100)).unwrap();
     let suite = folder.write("a.sfen", "startpos moves 7g7f\nstartpos moves 2h6h 3c3d\nstartpos moves 5i4h 5a4b");
     let finished = run(&["eval-test", &suite, "--set", &format!("EvalFile={}", folder.path("noise.net"))]);
     assert_eq!(last_line(&finished), "0 of 3 positions are asymmetric, 0 skipped");

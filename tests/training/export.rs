@@ -2,7 +2,6 @@
 
 use std::fs;
 
-use fastrand::Rng;
 use marid::internals::chess::Chess;
 use marid::internals::nnue::{Nnue, Reader, RelationShape, Shape, file};
 
@@ -11,11 +10,10 @@ use crate::common;
 
 /// A network with the built-in one's inputs, random weights and no head.
 fn random_network() -> Vec<u8> {
-    let (built_in, mut rng) = (file::read::<Chess>(Chess::NETWORK).unwrap().0, Rng::with_seed(1));
+    let built_in = file::read::<Chess>(Chess::NETWORK).unwrap().0;
     let relations = built_in.relations.map(|relations| RelationShape { width: 64, ..relations });
     let shape = Shape { king_buckets: built_in.king_buckets, relations, ..Shape::plain::<Chess>(64) };
-    let count = (shape.inputs::<Chess>() + 1 + shape.output_rows()) * shape.width + shape.output_buckets;
-    file::write::<Chess>(&shape, (0..count).map(|_| rng.i32(-30..=30))).unwrap()
+    common::random_network::<Chess>(&shape, 30)
 }
 
 /// Its output for a sample, by the arithmetic of `docs/formats.md`.

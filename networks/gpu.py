@@ -209,7 +209,7 @@ class Buffer:
     def __init__(self, command: list[str], gigabytes: float) -> None:
         size = SAMPLES_READ_AT_ONCE, 2 + 2 * SLOTS
         self.samples = torch.empty(int(gigabytes * 1e9) // (2 * size[0] * size[1]), *size, dtype=torch.int16)
-        self.reads, self.is_wanted = 0, True
+        self.reads = 0
         self.reader = threading.Thread(target=self.fill, args=[command], daemon=True)
         self.reader.start()
         while self.reads == 0 and self.reader.is_alive():
@@ -224,21 +224,20 @@ class Buffer:
             words = [*command, f"--seed={seed}", f"--slots={SLOTS}"]
             # A pipe is read in small parts, and each would have to wait for the interpreter's lock.
             ours, theirs = socket.socketpair()
-            with subprocess.Popen(words, stdout=theirs.fileno()) as export, ours:
+            self.export = subprocess.Popen(words, stdout=theirs.fileno())
+            with self.export, ours:
                 theirs.close()
                 while ours.recv_into(samples.numpy(), 0, socket.MSG_WAITALL) == samples.nbytes:
                     self.samples[self.reads % len(self.samples)] = samples
                     self.reads += 1
-                    if not self.is_wanted:
-                        export.terminate()
-                        return
-            if export.returncode != 0 or self.reads == 0:
+            if self.export.returncode != 0 or self.reads == 0:
                 return
 
     def close(self) -> None:
         """PyTorch aborts if a thread is still inside it at the exit."""
-        self.is_wanted = False
-        self.reader.join()
+        while self.reader.is_alive():
+            self.export.kill()
+            self.reader.join(0.1)
 
     def draw(self, count: int, inputs: int) -> tuple[Tensor, Tensor, Tensor]:
         """A batch: a row of zeros and ones for each side of each sample, the output buckets, and the targets."""

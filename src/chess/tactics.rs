@@ -104,6 +104,18 @@ impl Tactics for Chess {
         mvv_weight: 15,
         correction_weight: 50,
         correction_rate: 199,
+        // These were tested together, and have not been tuned.
+        eval_optimism: 7,
+        improving_at_beta: 1,
+        rfp_worsening: 7,
+        null_move_tactical: 1,
+        lmp_grading: 4,
+        capture_history_margin: 100,
+        pv_double_extension_margin: 66,
+        lmr_killer: 600,
+        history_surprise: 1,
+        tt_cutoff_bonus: 768,
+        refutation_malus: 600,
         ..Parameters::DEFAULT
     };
     const RATINGS: &'static [(i32, i32)] = &[(0, 500), (3, 950), (6, 1480), (10, 2030), (18, 2640), (22, 2850)];

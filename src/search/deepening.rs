@@ -11,6 +11,8 @@ use crate::game::{Bound, Game, Score};
 const MATE_SLACK: Depth = 12;
 /// On a clock, an only move gets just enough search to have a score and a move to ponder on, unless a depth is asked.
 const ONLY_MOVE_DEPTH: Depth = 6;
+/// The lead that brings half of the most optimism.
+const OPTIMISM_LEAD: i32 = 25;
 
 struct RootMove<G: Game> {
     variation: PvLine<G>,
@@ -117,6 +119,7 @@ impl<G: Searchable> Root<'_, '_, G> {
         if iteration >= self.search.parameters().aspiration_depth {
             window = Window { alpha: (expected - reach).max(window.alpha), beta: (expected + reach).min(window.beta) };
         }
+        self.search.optimism = self.search.parameters().eval_optimism * expected.0 / (expected.0.abs() + OPTIMISM_LEAD);
         loop {
             let score = self.search_moves(rank, depth, window)?;
             reach += reach / 2 + score.0.abs() / 32;

@@ -75,19 +75,30 @@ impl<G: Searchable> Search<'_, G> {
         }
         let was_pv = node.tt_pv() && !node.is_pv();
         let singular_beta = entry.score - ((p.singular_margin * node.depth / 16) << i32::from(was_pv));
-        let may_double = !node.is_pv() && self.stack[node.ply].double_extensions < p.double_extensions;
         let (depth, window, kind) = ((node.depth - 1) / 2, Window::null(singular_beta), node.kind.in_null_window());
         let rest = self.search_moves(Node { depth, window, kind, excluded: Some(mv), ..*node })?;
         Ok(if rest < singular_beta {
-            let is_double = may_double && singular_beta - rest > p.double_extension_margin;
-            let is_triple =
-                is_double && singular_beta - rest > p.triple_extension_margin && !node.position.is_tactical(mv);
-            Continue(1 + Depth::from(is_double) + Depth::from(is_triple))
+            Continue(self.singular_plies(node, mv, singular_beta - rest))
         } else if rest >= beta && !node.is_pv() && !rest.is_decisive() {
             Break(rest)
         } else {
             Continue(-p.negative_extension * Depth::from(entry.score >= beta || node.kind == NodeType::Cut))
         })
+    }
+
+    /// The extension of a singular move: the further the others fall short, the more plies.
+    #[inline]
+    fn singular_plies(&self, node: &Node<G>, mv: G::Move, shortfall: i32) -> Depth {
+        let p = self.parameters();
+        if self.stack[node.ply].double_extensions >= p.double_extensions {
+            1
+        } else if node.is_pv() {
+            1 + Depth::from((1..shortfall).contains(&p.pv_double_extension_margin))
+        } else if shortfall > p.double_extension_margin {
+            2 + Depth::from(shortfall > p.triple_extension_margin && !node.position.is_tactical(mv))
+        } else {
+            1
+        }
     }
 
     /// The part of LMR that is known before it is played, in 1024ths of a ply.
@@ -111,6 +122,7 @@ impl<G: Searchable> Search<'_, G> {
         let adjustments = [
             (candidate.is_tactical, -p.lmr_tactical),
             (child.is_forced(), -p.lmr_check),
+            (G::encode(candidate.mv) == self.stack[node.ply].killer, -p.lmr_killer),
             (node.ply == 0, -p.lmr_root),
             (node.tt_pv(), -p.lmr_tt_pv),
             (node.is_pv(), -p.lmr_pv_node),
@@ -119,7 +131,7 @@ impl<G: Searchable> Search<'_, G> {
             (is_cut, p.lmr_cut_node),
             (is_cut && node.tt_move.is_none(), p.lmr_no_tt_move),
             (self.stack[node.ply + 1].cutoffs > 2, p.lmr_cutoffs),
-            (node.tt_move.is_some_and(|mv| node.position.is_tactical(mv)), p.lmr_tactical_tt_move),
+            (node.has_tactical_tt_move(), p.lmr_tactical_tt_move),
         ];
         let adjustment: i32 = adjustments.into_iter().map(|(applies, amount)| i32::from(applies) * amount).sum();
         let reduction = self.lmr_base_reduction(node, candidate) + adjustment - node.complexity * p.lmr_complexity;

@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use super::Tactics;
 use crate::memory::Zeroed;
 
-const LIMIT: i32 = 16_384;
+/// The size that no value of a table exceeds.
+pub(super) const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
 
 /// What a quiet move's history depends on, beside the move.

@@ -79,6 +79,8 @@ pub(super) struct Node<'a, G: Game> {
     pub complexity: i32,
     /// Whether the evaluation has risen since the mover's last turn.
     pub improving: bool,
+    /// And by how much, where both are known.
+    pub improvement: i32,
 }
 
 impl<'a, G: Game> Node<'a, G> {
@@ -98,6 +100,7 @@ impl<'a, G: Game> Node<'a, G> {
             static_eval,
             complexity: 0,
             improving: false,
+            improvement: 0,
         }
     }
 
@@ -149,6 +152,11 @@ pub(super) struct Candidate<G: Game> {
 }
 
 impl<G: Tactics> Node<'_, G> {
+    #[inline]
+    pub fn has_tactical_tt_move(&self) -> bool {
+        self.tt_move.is_some_and(|mv| self.position.is_tactical(mv))
+    }
+
     /// Quiescence is through some positions sooner than the TT would answer.
     #[inline]
     pub fn uses_tt(&self) -> bool {

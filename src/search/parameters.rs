@@ -47,6 +47,10 @@ parameters! {
     superiority_plies = 16 in 0..=32,
     /// 1 to give up a part of the lead of each fail high.
     soften = 1 in 0..=1,
+    /// The most that is added to the static evaluation of the side that the root's score favours.
+    eval_optimism = 0 in 0..=100,
+    /// 1 to treat the moves of a node whose static evaluation reaches beta as if that were improving.
+    improving_at_beta = 0 in 0..=1,
 
     /// The least depth at which a node is not pruned if the other side threatens to mate at once.
     mate_threat_depth = 128 in 1..=128,
@@ -64,6 +68,8 @@ parameters! {
     rfp_complexity = 512 in 0..=2048,
     /// And if the TT move is quiet.
     rfp_quiet_tt_move = 40 in 0..=1000,
+    /// How much less it needs if the last move has lowered its maker's evaluation.
+    rfp_worsening = 0 in 0..=100,
     /// The least depth for a null move.
     null_move_depth = 2 in 1..=6,
     /// How far the static evaluation must be above beta for one.
@@ -76,6 +82,8 @@ parameters! {
     null_move_plies = 3 in 2..=8,
     /// And by another, up to five, for this much lead.
     null_move_lead = 80 in 50..=800,
+    /// And by this many if the TT move is tactical.
+    null_move_tactical = 0 in 0..=2,
     /// The least depth at which the reply to a null move has at least one ply, in which quiet threats show.
     null_move_floor_depth = 128 in 1..=128,
     /// The first iteration that tries no null move where zugzwang is likely.
@@ -101,6 +109,8 @@ parameters! {
 
     /// LMP drops quiet moves after this many plus the square of the depth, or half that if not improving.
     lmp_base (late_move_count) = 3 in 1..=10,
+    /// Unless 0, that count is graded instead: by this many 1024ths for each centipawn of improvement.
+    lmp_grading = 0 in 0..=64,
     /// The greatest reduced depth at which quiet moves are futile: 1 is plain futility, more is extended.
     futility_depth = 12 in 1..=12,
     /// What a quiet move is thought to gain at most.
@@ -111,6 +121,8 @@ parameters! {
     futility_history_divisor = 7000 in 2000..=100_000,
     /// What a capture is thought to gain beyond its victim, for each ply.
     capture_futility_margin = 55 in 20..=1000,
+    /// What the best capture history is worth there, and in SEE pruning.
+    capture_history_margin = 0 in 0..=400,
     /// The greatest depth at which a quiet move is dropped for its history.
     history_pruning_depth = 6 in 0..=8,
     /// How bad that history must be, for each ply.
@@ -136,6 +148,8 @@ parameters! {
     low_depth_singular_margin = 20 in 0..=2000,
     /// How much further for two plies of extension.
     double_extension_margin = 6 in 0..=200,
+    /// And in a PV node. With 0 it gets only one.
+    pv_double_extension_margin = 0 in 0..=2000,
     /// And for three, if the move is quiet.
     triple_extension_margin = 35 in 0..=2000,
     /// How much a TT move is reduced that is not singular, where a cutoff is expected.
@@ -153,6 +167,8 @@ parameters! {
     lmr_tactical (reduction_tactical) = 600 in 0..=2048,
     /// Less for a check.
     lmr_check (reduction_check) = 600 in 0..=2048,
+    /// Less for the killer.
+    lmr_killer = 0 in 0..=2048,
     /// Less for a position that is or was on the principal variation.
     lmr_tt_pv (reduction_pv) = 1200 in 0..=2048,
     /// Less again if its TT score is above alpha.
@@ -198,6 +214,12 @@ parameters! {
     history_malus_limit = 2400 in 500..=4000,
     /// How much less each loses than the one before, in 1024ths.
     history_malus_fading = 30 in 0..=256,
+    /// How many plies more the bonus counts if the static evaluation was below beta.
+    history_surprise = 0 in 0..=2,
+    /// The share of the bonus that a quiet TT move earns by a TT cutoff, in 1024ths.
+    tt_cutoff_bonus = 0 in 0..=2048,
+    /// The share of it that an early quiet move loses when it is refuted.
+    refutation_malus = 0 in 0..=2048,
     /// The continuation history that a reduced move earns by beating alpha.
     re_search_bonus = 800 in 0..=4000,
     /// The share of the bonus that a move earns when all replies fail low, for each sign of surprise, in 1024ths.

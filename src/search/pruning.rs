@@ -1,7 +1,7 @@
 //! Forward pruning: of whole nodes (razoring, RFP, null move, ProbCut), and of moves (LMP, futility, history and
 //! SEE pruning).
 
-use super::history::Context;
+use super::history::{self, Context};
 use super::node::{Candidate, Node, NodeType, Window};
 use super::picker::MovePicker;
 use super::state::{Search, Stopped};
@@ -55,10 +55,13 @@ impl<G: Searchable> Search<'_, G> {
     #[inline]
     fn reverse_futility_pruning(&self, node: &Node<G>, eval: Score) -> Option<Score> {
         let (lead, p) = (eval - node.window.beta, self.parameters());
-        let margin = p.rfp_margin * (node.depth - i32::from(node.improving)) + p.rfp_growth * node.depth * node.depth;
         let has_quiet_tt_move = node.tt_move.is_some_and(|mv| !node.position.is_tactical(mv));
-        let margin =
-            margin + node.complexity * p.rfp_complexity / 1024 + i32::from(has_quiet_tt_move) * p.rfp_quiet_tt_move;
+        let is_opponent_worsening = self.eval_change(node).is_some_and(|loss| loss > p.tempo);
+        let margin = p.rfp_margin * (node.depth - i32::from(node.improving))
+            + p.rfp_growth * node.depth * node.depth
+            + p.rfp_complexity * node.complexity / 1024
+            + p.rfp_quiet_tt_move * i32::from(has_quiet_tt_move)
+            - p.rfp_worsening * i32::from(is_opponent_worsening);
         (node.depth <= p.rfp_depth && !node.tt_pv() && lead >= margin).then(|| node.window.beta + lead / 3)
     }
 
@@ -75,8 +78,10 @@ impl<G: Searchable> Search<'_, G> {
         }
         let Some(child) = node.position.null_move() else { return Ok(None) };
         self.tables.tt.prefetch(child.key());
-        let reduction =
-            p.null_move_reduction + node.depth / p.null_move_plies + ((eval - beta) / p.null_move_lead).min(5);
+        let reduction = p.null_move_reduction
+            + node.depth / p.null_move_plies
+            + ((eval - beta) / p.null_move_lead).min(5)
+            + p.null_move_tactical * Depth::from(node.has_tactical_tt_move());
         let depth = (node.depth - reduction).max(Depth::from(node.depth >= p.null_move_floor_depth));
         let reply = Node::new(&child, node.ply + 1, depth, node.window.flipped(), node.kind.of_child());
         let score = -self.descend(node, None, &child, |this| this.search(reply))?;
@@ -137,6 +142,17 @@ impl<G: Searchable> Search<'_, G> {
         Ok(None)
     }
 
+    /// Late move pruning (LMP): after this many moves, no quiet one is tried.
+    #[inline]
+    fn lmp_count(&self, node: &Node<G>) -> i32 {
+        let p = self.parameters();
+        let share = match p.lmp_grading {
+            0 => 512 << i32::from(node.improving),
+            grading => (704 + grading * node.improvement).clamp(448, 1152),
+        };
+        (p.lmp_base + node.depth * node.depth) * share / 1024
+    }
+
     /// Whether to skip a move. It may also tell `picker` that no later quiet move is worth having.
     #[inline]
     pub fn prune_move(&self, node: &Node<G>, candidate: &Candidate<G>, picker: &mut MovePicker<G>) -> bool {
@@ -144,8 +160,7 @@ impl<G: Searchable> Search<'_, G> {
             return false;
         }
         let (depth, p) = (node.depth, self.parameters());
-        // Late move pruning (LMP).
-        if candidate.number as i32 >= (p.lmp_base + depth * depth) >> i32::from(!node.improving) {
+        if candidate.number as i32 >= self.lmp_count(node) {
             picker.skip_quiets();
         }
         let reduced = depth - 1 - self.lmr_base_reduction(node, candidate) / 1024;
@@ -156,8 +171,10 @@ impl<G: Searchable> Search<'_, G> {
             return !loses_at_most(p.see_check_margin * depth);
         }
         if candidate.is_tactical {
-            let gain = node.position.gain(candidate.mv) + p.capture_futility_margin * (1 + reduced.max(0));
-            return is_futile(gain) || (picker.is_past_good_tactics() && !loses_at_most(p.see_capture_margin * depth));
+            let by_history = p.capture_history_margin * candidate.history / history::LIMIT;
+            let gain = node.position.gain(candidate.mv) + p.capture_futility_margin * (1 + reduced.max(0)) + by_history;
+            let loss = (p.see_capture_margin * depth + by_history).max(0);
+            return is_futile(gain) || (picker.is_past_good_tactics() && !loses_at_most(loss));
         }
         // Futility pruning.
         let reduced = (reduced + candidate.history / p.futility_history_divisor).max(0);

@@ -29,9 +29,11 @@ impl<G: Searchable> Search<'_, G> {
         if node.depth <= 0 {
             return self.qsearch(node);
         }
-        if let Some(score) =
-            self.terminal_score(&node).or_else(|| mate_distance_pruning(&mut node)).or_else(|| self.probe_tt(&mut node))
-        {
+        if let Some(score) = self.terminal_score(&node).or_else(|| mate_distance_pruning(&mut node)) {
+            return Ok(score);
+        }
+        if let Some(score) = self.probe_tt(&mut node) {
+            self.reward_tt_cutoff(&node, score);
             return Ok(score);
         }
         if let Some(score) = self.task.prober.probe(node.position, node.ply) {
@@ -44,6 +46,7 @@ impl<G: Searchable> Search<'_, G> {
         if let Some(score) = self.prune_node(&node)?.or_else(|| self.mate_in_one(&node)) {
             return Ok(score);
         }
+        node.improving |= self.parameters().improving_at_beta > 0 && node.static_eval >= Some(node.window.beta);
         self.extend_single_reply(&mut node);
         self.iid_or_iir(&mut node)?;
         self.search_moves(node)

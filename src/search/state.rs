@@ -57,6 +57,8 @@ pub(super) struct Search<'a, G: Searchable> {
     pub stack: Vec<StackEntry<G>>,
     buffers: MoveBuffers<G>,
     pub iteration: Depth,
+    /// What is added to the static evaluation of the root's mover, and taken from the other side's.
+    pub optimism: i32,
     pub selective_depth: Ply,
     pub nodes: u64,
     reported_nodes: u64,
@@ -93,6 +95,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             stack: vec![here; MAX_PLY + 3],
             buffers: MoveBuffers::new(),
             iteration: 0,
+            optimism: 0,
             selective_depth: 0,
             nodes: 0,
             reported_nodes: 0,
@@ -276,11 +279,13 @@ impl<'a, G: Searchable> Search<'a, G> {
             }
             let correction = correction * self.parameters().correction_weight / 1024;
             node.complexity = correction.abs();
-            node.static_eval = Some(Score::estimate(node.position.scale_by_rule50(node.raw_eval).0 + correction));
+            let eval = node.raw_eval + if node.ply.is_multiple_of(2) { self.optimism } else { -self.optimism };
+            node.static_eval = Some(Score::estimate(node.position.scale_by_rule50(eval).0 + correction));
         }
         self.stack[node.ply].static_eval = node.static_eval;
-        let earlier = |back| self.stack[node.ply.checked_sub(back)?].static_eval;
-        node.improving = node.static_eval.is_some() && node.static_eval > earlier(2).or_else(|| earlier(4));
+        let earlier = [2, 4].into_iter().find_map(|back| self.stack[node.ply.checked_sub(back)?].static_eval);
+        node.improving = node.static_eval > earlier;
+        node.improvement = node.static_eval.zip(earlier).map_or(0, |(now, earlier)| now - earlier);
     }
 
     /// How much the last move has raised the static evaluation for the side that did not make it.

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use marid::engine::GameKind;
-use marid::internals::nnue::{Nnue, Shape, file};
+use marid::internals::nnue::{Nnue, Relations, Shape, file};
 
 pub const GAMES: [GameKind; 3] = [GameKind::Chess, GameKind::Shogi, GameKind::Draughts];
 
@@ -170,10 +170,14 @@ pub fn last_cp(said: &str) -> Option<i32> {
     said.rsplit_once(" cp ")?.1.split(' ').next()?.parse().ok()
 }
 
+/// How many of a network's numbers are its transformer's.
+pub fn transformer_numbers<G: Nnue>(shape: &Shape) -> usize {
+    (shape.first_relation::<G>() + 1) * shape.width + G::Relations::FEATURES * shape.relation_width()
+}
+
 /// The file of a network whose numbers are random, and at most `most` in size.
 pub fn random_network<G: Nnue>(shape: &Shape, most: i32) -> Vec<u8> {
-    let relations = (shape.inputs::<G>() - shape.first_relation::<G>()) * shape.relation_width();
-    let transformer = (shape.first_relation::<G>() + 1) * shape.width + relations;
+    let transformer = transformer_numbers::<G>(shape);
     let head: usize = shape.head_layers().map(|(inputs, outputs)| outputs * (inputs + 1)).sum();
     let outputs = shape.output_rows() * shape.output_row_length() + shape.output_buckets * (shape.outputs() + head);
     let mut rng = fastrand::Rng::with_seed(1);

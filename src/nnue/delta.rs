@@ -4,9 +4,8 @@ use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 use fearless_simd::{i16x32, prelude::*};
 
-use super::{Block, Change, LANES, MOST_ACTIVE};
+use super::{Block, Change, LANES, MOST_ACTIVE, PAIRS};
 
-const HALF: usize = LANES / 2;
 /// Makes a weight of one byte positive.
 const OFFSET: i16 = 128;
 
@@ -14,11 +13,11 @@ const OFFSET: i16 = 128;
 /// the low ones. Adding up the whole lanes and their high bytes gives both sums, sooner than widening each byte would.
 #[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C, align(64))]
-pub struct PackedBlock([i16; HALF]);
+pub struct PackedBlock([i16; PAIRS]);
 
 impl PackedBlock {
     pub fn new(weights: &[i8; LANES]) -> Self {
-        Self(std::array::from_fn(|lane| i16::from(weights[HALF + lane]) << 8 | (i16::from(weights[lane]) + OFFSET)))
+        Self(std::array::from_fn(|lane| i16::from(weights[PAIRS + lane]) << 8 | (i16::from(weights[lane]) + OFFSET)))
     }
 }
 
@@ -91,10 +90,8 @@ impl Delta {
                 },
             );
             for block in 0..N {
-                let changes = [whole[block] - (high[block] << 8), high[block]];
-                for (half, change) in tile[block].0.chunks_mut(HALF).zip(changes) {
-                    (i16x32::from_slice(simd, half) + change).store_slice(half);
-                }
+                let ([a, b], low) = (tile[block].halves(simd), whole[block] - (high[block] << 8));
+                tile[block].set_halves([a + low, b + high[block]]);
             }
             first += N;
         }

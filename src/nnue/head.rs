@@ -6,10 +6,8 @@ use fearless_simd::{i16x32, prelude::*, u8x32, u16x32};
 
 use super::layers::Hidden;
 use super::view::View;
-use super::{Activations, Affine, Block, HIDDEN_ONE, LANES, Layers, NetworkError, Reader, Shape};
+use super::{Activations, Affine, HIDDEN_ONE, Layers, NetworkError, PAIRS, Reader, Shape};
 
-/// The pairs of a [`Block`]: each neuron of its first half, with that of its second.
-pub const PAIRS: usize = LANES / 2;
 /// Takes the square of [`HIDDEN_ONE`] to [`ACTIVATION_ONE`](super::ACTIVATION_ONE).
 const PRODUCT_SHIFT: u32 = 9;
 
@@ -52,17 +50,12 @@ pub fn multiply_pairs<S: Simd>(simd: S, view: View<'_>, products: &mut [Activati
     let products = &mut bytemuck::cast_slice_mut::<_, [u8; PAIRS]>(products)[view.half * view.sums.len()..];
     let (reached, rest) = products.split_at_mut(view.relations.len());
     for ((products, sums), relations) in reached.iter_mut().zip(view.sums).zip(view.relations) {
-        let ([a, b], [c, d]) = (halves(simd, sums), halves(simd, relations));
+        let ([a, b], [c, d]) = (sums.halves(simd), relations.halves(simd));
         multiply(simd, [a + c, b + d], view.is_twin, products);
     }
     for (products, sums) in rest.iter_mut().zip(&view.sums[view.relations.len()..]) {
-        multiply(simd, halves(simd, sums), view.is_twin, products);
+        multiply(simd, sums.halves(simd), view.is_twin, products);
     }
-}
-
-#[inline(always)]
-fn halves<S: Simd>(simd: S, block: &Block) -> [i16x32<S>; 2] {
-    [i16x32::from_slice(simd, &block.0[..PAIRS]), i16x32::from_slice(simd, &block.0[PAIRS..])]
 }
 
 #[inline(always)]

@@ -24,11 +24,10 @@ mod view;
 use std::path::PathBuf;
 
 pub use accumulator::{Accumulators, Transformer};
-pub use block::{Block, LANES};
+pub use block::{Block, LANES, PAIRS};
 pub use error::NetworkError;
 pub use features::{Change, FeatureSet, MOST_ACTIVE, Perspective};
 pub use file::ForeignFile;
-pub use head::PAIRS;
 pub use inference::{AnyNetwork, Architecture, Inference, SharedNetwork};
 pub use layers::{ACTIVATION_ONE, Activations, Affine, Layers, MOST_OUTPUTS, WEIGHT_BITS};
 pub use network::Network;

@@ -93,7 +93,7 @@ impl<G: Searchable> Search<'_, G> {
         if self.stack[node.ply].double_extensions >= p.double_extensions {
             1
         } else if node.is_pv() {
-            1 + Depth::from((1..shortfall).contains(&p.pv_double_extension_margin))
+            1 + Depth::from(p.pv_double_extension_margin > 0 && shortfall > p.pv_double_extension_margin)
         } else if shortfall > p.double_extension_margin {
             2 + Depth::from(shortfall > p.triple_extension_margin && !node.position.is_tactical(mv))
         } else {

@@ -216,8 +216,7 @@ impl<'a, G: Searchable> Search<'a, G> {
 
     fn score_of(&self, ending: Ending, ply: Ply) -> Score {
         match ending.outcome {
-            Outcome::Draw if ply.is_multiple_of(2) => Score::DRAW - self.task.contempt,
-            Outcome::Draw => Score::DRAW + self.task.contempt,
+            Outcome::Draw => Score::DRAW - seen_at(ply, self.task.contempt),
             Outcome::Win | Outcome::Loss => ending.score(ply),
         }
     }
@@ -279,7 +278,7 @@ impl<'a, G: Searchable> Search<'a, G> {
             }
             let correction = correction * self.parameters().correction_weight / 1024;
             node.complexity = correction.abs();
-            let eval = node.raw_eval + if node.ply.is_multiple_of(2) { self.optimism } else { -self.optimism };
+            let eval = node.raw_eval + seen_at(node.ply, self.optimism);
             node.static_eval = Some(Score::estimate(node.position.scale_by_rule50(eval).0 + correction));
         }
         self.stack[node.ply].static_eval = node.static_eval;
@@ -330,4 +329,10 @@ impl<'a, G: Searchable> Search<'a, G> {
             here.pv.push(mv);
         }
     }
+}
+
+/// A gain for the root's mover, as the mover at `ply` sees it.
+#[inline]
+fn seen_at(ply: Ply, gain: i32) -> i32 {
+    if ply.is_multiple_of(2) { gain } else { -gain }
 }

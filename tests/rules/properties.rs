@@ -194,8 +194,7 @@ fn dot(inputs: &[i64], weights: &[i64]) -> i64 {
 }
 
 fn plain_forward_pass<G: Searchable>(shape: &Shape, numbers: &[i64], position: &G) -> Score {
-    let count = (shape.first_relation::<G>() + 1) * shape.width + G::Relations::FEATURES * shape.relation_width();
-    let (transformer, rest) = numbers.split_at(count);
+    let (transformer, rest) = numbers.split_at(crate::common::transformer_numbers::<G>(shape));
     let sides = [position.mover(), !position.mover()].map(|side| plain_transformer(shape, transformer, position, side));
     let (rows, rest) = rest.split_at(shape.output_rows() * shape.output_row_length());
     let [rows, rest] =
